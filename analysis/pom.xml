@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.pqlab</groupId>
+    <artifactId>pqlab</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>pqlab-analysis</artifactId>
+  <description>Experiments, comparisons and their reports</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.pqlab</groupId>
+      <artifactId>pqlab-reader</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.pqlab</groupId>
+      <artifactId>pqlab-writer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../data/experiments</directory>
+        <targetPath>experiments</targetPath>
+      </resource>
+    </resources>
+  </build>
+</project>

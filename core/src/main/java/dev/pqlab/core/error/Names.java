@@ -1,0 +1,40 @@
+package dev.pqlab.core.error;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
+
+/** Errors about names that match nothing. */
+public final class Names {
+    private static final int MOST_LISTED = 12;
+
+    private Names() {}
+
+    /** For example: {@code unknown column "regoin"; did you mean "region"?} */
+    public static BadRequestException unknown(String what, String name, Collection<String> known) {
+        return new BadRequestException("unknown %s \"%s\"%s".formatted(what, name, hint(name, known)));
+    }
+
+    /** The nearest known name if one is close, else a list of them, to append to a message. */
+    public static String hint(String name, Collection<String> known) {
+        Optional<String> nearest = known.stream().min(Comparator.comparingInt(candidate -> distance(name, candidate)));
+        if (nearest.isEmpty()) {
+            return "";
+        }
+        if (distance(name, nearest.get()) <= Math.max(1, name.length() / 2)) {
+            return "; did you mean \"" + nearest.get() + "\"?";
+        }
+        String listed = known.stream().limit(MOST_LISTED).collect(Collectors.joining(", "));
+        return "; choose from " + listed + (known.size() > MOST_LISTED ? ", ..." : "");
+    }
+
+    private static int distance(String name, String candidate) {
+        String typed = name.toLowerCase(Locale.ROOT);
+        String meant = candidate.toLowerCase(Locale.ROOT);
+        int edits = new DamerauLevenshteinDistance().apply(typed, meant);
+        return typed.length() > 2 && meant.contains(typed) ? Math.min(edits, 1) : edits;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.pqlab.core.error;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** A file is missing, or the file system refused to read or write it. */
+public final class StorageException extends PqlabException {
+    public StorageException(Object place, String problem) {
+        super(place + ": " + problem, null);
+    }
+
+    public StorageException(Object place, IOException cause) {
+        super(place + ": " + describe(cause), cause);
+    }
+
+    private static String describe(IOException cause) {
+        if (cause instanceof NoSuchFileException) {
+            return "no such file";
+        }
+        if (cause instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        if (cause instanceof FileAlreadyExistsException inTheWay) {
+            return inTheWay.getFile() + " is a file, not a folder";
+        }
+        if (cause instanceof CharacterCodingException) {
+            return "not UTF-8 text";
+        }
+        return String.valueOf(cause instanceof FileSystemException refusal ? refusal.getReason() : cause.getMessage());
+    }
+}

@@ -1,0 +1,45 @@
+package dev.pqlab.core.expression;
+
+import dev.pqlab.core.vector.FlatVector;
+import java.util.List;
+
+/** Compares two expressions of one type, neither of them a constant. */
+public record Comparison(Expression left, Relation relation, Expression right) implements Condition {
+    @Override
+    public List<Expression> inputs() {
+        return List.of(left, right);
+    }
+
+    @Override
+    public void evaluate(Evaluator rows, byte[] marks) {
+        FlatVector lefts = rows.valuesOf(left).flat();
+        FlatVector rights = rows.valuesOf(right).flat();
+        for (int row = 0; row < rows.size(); row++) {
+            boolean known = !lefts.isNull(row) && !rights.isNull(row);
+            marks[row] = (byte) (known && relation.accepts(lefts.compare(row, rights, row)) ? 1 : 0);
+        }
+    }
+
+    @Override
+    public Verdict judge(Zones zones) {
+        Zone lefts = left.zone(zones);
+        Zone rights = right.zone(zones);
+        if (!lefts.mayHaveValues() || !rights.mayHaveValues()) {
+            return Verdict.NO_ROWS;
+        }
+        if (lefts.mayHaveNaN() || rights.mayHaveNaN()) {
+            return Verdict.MAYBE;
+        }
+        int lowest = lefts.min() == null || rights.max() == null
+                ? -1
+                : Integer.signum(lefts.min().compareTo(rights.max()));
+        int highest = lefts.max() == null || rights.min() == null
+                ? 1
+                : Integer.signum(lefts.max().compareTo(rights.min()));
+        Verdict verdict = Verdict.of(relation.accepts(lowest));
+        for (int order = lowest + 1; order <= highest; order++) {
+            verdict = verdict.merge(Verdict.of(relation.accepts(order)));
+        }
+        return lefts.mayHaveNulls() || rights.mayHaveNulls() ? verdict.merge(Verdict.NO_ROWS) : verdict;
+    }
+}

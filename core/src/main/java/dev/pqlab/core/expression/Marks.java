@@ -1,0 +1,35 @@
+package dev.pqlab.core.expression;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Turns one byte for each row, 0 or 1, into a list of rows. */
+public final class Marks {
+    private static final VarHandle EIGHT = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    /** Multiplying eight marks by this gathers them in the top byte, one bit each. */
+    private static final long GATHER = 0x0102040810204080L;
+
+    private Marks() {}
+
+    /** Writes the marked rows in ascending order, and returns how many there are. */
+    public static int toRows(byte[] marks, int size, int[] rows) {
+        int count = 0;
+        int row = 0;
+        for (; row + Long.SIZE <= size; row += Long.SIZE) {
+            long bits = 0;
+            for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+                bits |= (((long) EIGHT.get(marks, row + shift) * GATHER) >>> 56) << shift;
+            }
+            for (; bits != 0; bits &= bits - 1) {
+                rows[count++] = row + Long.numberOfTrailingZeros(bits);
+            }
+        }
+        for (; row < size; row++) {
+            if (marks[row] != 0) {
+                rows[count++] = row;
+            }
+        }
+        return count;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.pqlab.core.expression;
+
+import java.util.BitSet;
+import java.util.List;
+
+/** A node of a bound expression or condition. Terms that compute the same thing in the same way are equal. */
+public interface Term {
+    List<? extends Term> inputs();
+
+    /** Whether some input makes evaluation throw, so that it must not see rows that the query excludes. */
+    default boolean canFail() {
+        for (Term input : inputs()) {
+            if (input.canFail()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The columns of the batch that this reads. */
+    default BitSet slots() {
+        BitSet slots = new BitSet();
+        for (Term input : inputs()) {
+            slots.or(input.slots());
+        }
+        return slots;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.pqlab.core.function;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Names;
+import dev.pqlab.core.expression.Expression;
+import dev.pqlab.core.expression.Literal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The scalar functions, by name. */
+public final class Functions {
+    static final int ANY_NUMBER = Integer.MAX_VALUE;
+
+    private static final Functions ALL = new Functions();
+
+    private final Map<String, Definition> definitions = new TreeMap<>();
+
+    private record Definition(int fewest, int most, Function<Arguments, Expression> build) {}
+
+    private Functions() {
+        DateFunctions.register(this);
+        TextFunctions.register(this);
+        NumberFunctions.register(this);
+        ChoiceFunctions.register(this);
+    }
+
+    /** Defines a function under each of some space-separated names. */
+    void add(String names, int fewest, int most, Function<Arguments, Expression> build) {
+        for (String name : names.split(" ", -1)) {
+            definitions.put(name, new Definition(fewest, most, build));
+        }
+    }
+
+    public static Expression call(String name, List<Expression> arguments) {
+        Definition definition = ALL.definitions.get(name);
+        if (definition == null) {
+            List<String> known = new ArrayList<>(List.of("count", "sum", "min", "max", "avg"));
+            known.addAll(ALL.definitions.keySet());
+            throw Names.unknown("or unsupported function", name, known);
+        }
+        if (arguments.size() < definition.fewest() || arguments.size() > definition.most()) {
+            String range = definition.fewest() == definition.most()
+                    ? ""
+                    : definition.most() == ANY_NUMBER ? " or more" : " to " + definition.most();
+            throw new BadRequestException(
+                    "%s takes %d%s argument(s), not %d".formatted(name, definition.fewest(), range, arguments.size()));
+        }
+        Expression result = definition.build().apply(new Arguments(name, arguments));
+        return result instanceof Call ? Literal.fold(result) : result;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.pqlab.core.io;
+
+import java.util.Locale;
+import java.util.Optional;
+
+/** The formats that a table is stored in. */
+public enum FileFormat {
+    PARQUET,
+    CSV,
+    AVRO;
+
+    /** The format's name in files that users write, and its usual extension. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The format that a file's extension promises. */
+    public static Optional<FileFormat> ofName(String fileName) {
+        String name = fileName.toLowerCase(Locale.ROOT).replaceFirst("(\\.csv|\\.tsv|\\.txt)\\.gz$", "$1");
+        return switch (name.substring(name.lastIndexOf('.') + 1)) {
+            case "parquet", "parq", "pq" -> Optional.of(PARQUET);
+            case "csv", "tsv", "txt" -> Optional.of(CSV);
+            case "avro" -> Optional.of(AVRO);
+            default -> Optional.empty();
+        };
+    }
+}

@@ -1,0 +1,5 @@
+/** Column types and table schemas. */
+@NullMarked
+package dev.pqlab.core.schema;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,36 @@
+package dev.pqlab.core.sort;
+
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.FlatVector;
+import java.util.List;
+
+/** One column of a batch to order by. */
+public record SortKey(int column, boolean descending, boolean nullsFirst) {
+    public static SortKey ascending(int column) {
+        return new SortKey(column, false, false);
+    }
+
+    /** Compares two rows of flat batches by each key in turn. */
+    public static int compare(List<SortKey> keys, Batch left, int leftRow, Batch right, int rightRow) {
+        for (SortKey key : keys) {
+            int order = key.compare(
+                    left.column(key.column).flat(),
+                    leftRow,
+                    right.column(key.column).flat(),
+                    rightRow);
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    private int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+        boolean leftNull = left.isNull(leftRow);
+        boolean rightNull = right.isNull(rightRow);
+        if (leftNull || rightNull) {
+            return nullsFirst ? Boolean.compare(rightNull, leftNull) : Boolean.compare(leftNull, rightNull);
+        }
+        return descending ? right.compare(rightRow, left, leftRow) : left.compare(leftRow, right, rightRow);
+    }
+}

@@ -1,0 +1,240 @@
+package dev.pqlab.core.sql;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.expression.Aggregate;
+import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Expression;
+import dev.pqlab.core.expression.Literal;
+import dev.pqlab.core.expression.Relation;
+import dev.pqlab.core.function.ChoiceFunctions;
+import dev.pqlab.core.function.Comparisons;
+import dev.pqlab.core.function.DateFunctions;
+import dev.pqlab.core.function.Functions;
+import dev.pqlab.core.function.Operators;
+import dev.pqlab.core.function.TextFunctions;
+import dev.pqlab.core.function.Types;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.Value;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.AnalyticExpression;
+import net.sf.jsqlparser.expression.BinaryExpression;
+import net.sf.jsqlparser.expression.CaseExpression;
+import net.sf.jsqlparser.expression.CastExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
+import net.sf.jsqlparser.expression.ExtractExpression;
+import net.sf.jsqlparser.expression.Function;
+import net.sf.jsqlparser.expression.IntervalExpression;
+import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.TrimFunction;
+import net.sf.jsqlparser.expression.WhenClause;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** Binds the parser's expressions to typed ones. What it does not know, it refuses. */
+final class ExpressionBinder {
+    private final Scope scope;
+    private final Map<String, Expression> aliases;
+    private final Predicate<Expression> hidesAlias;
+
+    /** A name that is both a column and an alias means the column if {@code hidesAlias} accepts that column. */
+    ExpressionBinder(Scope scope, Map<String, Expression> aliases, Predicate<Expression> hidesAlias) {
+        this.scope = scope;
+        this.aliases = aliases;
+        this.hidesAlias = hidesAlias;
+    }
+
+    ConditionBinder conditions() {
+        return new ConditionBinder(this);
+    }
+
+    Expression bind(net.sf.jsqlparser.expression.Expression parenthesized) {
+        var node = ConditionBinder.unwrap(parenthesized);
+        Optional<Expression> simple = nameParts(node).map(this::name).or(() -> Constants.bind(node));
+        if (simple.isPresent()) {
+            return simple.get();
+        }
+        Optional<Condition> whenTrue = conditions().tryBind(node, false);
+        if (whenTrue.isPresent()) {
+            return ChoiceFunctions.truth(whenTrue.get(), conditions().bind(node, true));
+        } else if (node instanceof BinaryExpression binary) {
+            return operator(binary);
+        } else if (node instanceof SignedExpression signed && signed.getSign() != '~') {
+            return signed.getSign() == '-' ? negate(bind(signed.getExpression())) : bind(signed.getExpression());
+        } else if (node instanceof Function function) {
+            return function(function);
+        } else if (node instanceof CaseExpression choice) {
+            return choice(choice);
+        } else if (node instanceof CastExpression cast) {
+            return Constants.cast(cast, bind(cast.getLeftExpression()));
+        } else if (node instanceof ExtractExpression extract) {
+            return DateFunctions.part(SqlText.unquote(extract.getName()), bind(extract.getExpression()));
+        } else if (node instanceof TrimFunction trim) {
+            return trim(trim);
+        }
+        throw SqlText.unsupported(describe(node), node);
+    }
+
+    private static String describe(Object node) {
+        if (node instanceof AnalyticExpression) {
+            return "a window function or FILTER";
+        }
+        if (node instanceof IntervalExpression) {
+            return "an INTERVAL that is not added to or subtracted from a date";
+        }
+        return node instanceof Select ? "a subquery" : "this expression";
+    }
+
+    /** The parts of a column's name. The parser takes a bare {@code year} or {@code day} for a unit of time. */
+    static Optional<List<String>> nameParts(net.sf.jsqlparser.expression.Expression node) {
+        if (node instanceof DateUnitExpression unit) {
+            return Optional.of(List.of(unit.toString()));
+        }
+        if (!(node instanceof Column column)) {
+            return Optional.empty();
+        }
+        if (column.getArrayConstructor() != null || column.getOldOracleJoinSyntax() != 0) {
+            throw SqlText.unsupported("this use of a column", column);
+        }
+        List<String> parts = new ArrayList<>(List.of(column.getColumnName()));
+        if (column.getTable() != null) {
+            column.getTable().getNameParts().stream().filter(Objects::nonNull).forEach(part -> parts.add(0, part));
+        }
+        return Optional.of(parts.stream().map(SqlText::unquote).toList());
+    }
+
+    private Expression name(List<String> parts) {
+        Expression alias = parts.size() == 1 ? aliases.get(parts.get(0)) : null;
+        Optional<ColumnRef> column = scope.find(parts);
+        if (alias != null && column.filter(hidesAlias).isEmpty()) {
+            return alias;
+        }
+        return column.orElseThrow(() -> scope.unknown(parts));
+    }
+
+    /** A negative constant keeps the narrow type of its digits. */
+    private static Expression negate(Expression operand) {
+        return operand instanceof Literal literal
+                        && literal.type().isExactNumber()
+                        && literal.value() instanceof Value.Exact exact
+                ? Literal.of(
+                        new BigDecimal(exact.units().negate(), literal.type().scale()))
+                : Operators.negate(operand);
+    }
+
+    private Expression operator(BinaryExpression binary) {
+        String symbol = binary.getStringExpression();
+        var left = ConditionBinder.unwrap(binary.getLeftExpression());
+        var right = ConditionBinder.unwrap(binary.getRightExpression());
+        if (right instanceof IntervalExpression interval && (symbol.equals("+") || symbol.equals("-"))) {
+            return DateFunctions.addInterval(bind(left), symbol.equals("+") ? 1 : -1, Constants.interval(interval));
+        }
+        if (left instanceof IntervalExpression interval && symbol.equals("+")) {
+            return DateFunctions.addInterval(bind(right), 1, Constants.interval(interval));
+        }
+        return switch (symbol) {
+            case "+" -> Operators.add(bind(left), bind(right));
+            case "-" -> Operators.subtract(bind(left), bind(right));
+            case "*" -> Operators.multiply(bind(left), bind(right));
+            case "/" -> Operators.divide(bind(left), bind(right));
+            case "%" -> Operators.remainder(bind(left), bind(right));
+            case "||" -> TextFunctions.concatenate(List.of(bind(left), bind(right)));
+            default -> throw SqlText.unsupported("the operator " + symbol, binary);
+        };
+    }
+
+    private Expression function(Function function) {
+        String name = SqlText.unquote(function.getName()).toLowerCase(Locale.ROOT);
+        Optional<Aggregate.Kind> aggregate = Arrays.stream(Aggregate.Kind.values())
+                .filter(kind -> kind.name().equalsIgnoreCase(name))
+                .findFirst();
+        Function understood = new Function().withName(function.getName()).withParameters(function.getParameters());
+        understood.setNamedParameters(function.getNamedParameters());
+        understood.setDistinct(function.isDistinct() && aggregate.isPresent());
+        understood.setAllColumns(function.isAllColumns());
+        SqlText.requireNothingMore(function, understood);
+
+        List<net.sf.jsqlparser.expression.Expression> nodes = new ArrayList<>();
+        if (function.getParameters() != null) {
+            nodes.addAll(function.getParameters());
+        }
+        if (function.getNamedParameters() != null) {
+            String words = String.join(" ", function.getNamedParameters().getNames())
+                    .strip()
+                    .toLowerCase(Locale.ROOT);
+            nodes.addAll(function.getNamedParameters());
+            if (name.equals("position") && words.equals("in")) {
+                return Functions.call("strpos", List.of(bind(nodes.get(1)), bind(nodes.get(0))));
+            }
+            if (!name.startsWith("substr") || !words.matches("from( for)?")) {
+                throw SqlText.unsupported("this form of " + name, function);
+            }
+        }
+        return aggregate.isPresent()
+                ? aggregate(aggregate.get(), function, nodes)
+                : Functions.call(name, nodes.stream().map(this::bind).toList());
+    }
+
+    private Expression aggregate(
+            Aggregate.Kind kind, Function function, List<net.sf.jsqlparser.expression.Expression> nodes) {
+        boolean star = nodes.isEmpty() || nodes.get(0) instanceof AllColumns;
+        if (nodes.size() > 1 || (star && (kind != Aggregate.Kind.COUNT || function.isDistinct()))) {
+            throw new BadRequestException(
+                    function.getName() + " takes one column or expression: " + SqlText.restore(function));
+        }
+        Expression argument =
+                star ? Literal.of(true) : new ExpressionBinder(scope, aliases, column -> true).bind(nodes.get(0));
+        if (!Aggregate.within(List.of(argument)).isEmpty()) {
+            throw new BadRequestException("an aggregate cannot hold another: " + SqlText.restore(function));
+        }
+        if (kind != Aggregate.Kind.COUNT || function.isDistinct()) {
+            Types.requireOrdered(SqlText.restore(function), List.of(argument));
+        }
+        boolean adds = kind == Aggregate.Kind.SUM || kind == Aggregate.Kind.AVG;
+        if (adds && !argument.type().isNumber() && argument.type().kind() != ColumnType.Kind.BOOLEAN) {
+            throw new BadRequestException(
+                    "%s needs numbers, not %s".formatted(SqlText.restore(function), argument.type()));
+        }
+        return new Aggregate(kind, argument, function.isDistinct());
+    }
+
+    private Expression choice(CaseExpression choice) {
+        List<Condition> conditions = new ArrayList<>();
+        List<Expression> results = new ArrayList<>();
+        for (WhenClause branch : choice.getWhenClauses()) {
+            conditions.add(
+                    choice.getSwitchExpression() == null
+                            ? conditions().bind(branch.getWhenExpression(), false)
+                            : Comparisons.compare(
+                                    bind(choice.getSwitchExpression()),
+                                    Relation.EQUAL,
+                                    bind(branch.getWhenExpression())));
+            results.add(bind(branch.getThenExpression()));
+        }
+        results.add(choice.getElseExpression() == null ? Literal.NULL : bind(choice.getElseExpression()));
+        return ChoiceFunctions.choose("CASE", conditions, results);
+    }
+
+    private Expression trim(TrimFunction trim) {
+        String side = String.valueOf(trim.getTrimSpecification());
+        List<Expression> arguments = new ArrayList<>(Stream.of(trim.getExpression(), trim.getFromExpression())
+                .filter(Objects::nonNull)
+                .map(this::bind)
+                .toList());
+        if (trim.isUsingFromKeyword()) {
+            Collections.reverse(arguments);
+        }
+        return Functions.call(side.equals("LEADING") ? "ltrim" : side.equals("TRAILING") ? "rtrim" : "trim", arguments);
+    }
+}

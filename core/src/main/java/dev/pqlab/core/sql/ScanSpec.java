@@ -1,0 +1,75 @@
+package dev.pqlab.core.sql;
+
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.Schema;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * What a query asks of a table. Expressions refer to columns by slot, which is a place in these lists.
+ *
+ * @param columns the column at each slot
+ * @param sources the table's column at each slot, or {@link #ROW_NUMBER}
+ * @param filter the rows wanted, as conditions that must all hold
+ * @param outputs the slots that are needed after filtering
+ */
+public record ScanSpec(List<Column> columns, List<Integer> sources, List<Conjunct> filter, Set<Integer> outputs) {
+    /** The source of {@code _row}: a row's position in the table, counted from zero. It is stored nowhere. */
+    public static final int ROW_NUMBER = -1;
+
+    /** One of the conditions that WHERE joins with AND, and the SQL that it came from. */
+    public record Conjunct(Condition condition, String sql) {}
+
+    /** Every row of every column. */
+    public static ScanSpec everything(Schema schema) {
+        List<Integer> all = IntStream.range(0, schema.size()).boxed().toList();
+        return new ScanSpec(schema.columns(), all, List.of(), Set.copyOf(all));
+    }
+
+    public int width() {
+        return columns.size();
+    }
+
+    /** The slot of {@code _row}, or -1. */
+    public int rowNumberSlot() {
+        return sources.indexOf(ROW_NUMBER);
+    }
+
+    public List<Condition> conditions() {
+        return filter.stream().map(Conjunct::condition).toList();
+    }
+
+    public Condition condition() {
+        return new Junction(true, conditions());
+    }
+
+    public BitSet outputSlots() {
+        BitSet slots = new BitSet();
+        outputs.forEach(slots::set);
+        return slots;
+    }
+
+    /** The slots of stored columns that the filter reads. */
+    public BitSet filterSlots() {
+        return stored(condition().slots());
+    }
+
+    /** The slots of all stored columns that the query reads. */
+    public BitSet neededSlots() {
+        BitSet slots = filterSlots();
+        slots.or(outputSlots());
+        return stored(slots);
+    }
+
+    /** Removes {@code _row} from some slots, and returns them. */
+    public BitSet stored(BitSet slots) {
+        if (rowNumberSlot() >= 0) {
+            slots.clear(rowNumberSlot());
+        }
+        return slots;
+    }
+}

@@ -1,0 +1,251 @@
+package dev.pqlab.core.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.expression.Aggregate;
+import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Expression;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.expression.Literal;
+import dev.pqlab.core.expression.Term;
+import dev.pqlab.core.function.Types;
+import dev.pqlab.core.sort.SortKey;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.GroupByElement;
+import net.sf.jsqlparser.statement.select.Limit;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.SelectItem;
+
+/** Binds the clauses of one SELECT. */
+final class SelectBinder {
+    private final PlainSelect select;
+    private final Scope scope;
+    private final List<Expression> projections = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
+    private final Map<String, Expression> aliases = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final ExpressionBinder overRows;
+
+    SelectBinder(PlainSelect select, Scope scope) {
+        this.select = select;
+        this.scope = scope;
+        overRows = new ExpressionBinder(scope, aliases, column -> true);
+    }
+
+    Query bind() {
+        select.getSelectItems().forEach(this::addItem);
+        List<ScanSpec.Conjunct> filter = filter();
+        List<Expression> keys = groupKeys();
+        ExpressionBinder overGroups = new ExpressionBinder(scope, aliases, keys::contains);
+        Condition having = select.getHaving() == null
+                ? Junction.TRUE
+                : overGroups.conditions().bind(select.getHaving(), false);
+        List<SortKey> order = order(select.getGroupBy() == null ? overRows : overGroups);
+
+        List<Term> results = new ArrayList<>(projections);
+        results.add(having);
+        List<Aggregate> aggregates = List.copyOf(Aggregate.within(results));
+        boolean grouped = select.getGroupBy() != null || select.getHaving() != null || !aggregates.isEmpty();
+        Query.Grouping grouping = grouped ? new Query.Grouping(keys, aggregates, having) : null;
+        if (select.getDistinct() != null) {
+            grouping = distinct(grouped);
+        }
+        List<Term> scanned = new ArrayList<>(grouping == null ? projections : grouping.keys());
+        scanned.addAll(aggregates);
+        if (grouping != null) {
+            Types.requireOrdered("grouping", grouping.keys());
+            requireGrouped(results, grouping.keys());
+        }
+        return new Query(
+                scope.scan(filter, scanned),
+                grouping,
+                List.copyOf(projections),
+                List.copyOf(names),
+                order,
+                offset(),
+                limit());
+    }
+
+    private void addItem(SelectItem<?> item) {
+        if (item.getExpression() instanceof AllColumns star) {
+            if (star instanceof AllTableColumns of
+                    && !scope.isQualifier(SqlText.unquote(of.getTable().getName()))) {
+                throw new BadRequestException("unknown table in " + SqlText.restore(star));
+            }
+            SqlText.requireNothingMore(item, star instanceof AllTableColumns of ? of.getTable() + ".*" : "*");
+            IntStream.range(0, scope.schema().size()).forEach(index -> projections.add(scope.use(index)));
+            names.addAll(scope.schema().names());
+            return;
+        }
+        Expression expression = overRows.bind(item.getExpression());
+        projections.add(expression);
+        if (item.getAlias() != null) {
+            names.add(SqlText.unquote(item.getAlias().getName()));
+            aliases.putIfAbsent(names.get(names.size() - 1), expression);
+        } else {
+            boolean bare = ExpressionBinder.nameParts(item.getExpression()).isPresent();
+            names.add(
+                    bare && expression instanceof ColumnRef column
+                            ? scope.nameOf(column)
+                            : SqlText.restore(item.getExpression()));
+        }
+    }
+
+    /** Tests of one expression are merged, so that the two ends of a range are judged together. */
+    private List<ScanSpec.Conjunct> filter() {
+        if (select.getWhere() == null) {
+            return List.of();
+        }
+        Map<Term, List<Condition>> parts = new LinkedHashMap<>();
+        Map<Term, Set<String>> texts = new HashMap<>();
+        for (net.sf.jsqlparser.expression.Expression node :
+                ConditionBinder.operands(select.getWhere(), AndExpression.class)) {
+            Condition condition = overRows.conditions().bind(node, false);
+            requireNoAggregate("WHERE", List.of(condition));
+            for (Condition part : Junction.conjuncts(condition)) {
+                Term subject = part instanceof InSet test ? test.operand() : part;
+                parts.computeIfAbsent(subject, unused -> new ArrayList<>()).add(part);
+                texts.computeIfAbsent(subject, unused -> new LinkedHashSet<>()).add(SqlText.restore(node));
+            }
+        }
+        return parts.entrySet().stream()
+                .map(same -> new ScanSpec.Conjunct(
+                        same.getKey() instanceof Condition alone ? alone : Junction.of(true, same.getValue()),
+                        String.join(" AND ", requireNonNull(texts.get(same.getKey())))))
+                .sorted(Comparator.comparing(conjunct -> conjunct.condition().canFail()))
+                .toList();
+    }
+
+    private List<Expression> groupKeys() {
+        GroupByElement groupBy = select.getGroupBy();
+        if (groupBy == null) {
+            return List.of();
+        }
+        if (!groupBy.getGroupingSets().isEmpty() || groupBy.isMysqlWithRollup()) {
+            throw SqlText.unsupported("grouping by sets", groupBy);
+        }
+        if (SqlText.restore(groupBy).equalsIgnoreCase("GROUP BY ALL")) {
+            return projections.stream()
+                    .filter(projection -> Aggregate.within(List.of(projection)).isEmpty())
+                    .distinct()
+                    .toList();
+        }
+        List<Expression> keys = groupBy.getGroupByExpressionList().stream()
+                .map(node ->
+                        node instanceof LongValue position ? projectionAt("GROUP BY", position) : overRows.bind(node))
+                .distinct()
+                .toList();
+        requireNoAggregate("GROUP BY", keys);
+        return keys;
+    }
+
+    private List<SortKey> order(ExpressionBinder binder) {
+        List<SortKey> order = new ArrayList<>();
+        for (OrderByElement element :
+                Objects.requireNonNullElse(select.getOrderByElements(), List.<OrderByElement>of())) {
+            if (element.getWithFill() != null || element.isMysqlWithRollup()) {
+                throw SqlText.unsupported("this ORDER BY", element);
+            }
+            Expression key = element.getExpression() instanceof LongValue position
+                    ? projectionAt("ORDER BY", position)
+                    : ExpressionBinder.nameParts(element.getExpression())
+                            .filter(parts -> parts.size() == 1)
+                            .map(parts -> aliases.get(parts.get(0)))
+                            .orElseGet(() -> binder.bind(element.getExpression()));
+            Types.requireOrdered("ORDER BY", List.of(key));
+            if (!projections.contains(key)) {
+                projections.add(key);
+            }
+            order.add(new SortKey(
+                    projections.indexOf(key),
+                    !element.isAsc(),
+                    element.getNullOrdering() == OrderByElement.NullOrdering.NULLS_FIRST));
+        }
+        return order;
+    }
+
+    private Expression projectionAt(String clause, LongValue position) {
+        BigInteger number = position.getBigIntegerValue();
+        if (number.signum() == 0 || number.compareTo(BigInteger.valueOf(names.size())) > 0) {
+            throw new BadRequestException(
+                    "%s %s is not among the %d selected columns".formatted(clause, number, names.size()));
+        }
+        return projections.get(number.intValue() - 1);
+    }
+
+    private Query.Grouping distinct(boolean grouped) {
+        SqlText.requireNothingMore(select.getDistinct(), "DISTINCT");
+        if (grouped) {
+            throw SqlText.unsupported("DISTINCT together with grouping", select);
+        }
+        return new Query.Grouping(
+                projections.subList(0, names.size()).stream().distinct().toList(), List.of(), Junction.TRUE);
+    }
+
+    private void requireGrouped(List<? extends Term> terms, List<Expression> keys) {
+        for (Term term : terms) {
+            if (term instanceof Aggregate || (term instanceof Expression expression && keys.contains(expression))) {
+                continue;
+            }
+            if (term instanceof ColumnRef column) {
+                String cure = select.getDistinct() != null
+                        ? "selected, to order a SELECT DISTINCT"
+                        : "in GROUP BY or inside an aggregate such as min()";
+                throw new BadRequestException("column \"%s\" must be %s".formatted(scope.nameOf(column), cure));
+            }
+            requireGrouped(term.inputs(), keys);
+        }
+    }
+
+    private static void requireNoAggregate(String clause, List<? extends Term> terms) {
+        if (!Aggregate.within(terms).isEmpty()) {
+            throw new BadRequestException(clause + " cannot hold an aggregate; to filter groups, use HAVING");
+        }
+    }
+
+    private long limit() {
+        Limit limit = select.getLimit();
+        if (limit == null) {
+            return Query.NO_LIMIT;
+        }
+        if (limit.getByExpressions() != null) {
+            throw SqlText.unsupported("LIMIT BY", limit);
+        }
+        return count("LIMIT", limit.getRowCount());
+    }
+
+    private long offset() {
+        if (select.getOffset() != null) {
+            return count("OFFSET", select.getOffset().getOffset());
+        }
+        return select.getLimit() == null || select.getLimit().getOffset() == null
+                ? 0
+                : count("OFFSET", select.getLimit().getOffset());
+    }
+
+    private long count(String clause, net.sf.jsqlparser.expression.Expression node) {
+        long count = Literal.integerOf(overRows.bind(node)).orElse(-1);
+        if (count < 0) {
+            throw new BadRequestException(clause + " needs a whole number of rows, not " + SqlText.restore(node));
+        }
+        return count;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.pqlab.core.sql;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import net.sf.jsqlparser.schema.Table;
+import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.SetOperationList;
+
+/** A SELECT of one table that has been parsed, and not yet bound to the table's columns. */
+public final class SqlStatement {
+    private final PlainSelect select;
+    private final Table from;
+
+    private SqlStatement(Statement statement) {
+        if (!(statement instanceof PlainSelect plain)) {
+            throw SqlText.unsupported(
+                    statement instanceof SetOperationList
+                            ? "UNION, INTERSECT or EXCEPT"
+                            : "anything but a plain SELECT",
+                    statement);
+        }
+        if (plain.getWithItemsList() != null) {
+            throw SqlText.unsupported("WITH", plain);
+        }
+        if (plain.getJoins() != null) {
+            throw SqlText.unsupported("a JOIN of tables", plain.getJoins().get(0));
+        }
+        if (plain.getFromItem() == null) {
+            throw new BadRequestException("the query has no FROM: " + SqlText.restore(plain));
+        }
+        if (!(plain.getFromItem() instanceof Table table)) {
+            throw SqlText.unsupported("a subquery or function in FROM", plain.getFromItem());
+        }
+        select = plain;
+        from = table;
+        PlainSelect understood = new PlainSelect()
+                .withSelectItems(plain.getSelectItems())
+                .withFromItem(new Table(nameParts()))
+                .withDistinct(plain.getDistinct())
+                .withWhere(plain.getWhere())
+                .withHaving(plain.getHaving());
+        if (table.getAlias() != null) {
+            understood
+                    .getFromItem()
+                    .setAlias(new net.sf.jsqlparser.expression.Alias(
+                            table.getAlias().getName(), table.getAlias().isUseAs()));
+        }
+        understood.setGroupByElement(plain.getGroupBy());
+        understood.setOrderByElements(plain.getOrderByElements());
+        understood.setLimit(plain.getLimit());
+        understood.setOffset(plain.getOffset());
+        SqlText.requireNothingMore(plain, understood);
+    }
+
+    /** Parses statements separated by semicolons. There is at least one. */
+    public static List<SqlStatement> parseAll(String sql) {
+        List<SqlStatement> statements =
+                guarded(() -> SqlText.parse(sql).stream().map(SqlStatement::new).toList());
+        if (statements.isEmpty()) {
+            throw new BadRequestException("there is no SQL statement to run");
+        }
+        return statements;
+    }
+
+    public static SqlStatement parse(String sql) {
+        List<SqlStatement> statements = parseAll(sql);
+        if (statements.size() > 1) {
+            throw new BadRequestException("expected one SQL statement, but found " + statements.size());
+        }
+        return statements.get(0);
+    }
+
+    /** The type that a name stands for in CAST. */
+    public static ColumnType type(String name) {
+        return Constants.type(name);
+    }
+
+    /** The name or path after FROM, without quotes. */
+    public String table() {
+        return nameParts().stream()
+                .filter(Objects::nonNull)
+                .map(SqlText::unquote)
+                .collect(Collectors.joining("."));
+    }
+
+    private List<String> nameParts() {
+        List<String> parts = new ArrayList<>(from.getNameParts());
+        Collections.reverse(parts);
+        return parts;
+    }
+
+    /** Whether FROM is in single quotes, which always means a path. */
+    public boolean namesPath() {
+        return from.getName().startsWith("'");
+    }
+
+    /** The statement on one line, without comments. */
+    public String sql() {
+        return SqlText.restore(select);
+    }
+
+    /** Like {@link #sql}, with a name in place of a path after FROM, so that reads of two files have the same SQL. */
+    public String sqlWithoutPath() {
+        return namesPath() ? sql().replace(" FROM " + SqlText.restore(from.getName()), " FROM t") : sql();
+    }
+
+    public Query bind(Schema schema) {
+        String qualifier =
+                SqlText.unquote(from.getAlias() != null ? from.getAlias().getName() : from.getName());
+        return guarded(() -> new SelectBinder(select, new Scope(schema, qualifier)).bind());
+    }
+
+    /** The parser's trees are as deep as a chain of operators is long. */
+    private static <T> T guarded(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StackOverflowError e) {
+            throw new BadRequestException("the SQL chains too many operators; write long lists with IN", e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return sql();
+    }
+}

@@ -1,0 +1,131 @@
+package dev.pqlab.core.sql;
+
+import dev.pqlab.core.error.BadRequestException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.Token;
+import net.sf.jsqlparser.parser.TokenMgrException;
+import net.sf.jsqlparser.statement.Statement;
+import org.jspecify.annotations.Nullable;
+
+/** Runs JSqlParser, shielding it from the text that it would misread. */
+final class SqlText {
+    static final int DEEPEST_NESTING = 100;
+    static final int MOST_CHARACTERS = 10_000_000;
+
+    private static final int DEEPEST_FOR_FULL_GRAMMAR = 6;
+
+    /** The parser splits even quoted names at dots, so they cross it as this Unicode noncharacter. */
+    private static final char HIDDEN_DOT = (char) 0xFDD0;
+
+    private static final Pattern PIECE = Pattern.compile(
+            "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|[()\\n]|\\b(?:case|end)\\b",
+            Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
+
+    private SqlText() {}
+
+    static List<Statement> parse(String sql) {
+        if (sql.length() > MOST_CHARACTERS) {
+            throw new BadRequestException("the SQL is longer than the limit of " + MOST_CHARACTERS + " characters");
+        }
+        if (sql.isBlank()) {
+            return List.of();
+        }
+        String shielded = shield(sql.startsWith("\uFEFF") ? sql.substring(1) : sql);
+        try {
+            try {
+                return CCJSqlParserUtil.newParser(shielded)
+                        .withAllowComplexParsing(false)
+                        .Statements();
+            } catch (ParseException simple) {
+                // The full grammar takes time exponential in the nesting, so it only gets a second try.
+                if (CCJSqlParserUtil.getNestingDepth(shielded) > DEEPEST_FOR_FULL_GRAMMAR) {
+                    throw simple;
+                }
+                return CCJSqlParserUtil.newParser(shielded)
+                        .withAllowComplexParsing(true)
+                        .Statements();
+            }
+        } catch (ParseException e) {
+            throw new BadRequestException("cannot parse the SQL" + place(e), e);
+        } catch (TokenMgrException e) {
+            throw new BadRequestException("cannot parse the SQL; is a quote left open? " + restore(e.getMessage()), e);
+        }
+    }
+
+    private static String place(ParseException failure) {
+        if (failure.currentToken == null || failure.currentToken.next == null) {
+            return ": " + restore(failure.getMessage()).lines().findFirst().orElse("");
+        }
+        Token token = failure.currentToken.next;
+        if (token.image.isEmpty()) {
+            return ": it ends too soon, after \"" + restore(failure.currentToken.image) + "\"";
+        }
+        return " at line %d, column %d: something is wrong at or after \"%s\""
+                .formatted(token.beginLine, token.beginColumn, restore(token.image));
+    }
+
+    private static String shield(String sql) {
+        StringBuilder shielded = new StringBuilder();
+        int depth = 0;
+        Matcher piece = PIECE.matcher(sql);
+        while (piece.find()) {
+            String text = piece.group();
+            depth += text.equals("(") || text.equalsIgnoreCase("case")
+                    ? 1
+                    : text.equals(")") || text.equalsIgnoreCase("end") ? -1 : 0;
+            if (depth > DEEPEST_NESTING) {
+                throw new BadRequestException(
+                        "the SQL is nested deeper than the limit of " + DEEPEST_NESTING + " levels");
+            }
+            // A trailing space keeps blank lines, and lines of only "/" or "go", from ending a statement.
+            String safe = switch (text.charAt(0)) {
+                case '"', '`' -> text.replace('.', HIDDEN_DOT);
+                case '\n' -> " \n";
+                case '-', '/' -> text.replaceAll("[^\\n]", " ").replace("\n", " \n");
+                default -> text;
+            };
+            piece.appendReplacement(shielded, Matcher.quoteReplacement(safe));
+        }
+        return piece.appendTail(shielded).toString();
+    }
+
+    /** The SQL of a parsed node. */
+    static String restore(@Nullable Object node) {
+        return String.valueOf(node).replace(HIDDEN_DOT, '.');
+    }
+
+    /** A name without its quotes. */
+    static String unquote(String written) {
+        String name = restore(written);
+        char quote = name.charAt(0);
+        if (quote != '"' && quote != '`' && quote != '\'') {
+            return name;
+        }
+        return name.substring(1, name.length() - 1).replace("" + quote + quote, "" + quote);
+    }
+
+    static BadRequestException unsupported(String what, Object node) {
+        String sql = restore(node).strip();
+        return new BadRequestException(
+                what + " is not supported: " + (sql.length() > 80 ? sql.substring(0, 80) + "..." : sql));
+    }
+
+    /**
+     * Refuses a node that says more than a copy built from only the parts that were understood, so that no clause of
+     * any dialect is ever ignored.
+     */
+    static void requireNothingMore(Object node, Object understood) {
+        String written = restore(node);
+        String rebuilt = restore(understood);
+        if (!written.equalsIgnoreCase(rebuilt)) {
+            int differs = Arrays.mismatch(written.toCharArray(), rebuilt.toCharArray());
+            int wordStart = written.lastIndexOf(' ', differs) + 1;
+            throw unsupported("this SQL", written.substring(Math.min(wordStart, written.length() - 1)));
+        }
+    }
+}

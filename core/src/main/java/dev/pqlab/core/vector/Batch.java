@@ -1,0 +1,77 @@
+package dev.pqlab.core.vector;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some rows of some columns. A batch that is handed to a callback is valid only during the call. */
+public final class Batch {
+    /** The usual number of rows: enough to hide the cost of a call, few enough to stay in the processor's cache. */
+    public static final int ROWS = 4096;
+
+    private final @Nullable Vector[] columns;
+    private final int size;
+
+    /** Takes the array without copying it. A null stands for a column that has not been read. */
+    public Batch(@Nullable Vector[] columns, int size) {
+        this.columns = columns;
+        this.size = size;
+    }
+
+    public static Batch of(List<? extends Vector> columns, int size) {
+        return new Batch(columns.toArray(new Vector[0]), size);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public Vector column(int index) {
+        return requireNonNull(columns[index], "the column was not read");
+    }
+
+    public Batch select(int[] rows, int count) {
+        return map(column -> column.select(rows, count), count);
+    }
+
+    public Batch slice(int from, int count) {
+        return count == size ? this : select(IntStream.range(from, from + count).toArray(), count);
+    }
+
+    /** The same rows in a batch that may be kept. */
+    public Batch copy() {
+        return map(Vector::copy, size);
+    }
+
+    /** The same rows without encoded vectors, for code that visits single rows. */
+    public Batch flat() {
+        return map(Vector::flat, size);
+    }
+
+    public Batch firstColumns(int count) {
+        return new Batch(Arrays.copyOf(columns, count), size);
+    }
+
+    public Batch withColumn(Vector added) {
+        @Nullable Vector[] wider = Arrays.copyOf(columns, columns.length + 1);
+        wider[columns.length] = added;
+        return new Batch(wider, size);
+    }
+
+    private Batch map(UnaryOperator<Vector> change, int newSize) {
+        @Nullable Vector[] changed = new Vector[columns.length];
+        for (int index = 0; index < columns.length; index++) {
+            Vector column = columns[index];
+            changed[index] = column == null ? null : change.apply(column);
+        }
+        return new Batch(changed, newSize);
+    }
+}

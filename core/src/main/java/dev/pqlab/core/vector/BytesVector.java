@@ -1,0 +1,143 @@
+package dev.pqlab.core.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** Text or binary values, end to end in one array. */
+public final class BytesVector extends FlatVector {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+    /** Always has eight spare bytes after the last value, so that short values move as one long. */
+    private byte[] data;
+
+    private int[] offsets;
+
+    public BytesVector(int capacity) {
+        data = new byte[Long.BYTES * (Math.min(capacity, Batch.ROWS) + 1)];
+        offsets = new int[capacity + 1];
+    }
+
+    /** The live bytes; growth replaces the array. */
+    public byte[] data() {
+        return data;
+    }
+
+    public int start(int row) {
+        return offsets[row];
+    }
+
+    public int end(int row) {
+        return offsets[row + 1];
+    }
+
+    public int length(int row) {
+        return offsets[row + 1] - offsets[row];
+    }
+
+    public String text(int row) {
+        return new String(data, start(row), length(row), UTF_8);
+    }
+
+    public byte[] bytes(int row) {
+        return Arrays.copyOfRange(data, start(row), end(row));
+    }
+
+    public void append(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        append(bytes, 0, bytes.length);
+    }
+
+    public void append(byte[] source, int from, int length) {
+        reserve(1, length);
+        int end = offsets[size];
+        if (length <= Long.BYTES && from <= source.length - Long.BYTES) {
+            LONGS.set(data, end, (long) LONGS.get(source, from));
+        } else {
+            System.arraycopy(source, from, data, end, length);
+        }
+        offsets[++size] = end + length;
+    }
+
+    private void reserve(int rows, int bytes) {
+        if (rows >= offsets.length - size) {
+            offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 1L + rows));
+        }
+        if (bytes > data.length - Long.BYTES - offsets[size]) {
+            data = Arrays.copyOf(data, grown(data.length, (long) offsets[size] + bytes + Long.BYTES));
+        }
+    }
+
+    @Override
+    public BytesVector empty(int capacity) {
+        return new BytesVector(capacity);
+    }
+
+    @Override
+    public int compare(int row, FlatVector other, int otherRow) {
+        BytesVector those = (BytesVector) other;
+        return compare(row, those.data, those.start(otherRow), those.end(otherRow));
+    }
+
+    public int compare(int row, byte[] other, int from, int to) {
+        return Arrays.compareUnsigned(data, start(row), end(row), other, from, to);
+    }
+
+    @Override
+    long hash(int row) {
+        int at = start(row);
+        int left = length(row);
+        long hash = left;
+        for (; left >= Long.BYTES; at += Long.BYTES, left -= Long.BYTES) {
+            hash = Long.rotateLeft((hash ^ (long) LONGS.get(data, at)) * ODD_MULTIPLIER, 29);
+        }
+        return hash * ODD_MULTIPLIER + ((long) LONGS.get(data, at) & ((1L << (left * Byte.SIZE)) - 1));
+    }
+
+    @Override
+    public long usedBytes() {
+        return offsets[size] + (long) size * Integer.BYTES;
+    }
+
+    @Override
+    Value valueAt(int row) {
+        return new Value.Bytes(bytes(row));
+    }
+
+    @Override
+    void appendValue(Value value) {
+        byte[] bytes = ((Value.Bytes) value).bytes();
+        append(bytes, 0, bytes.length);
+    }
+
+    @Override
+    void appendZero() {
+        append(data, 0, 0);
+    }
+
+    @Override
+    void appendValues(FlatVector source, int from, int count) {
+        BytesVector those = (BytesVector) source;
+        int first = those.offsets[from];
+        int bytes = those.offsets[from + count] - first;
+        reserve(count, bytes);
+        System.arraycopy(those.data, first, data, offsets[size], bytes);
+        int shift = offsets[size] - first;
+        for (int i = 1; i <= count; i++) {
+            offsets[size + i] = those.offsets[from + i] + shift;
+        }
+        size += count;
+    }
+
+    @Override
+    public void gatherValues(FlatVector source, int[] rows, int count) {
+        BytesVector those = (BytesVector) source;
+        for (int i = 0; i < count; i++) {
+            append(those.data, those.start(rows[i]), those.length(rows[i]));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.pqlab.core.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Values kept as ids into a dictionary, so that work is done once for each entry instead of once for each row. */
+public final class DictionaryVector implements Vector {
+    private final Dictionary dictionary;
+    private final int[] ids;
+    private final int size;
+    private final boolean mayHaveNulls;
+    private @Nullable FlatVector flat;
+
+    /** Takes the array without copying it. */
+    public DictionaryVector(Dictionary dictionary, int[] ids, int size, boolean mayHaveNulls) {
+        this.dictionary = dictionary;
+        this.ids = ids;
+        this.size = size;
+        this.mayHaveNulls = mayHaveNulls;
+    }
+
+    public Dictionary dictionary() {
+        return dictionary;
+    }
+
+    public int[] ids() {
+        return ids;
+    }
+
+    public boolean mayHaveNulls() {
+        return mayHaveNulls;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public FlatVector flat() {
+        if (flat == null) {
+            flat = dictionary.entries().empty(size);
+            appendTo(flat);
+        }
+        return flat;
+    }
+
+    public void appendTo(FlatVector target) {
+        if (mayHaveNulls) {
+            target.gather(dictionary.entries(), ids, size);
+        } else {
+            target.gatherValues(dictionary.entries(), ids, size);
+        }
+    }
+
+    @Override
+    public Vector select(int[] rows, int count) {
+        int[] selected = new int[count];
+        for (int i = 0; i < count; i++) {
+            selected[i] = ids[rows[i]];
+        }
+        return new DictionaryVector(dictionary, selected, count, mayHaveNulls);
+    }
+
+    @Override
+    public Vector copy() {
+        return new DictionaryVector(dictionary, Arrays.copyOf(ids, size), size, mayHaveNulls);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.pqlab.core.vector;
+
+import java.util.Arrays;
+
+/** Floating-point values of any width, held as doubles. */
+public final class DoubleVector extends FlatVector {
+    private double[] values;
+
+    public DoubleVector(int capacity) {
+        values = new double[capacity];
+    }
+
+    /** A long that orders as SQL orders the number: -0.0 with 0.0, and every NaN together above infinity. */
+    public static long rank(double number) {
+        long bits = Double.doubleToLongBits(number + 0.0);
+        return bits ^ ((bits >> 63) >>> 1);
+    }
+
+    public static double ofRank(long rank) {
+        return Double.longBitsToDouble(rank ^ ((rank >> 63) >>> 1));
+    }
+
+    /** The live slots; growth replaces the array. */
+    public double[] values() {
+        return values;
+    }
+
+    /** Adds rows whose slots the caller then fills, and returns the first one. */
+    public int extend(int count) {
+        if (count > values.length - size) {
+            values = Arrays.copyOf(values, grown(values.length, (long) size + count));
+        }
+        size += count;
+        return size - count;
+    }
+
+    public void append(double value) {
+        int row = extend(1);
+        values[row] = value;
+    }
+
+    /** Makes rows null wherever another vector of the same size is null. */
+    public void copyNulls(FlatVector source) {
+        for (int row = 0; source.hasNulls() && row < size; row++) {
+            if (source.isNull(row)) {
+                values[row] = 0;
+                markNull(row);
+            }
+        }
+    }
+
+    @Override
+    public DoubleVector empty(int capacity) {
+        return new DoubleVector(capacity);
+    }
+
+    @Override
+    public int compare(int row, FlatVector other, int otherRow) {
+        return Long.compare(rank(values[row]), rank(((DoubleVector) other).values[otherRow]));
+    }
+
+    @Override
+    long hash(int row) {
+        return rank(values[row]);
+    }
+
+    @Override
+    public long usedBytes() {
+        return (long) size * Double.BYTES;
+    }
+
+    @Override
+    Value valueAt(int row) {
+        return new Value.Real(values[row]);
+    }
+
+    @Override
+    void appendValue(Value value) {
+        append(((Value.Real) value).number());
+    }
+
+    @Override
+    void appendZero() {
+        append(0.0);
+    }
+
+    @Override
+    void appendValues(FlatVector source, int from, int count) {
+        int start = extend(count);
+        System.arraycopy(((DoubleVector) source).values, from, values, start, count);
+    }
+
+    @Override
+    public void gatherValues(FlatVector source, int[] rows, int count) {
+        int start = extend(count);
+        double[] from = ((DoubleVector) source).values;
+        double[] to = values;
+        for (int i = 0; i < count; i++) {
+            to[start + i] = from[rows[i]];
+        }
+    }
+}

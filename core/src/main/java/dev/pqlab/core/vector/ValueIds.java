@@ -1,0 +1,106 @@
+package dev.pqlab.core.vector;
+
+import it.unimi.dsi.fastutil.HashCommon;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the distinct values of a column from zero, in order of first appearance. Null is a value like any other. */
+public final class ValueIds {
+    private static final int UNSEEN = -1;
+
+    private final FlatVector distinct;
+    /** Open addressing. A slot holds a hash in its high half and the id plus one in its low half; zero is free. */
+    private long[] slots = new long[64];
+
+    private int nullId = UNSEEN;
+    private @Nullable Dictionary lastDictionary;
+    private int[] idOfEntry = {};
+
+    public ValueIds(FlatVector empty) {
+        distinct = empty;
+    }
+
+    /** The value of each id. */
+    public FlatVector distinct() {
+        return distinct;
+    }
+
+    /** Writes the id of each row. */
+    public void assign(Vector values, int[] ids) {
+        if (values instanceof RunVector run) {
+            Arrays.fill(ids, 0, run.size(), idOf(run.single(), 0));
+        } else if (values instanceof DictionaryVector encoded) {
+            assignEncoded(encoded, ids);
+        } else {
+            FlatVector flat = values.flat();
+            for (int row = 0; row < flat.size(); row++) {
+                ids[row] = idOf(flat, row);
+            }
+        }
+    }
+
+    private void assignEncoded(DictionaryVector values, int[] ids) {
+        FlatVector entries = values.dictionary().entries();
+        if (!values.dictionary().equals(lastDictionary)) {
+            lastDictionary = values.dictionary();
+            idOfEntry = new int[entries.size()];
+            Arrays.fill(idOfEntry, UNSEEN);
+        }
+        int[] known = idOfEntry;
+        int[] entryOfRow = values.ids();
+        int size = values.size();
+        int unseen = 0;
+        for (int row = 0; row < size; row++) {
+            int id = known[entryOfRow[row]];
+            ids[row] = id;
+            unseen |= id;
+        }
+        // A second pass keeps calls out of the first, which is all that most batches need.
+        for (int row = 0; unseen < 0 && row < size; row++) {
+            int entry = entryOfRow[row];
+            if (known[entry] == UNSEEN) {
+                known[entry] = idOf(entries, entry);
+            }
+            ids[row] = known[entry];
+        }
+    }
+
+    public int idOf(FlatVector values, int row) {
+        if (values.isNull(row)) {
+            if (nullId == UNSEEN) {
+                nullId = distinct.size();
+                distinct.appendNull();
+            }
+            return nullId;
+        }
+        int hash = (int) HashCommon.mix(values.hash(row));
+        int mask = slots.length - 1;
+        int slot = hash & mask;
+        for (long held = slots[slot]; held != 0; slot = (slot + 1) & mask, held = slots[slot]) {
+            if ((int) (held >>> 32) == hash && distinct.compare((int) held - 1, values, row) == 0) {
+                return (int) held - 1;
+            }
+        }
+        distinct.append(values, row, 1);
+        slots[slot] = ((long) hash << 32) | distinct.size();
+        if (distinct.size() > slots.length / 2) {
+            grow();
+        }
+        return distinct.size() - 1;
+    }
+
+    private void grow() {
+        long[] old = slots;
+        slots = new long[Math.multiplyExact(old.length, 2)];
+        int mask = slots.length - 1;
+        for (long held : old) {
+            if (held != 0) {
+                int slot = (int) (held >>> 32) & mask;
+                while (slots[slot] != 0) {
+                    slot = (slot + 1) & mask;
+                }
+                slots[slot] = held;
+            }
+        }
+    }
+}

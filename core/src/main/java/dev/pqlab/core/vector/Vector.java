@@ -1,0 +1,15 @@
+package dev.pqlab.core.vector;
+
+/** The values of one column for some rows. Code with no shortcut for an encoded form calls {@link #flat}. */
+public sealed interface Vector permits FlatVector, DictionaryVector, RunVector {
+    int size();
+
+    /** The same values, one slot for each row. The result may share this vector's arrays. */
+    FlatVector flat();
+
+    /** A vector of the given rows, which stays valid when this one is reused. */
+    Vector select(int[] rows, int count);
+
+    /** The same rows in a vector that stays valid when this one is reused. */
+    Vector copy();
+}

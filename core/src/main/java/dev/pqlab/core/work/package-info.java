@@ -1,0 +1,5 @@
+/** Parallel work whose results keep their order. */
+@NullMarked
+package dev.pqlab.core.work;
+
+import org.jspecify.annotations.NullMarked;
