@@ -55,6 +55,7 @@ public final class TextFunctions {
                     long count = row.integer(1);
                     return slice(row.text(0), count < 0 ? -count : length(row.text(0)) - count, Integer.MAX_VALUE);
                 }));
+        
         functions.add("trim", 1, 2, call -> trim(call, true, true));
         functions.add("ltrim", 1, 2, call -> trim(call, true, false));
         functions.add("rtrim", 1, 2, call -> trim(call, false, true));
@@ -74,8 +75,11 @@ public final class TextFunctions {
                         "replace",
                         call.texts(),
                         row -> row.text(1).isEmpty() ? row.text(0) : row.text(0).replace(row.text(1), row.text(2))));
-        functions.add(
-                "strpos instr",
+        registerSearches(functions);
+    }
+
+    private static void registerSearches(Functions functions) {
+        functions.add("strpos instr",
                 2,
                 2,
                 call -> Call.ofLong("strpos", call.texts(), ColumnType.BIGINT, row -> {

@@ -1,0 +1,150 @@
+package dev.pqlab.writer.format;
+
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.BytesVector;
+import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.writer.Codec;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.apache.avro.LogicalType;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaParseException;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.EncoderFactory;
+
+/** An Avro container file of flat records. */
+public final class AvroOutput {
+    /** The library would draw a random marker, and no two files would be the same. */
+    private static final byte[] SYNC_MARKER = HexFormat.of().parseHex("9f3c71d2a85e04b6c7e1582f6bd0934a");
+
+    private AvroOutput() {}
+
+    public static void write(BatchSource rows, Codec codec, OutputStream out) throws IOException {
+        List<Column> columns = rows.schema().columns();
+        List<Schema> types = columns.stream().map(AvroOutput::typeOf).toList();
+        ByteArrayOutputStream record = new ByteArrayOutputStream();
+        BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(record, null);
+        try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            file.setCodec(codecOf(codec)).create(recordOf(columns, types), out, SYNC_MARKER);
+            rows.forEach(batch -> {
+                Batch flat = batch.flat();
+                try {
+                    for (int row = 0; row < flat.size(); row++) {
+                        for (int index = 0; index < columns.size(); index++) {
+                            encode(
+                                    columns.get(index),
+                                    types.get(index).getType(),
+                                    flat.column(index).flat(),
+                                    row,
+                                    encoder);
+                        }
+                        encoder.flush();
+                        file.appendEncoded(ByteBuffer.wrap(record.toByteArray()));
+                        record.reset();
+                    }
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
+        }
+    }
+
+    private static void encode(Column column, Schema.Type type, FlatVector values, int row, BinaryEncoder out)
+            throws IOException {
+        if (column.nullable()) {
+            out.writeIndex(values.isNull(row) ? 0 : 1);
+        }
+        if (values.isNull(row)) {
+            Storable.requireNullable(column);
+        } else if (values instanceof BytesVector bytes) {
+            out.writeBytes(bytes.data(), bytes.start(row), bytes.length(row));
+        } else {
+            switch (type) {
+                case FLOAT -> out.writeFloat((float) ((DoubleVector) values).values()[row]);
+                case DOUBLE -> out.writeDouble(((DoubleVector) values).values()[row]);
+                case BOOLEAN -> out.writeBoolean(((LongVector) values).values()[row] != 0);
+                case BYTES -> out.writeBytes(((LongVector) values).big(row).toByteArray());
+                default -> out.writeLong(Storable.asLong(column, (LongVector) values, row));
+            }
+        }
+    }
+
+    private static Schema recordOf(List<Column> columns, List<Schema> types) {
+        List<Schema.Field> fields = new ArrayList<>();
+        for (int index = 0; index < columns.size(); index++) {
+            Column column = columns.get(index);
+            Schema type = column.nullable()
+                    ? Schema.createUnion(Schema.create(Schema.Type.NULL), types.get(index))
+                    : types.get(index);
+            try {
+                fields.add(new Schema.Field(column.name(), type));
+            } catch (SchemaParseException e) {
+                throw new UnsupportedDataException(
+                        "column " + column.name(), "Avro names hold only letters, digits and underscores", e);
+            }
+        }
+        return Schema.createRecord("row", null, null, false, fields);
+    }
+
+    private static Schema typeOf(Column column) {
+        ColumnType type = column.type();
+        int signedBits = type.unsigned() ? type.width() + 1 : type.width();
+        return switch (type.kind()) {
+            case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+            case INTEGER ->
+                signedBits > Long.SIZE
+                        ? logical(LogicalTypes.decimal(ColumnType.WIDEST_DECIMAL, 0), Schema.Type.BYTES)
+                        : Schema.create(signedBits > Integer.SIZE ? Schema.Type.LONG : Schema.Type.INT);
+            case DECIMAL -> logical(LogicalTypes.decimal(type.width(), type.scale()), Schema.Type.BYTES);
+            case FLOAT -> Schema.create(type.width() < Double.SIZE ? Schema.Type.FLOAT : Schema.Type.DOUBLE);
+            case TEXT -> Schema.create(Schema.Type.STRING);
+            case BINARY -> Schema.create(Schema.Type.BYTES);
+            case UUID, NESTED -> throw Storable.noSuchType(column, "Avro");
+            case DATE -> logical(LogicalTypes.date(), Schema.Type.INT);
+            case TIME ->
+                switch (type.scale()) {
+                    case 3 -> logical(LogicalTypes.timeMillis(), Schema.Type.INT);
+                    case 6 -> logical(LogicalTypes.timeMicros(), Schema.Type.LONG);
+                    default -> throw Storable.noSuchType(column, "Avro");
+                };
+            case TIMESTAMP ->
+                logical(
+                        switch (type.scale()) {
+                            case 3 -> type.utc() ? LogicalTypes.timestampMillis() : LogicalTypes.localTimestampMillis();
+                            case 6 -> type.utc() ? LogicalTypes.timestampMicros() : LogicalTypes.localTimestampMicros();
+                            case 9 -> type.utc() ? LogicalTypes.timestampNanos() : LogicalTypes.localTimestampNanos();
+                            default -> throw Storable.noSuchType(column, "Avro");
+                        },
+                        Schema.Type.LONG);
+        };
+    }
+
+    private static Schema logical(LogicalType meaning, Schema.Type storage) {
+        return meaning.addToSchema(Schema.create(storage));
+    }
+
+    private static CodecFactory codecOf(Codec codec) {
+        return switch (codec) {
+            case UNCOMPRESSED -> CodecFactory.nullCodec();
+            case SNAPPY -> CodecFactory.snappyCodec();
+            case GZIP -> CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL);
+            case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL);
+        };
+    }
+}

@@ -1,0 +1,35 @@
+package dev.pqlab.writer.format;
+
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.text.ValueText;
+import dev.pqlab.core.vector.LongVector;
+
+/** Refusals of values and types that a format would otherwise store as something else. */
+final class Storable {
+    private Storable() {}
+
+    static void requireNullable(Column column) {
+        if (!column.nullable()) {
+            throw new UnsupportedDataException("column " + column.name(), "it is declared required, but holds a null");
+        }
+    }
+
+    /** The value's 64 bits. */
+    static long asLong(Column column, LongVector values, int row) {
+        if (values.isWide(row) && !column.type().unsigned()) {
+            throw tooLarge(column, values, row);
+        }
+        return values.values()[row];
+    }
+
+    static UnsupportedDataException tooLarge(Column column, LongVector values, int row) {
+        return new UnsupportedDataException(
+                "column " + column.name(), ValueText.of(column.type(), values, row) + " does not fit " + column.type());
+    }
+
+    static UnsupportedDataException noSuchType(Column column, String format) {
+        return new UnsupportedDataException(
+                "column " + column.name(), "writing " + column.type() + " as " + format + " is not supported");
+    }
+}
