@@ -1,0 +1,100 @@
+package dev.pqlab.reader;
+
+import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.avro.AvroTable;
+import dev.pqlab.reader.csv.CsvTable;
+import dev.pqlab.reader.folder.FolderTable;
+import dev.pqlab.reader.input.CountedInput;
+import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Purpose;
+import dev.pqlab.reader.parquet.Footer;
+import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.stock.StockTable;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.function.Consumer;
+
+/** Opens files and folders as tables. */
+public record Tables(Storage storage, Workers workers) {
+    private static final int MAGIC_BYTES = 4;
+
+    /** This machine's files, read on all its cores. */
+    public static Tables local() {
+        return new Tables(Storage.LOCAL, Workers.allCores());
+    }
+
+    public Table open(TableSource source, ReaderProfile reader, Ledger ledger) {
+        if (!Files.isDirectory(source.path())) {
+            return openFile(source, source.name(), reader, ledger);
+        }
+        return new FolderTable(
+                source.path(),
+                (path, name, types, fileLedger) -> openFile(
+                        new TableSource(path, source.csv().withTypes(types), source.notes()), name, reader, fileLedger),
+                ledger);
+    }
+
+    private Table openFile(TableSource source, String name, ReaderProfile reader, Ledger ledger) {
+        CountedInput input = new CountedInput(storage.open(source.path()), name);
+        try {
+            if (input.length() == 0) {
+                throw new DamagedDataException(input.location(), "the file is empty");
+            }
+            return switch (FileFormat.ofName(name)
+                    .orElseGet(() -> formatByMagic(input, ledger.setup("detect_format")))) {
+                case PARQUET ->
+                    reader.stock()
+                            ? new StockTable(input, ledger)
+                            : new ParquetTable(input, Footer.read(input, ledger));
+                case AVRO -> new AvroTable(input, ledger);
+                case CSV -> new CsvTable(input, source.csv(), workers, ledger, source.notes());
+            };
+        } catch (RuntimeException e) {
+            input.close();
+            throw e;
+        }
+    }
+
+    private static FileFormat formatByMagic(CountedInput input, Ledger ledger) {
+        Slice start = input.fetch(Part.ofFile(0, Math.min(MAGIC_BYTES, input.length()), Purpose.FOOTER), ledger);
+        return switch (StandardCharsets.ISO_8859_1.decode(start.buffer()).toString()) {
+            case "PAR1", "PARE" -> FileFormat.PARQUET;
+            case "Obj\1" -> FileFormat.AVRO;
+            default ->
+                throw new UnsupportedDataException(
+                        input.location(),
+                        "not a Parquet or Avro file; a CSV file's name must end in .csv, .tsv or .txt, with or without .gz");
+        };
+    }
+
+    /** All of a table's rows, read afresh each time they are streamed. */
+    public BatchSource rows(TableSource source) {
+        Schema schema;
+        try (Table table = open(source, ReaderProfile.FULL, new Ledger())) {
+            schema = new Schema(table.schema().columns());
+        }
+        return new BatchSource() {
+            @Override
+            public Schema schema() {
+                return schema;
+            }
+
+            @Override
+            public void forEach(Consumer<Batch> consumer) {
+                new QueryRunner(Tables.this)
+                        .run(SqlStatement.parse("SELECT * FROM t"), source, ReaderProfile.FULL, query -> consumer);
+            }
+        };
+    }
+}

@@ -1,0 +1,177 @@
+package dev.pqlab.reader.csv;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What the fields of one column have ruled out so far. Blocks gather their own, and are then merged. */
+final class ColumnEvidence {
+    /** The column as numbers under one decimal mark. */
+    static final class Numbers {
+        boolean possible = true;
+        int wholeDigits;
+        int fewestDecimals = Integer.MAX_VALUE;
+        int mostDecimals;
+        boolean grouped;
+        boolean floating;
+
+        private void add(NumberCell number) {
+            wholeDigits = Math.max(wholeDigits, number.wholeDigits);
+            fewestDecimals = Math.min(fewestDecimals, number.decimals);
+            mostDecimals = Math.max(mostDecimals, number.decimals);
+            grouped |= number.grouped;
+            floating |= number.exponent;
+        }
+
+        private void merge(Numbers other) {
+            possible &= other.possible;
+            wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+            fewestDecimals = Math.min(fewestDecimals, other.fewestDecimals);
+            mostDecimals = Math.max(mostDecimals, other.mostDecimals);
+            grouped |= other.grouped;
+            floating |= other.floating;
+        }
+
+        boolean usesMarks() {
+            return grouped || mostDecimals > 0;
+        }
+    }
+
+    /** Things that at least one field showed. */
+    enum Seen {
+        VALUE,
+        NULL_WORD,
+        NOT_BOOLEAN,
+        NOT_TIME,
+        NOT_MOMENT,
+        NOT_DAY_FIRST,
+        NOT_MONTH_FIRST,
+        ORDER_MATTERS,
+        SHORT_YEAR,
+        OTHER_SPELLING,
+        TIME_OF_DAY,
+        NANOSECONDS,
+        ZONE,
+        NO_ZONE
+    }
+
+    private static final int LONGEST_WORD = 16;
+
+    final Numbers withPoint = new Numbers();
+    final Numbers withComma = new Numbers();
+    private final EnumSet<Seen> seen = EnumSet.noneOf(Seen.class);
+    private final Set<String> nullWords;
+    private final NumberCell number = new NumberCell();
+    private final MomentCell moment = new MomentCell();
+    private boolean onlyText;
+
+    ColumnEvidence(Set<String> nullWords) {
+        this.nullWords = nullWords;
+    }
+
+    boolean saw(Seen fact) {
+        return seen.contains(fact);
+    }
+
+    void add(Cell cell) {
+        if (onlyText) {
+            return;
+        }
+        cell.trim();
+        if (cell.isEmpty() || addNumber(cell) || addMoment(cell)) {
+            return;
+        }
+        String word = cell.end - cell.start > LONGEST_WORD && nullWords.equals(CsvOptions.USUAL_NULL_WORDS)
+                ? ""
+                : cell.toString();
+        if (nullWords.contains(word)) {
+            seen.add(Seen.NULL_WORD);
+            return;
+        }
+        boolean notFinite = word.matches("(?i)[+-]?(nan|inf|infinity)");
+        withPoint.floating |= notFinite;
+        withComma.floating |= notFinite;
+        boolean isTime = moment.parseTime(cell);
+        rule(notFinite, word.equalsIgnoreCase("true") || word.equalsIgnoreCase("false"), isTime, false);
+        note(Seen.NANOSECONDS, isTime && moment.fractionDigits > 6);
+    }
+
+    private boolean addNumber(Cell cell) {
+        if (!withPoint.possible && !withComma.possible) {
+            return false;
+        }
+        boolean point = withPoint.possible && number.parse(cell, '.');
+        boolean plain = point && !number.grouped && number.decimals == 0;
+        if (point && !isNullWord(cell)) {
+            withPoint.add(number);
+        }
+        boolean comma = withComma.possible && (plain || number.parse(cell, ','));
+        if ((!point && !comma) || isNullWord(cell)) {
+            return false;
+        }
+        if (comma) {
+            withComma.add(number);
+        }
+        withPoint.possible = point;
+        withComma.possible = comma;
+        rule(true, false, false, false);
+        return true;
+    }
+
+    /** None of the usual null words is a number, but a user's may be: -999, say. */
+    private boolean isNullWord(Cell cell) {
+        return !nullWords.isEmpty()
+                && !nullWords.equals(CsvOptions.USUAL_NULL_WORDS)
+                && nullWords.contains(cell.toString());
+    }
+
+    private boolean addMoment(Cell cell) {
+        if (saw(Seen.NOT_MOMENT) || !moment.parse(cell) || isNullWord(cell)) {
+            return false;
+        }
+        long monthFirst = moment.epochDay(false);
+        long dayFirst = moment.orderOpen ? moment.epochDay(true) : monthFirst;
+        note(Seen.NOT_MONTH_FIRST, monthFirst == MomentCell.NO_DAY);
+        note(Seen.NOT_DAY_FIRST, dayFirst == MomentCell.NO_DAY);
+        note(Seen.ORDER_MATTERS, dayFirst != monthFirst);
+        note(Seen.SHORT_YEAR, moment.shortYear);
+        note(Seen.OTHER_SPELLING, !moment.isoSpelling);
+        note(Seen.TIME_OF_DAY, moment.hasTime);
+        note(Seen.NANOSECONDS, moment.fractionDigits > 6);
+        seen.add(moment.zoned ? Seen.ZONE : Seen.NO_ZONE);
+        rule(false, false, false, monthFirst != MomentCell.NO_DAY || dayFirst != MomentCell.NO_DAY);
+        return true;
+    }
+
+    /** Records a value, and which kinds it could be. */
+    private void rule(boolean isNumber, boolean isBoolean, boolean isTime, boolean isMoment) {
+        withPoint.possible &= isNumber;
+        withComma.possible &= isNumber;
+        seen.add(Seen.VALUE);
+        note(Seen.NOT_BOOLEAN, !isBoolean);
+        note(Seen.NOT_TIME, !isTime);
+        note(Seen.NOT_MOMENT, !isMoment);
+        onlyText = !withPoint.possible
+                && !withComma.possible
+                && saw(Seen.NOT_BOOLEAN)
+                && saw(Seen.NOT_TIME)
+                && saw(Seen.NOT_MOMENT);
+    }
+
+    private void note(Seen fact, boolean holds) {
+        if (holds) {
+            seen.add(fact);
+        }
+    }
+
+    void merge(ColumnEvidence other) {
+        withPoint.merge(other.withPoint);
+        withComma.merge(other.withComma);
+        seen.addAll(other.seen);
+    }
+
+    /** Whether the column's numbers make sense under this decimal mark alone. */
+    boolean proves(char mark) {
+        Numbers own = mark == '.' ? withPoint : withComma;
+        return own.possible && own.mostDecimals > 0 && !(mark == '.' ? withComma : withPoint).possible;
+    }
+}

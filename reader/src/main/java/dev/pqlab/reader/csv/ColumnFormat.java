@@ -1,0 +1,118 @@
+package dev.pqlab.reader.csv;
+
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.reader.csv.ColumnEvidence.Seen;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one column's fields are read.
+ *
+ * @param doubt why the column cannot be read without guessing, if it cannot; the type is then only a likely one
+ */
+record ColumnFormat(
+        ColumnType type,
+        char decimalMark,
+        boolean dayFirst,
+        @Nullable String doubt) {
+    private static final int DIGITS_IN_BIGINT = 18;
+
+    private static ColumnFormat of(ColumnType type) {
+        return new ColumnFormat(type, '.', false, null);
+    }
+
+    /** The file's mark is the one that its other columns prove, if they agree. Decisions go to the notes. */
+    static ColumnFormat decide(
+            ColumnEvidence evidence, @Nullable Character fileMark, CsvOptions options, Consumer<String> notes) {
+        ColumnFormat format = typed(evidence, fileMark, options, notes);
+        if (evidence.saw(Seen.NULL_WORD) && !format.type.equals(ColumnType.TEXT)) {
+            notes.accept("words such as NA and NULL are read as null (--null)");
+        }
+        return format;
+    }
+
+    private static ColumnFormat typed(
+            ColumnEvidence evidence, @Nullable Character fileMark, CsvOptions options, Consumer<String> notes) {
+        if (!evidence.saw(Seen.VALUE)) {
+            return of(ColumnType.TEXT);
+        }
+        int scale = evidence.saw(Seen.NANOSECONDS) ? 9 : 6;
+        if (!evidence.saw(Seen.NOT_BOOLEAN) || !evidence.saw(Seen.NOT_TIME)) {
+            return of(evidence.saw(Seen.NOT_BOOLEAN) ? ColumnType.time(scale, false) : ColumnType.BOOLEAN);
+        }
+        if (!evidence.saw(Seen.NOT_MOMENT)) {
+            return moments(
+                    evidence,
+                    evidence.saw(Seen.TIME_OF_DAY)
+                            ? ColumnType.timestamp(scale, evidence.saw(Seen.ZONE))
+                            : ColumnType.DATE,
+                    options,
+                    notes);
+        }
+        return numbers(evidence, fileMark, options.decimalMark() != null, notes);
+    }
+
+    private static ColumnFormat moments(
+            ColumnEvidence evidence, ColumnType type, CsvOptions options, Consumer<String> notes) {
+        boolean dayFirst = options.dayFirst() != null ? options.dayFirst() : evidence.saw(Seen.NOT_MONTH_FIRST);
+        String doubt = null;
+        if (evidence.saw(dayFirst ? Seen.NOT_DAY_FIRST : Seen.NOT_MONTH_FIRST)) {
+            doubt = options.dayFirst() != null
+                    ? "some of its dates do not exist in the order given by --date-order"
+                    : "some of its dates have the day first and some the month";
+        } else if (evidence.saw(Seen.ZONE) && evidence.saw(Seen.NO_ZONE)) {
+            doubt = "some of its times have a zone and some do not";
+        } else if (options.dayFirst() == null && evidence.saw(Seen.SHORT_YEAR)) {
+            doubt = "its years have two digits; pass --date-order dmy or mdy to read them as 1969 to 2068";
+        } else if (options.dayFirst() == null
+                && evidence.saw(Seen.ORDER_MATTERS)
+                && !dayFirst
+                && !evidence.saw(Seen.NOT_DAY_FIRST)) {
+            doubt = "its dates fit both day/month and month/day; pass --date-order dmy or mdy";
+        } else if (options.dayFirst() == null && evidence.saw(Seen.OTHER_SPELLING)) {
+            notes.accept(
+                    !evidence.saw(Seen.ORDER_MATTERS)
+                            ? "read as dates (--column-type)"
+                            : "read as dates with the " + (dayFirst ? "day" : "month") + " first (--date-order)");
+        }
+        return new ColumnFormat(type, '.', dayFirst, doubt);
+    }
+
+    private static ColumnFormat numbers(
+            ColumnEvidence evidence, @Nullable Character fileMark, boolean markGiven, Consumer<String> notes) {
+        boolean commaFile = fileMark != null && fileMark == ',';
+        boolean point = evidence.withPoint.possible && !(markGiven && commaFile);
+        // Without a decimal comma anywhere, 192.168.100.200 is no number.
+        boolean comma =
+                evidence.withComma.possible && (commaFile || (!markGiven && evidence.withComma.mostDecimals > 0));
+        char mark = comma && (!point || commaFile) ? ',' : '.';
+        ColumnEvidence.Numbers numbers = mark == '.' ? evidence.withPoint : evidence.withComma;
+        if ((!point && !comma) || numbers.fewestDecimals == Integer.MAX_VALUE) {
+            return of(ColumnType.TEXT);
+        }
+        if (point && comma && fileMark == null && numbers.usesMarks()) {
+            return new ColumnFormat(
+                    ColumnType.DOUBLE, mark, false, "its commas could mark decimals or thousands; pass --decimal-mark");
+        }
+        if (!markGiven && (numbers.grouped || (mark == ',' && numbers.usesMarks()))) {
+            notes.accept(
+                    mark == ','
+                            ? "read with a decimal comma (--decimal-mark)"
+                            : "commas are read as marking thousands (--decimal-mark)");
+        }
+        int digits = numbers.wholeDigits + numbers.mostDecimals;
+        if (numbers.floating || numbers.fewestDecimals != numbers.mostDecimals) {
+            return new ColumnFormat(ColumnType.DOUBLE, mark, false, null);
+        }
+        ColumnType exact = numbers.mostDecimals == 0 && digits <= DIGITS_IN_BIGINT
+                ? ColumnType.BIGINT
+                : ColumnType.decimal(digits, numbers.mostDecimals);
+        ColumnType tooLong = numbers.mostDecimals == 0 ? ColumnType.TEXT : ColumnType.DOUBLE;
+        return new ColumnFormat(digits <= ColumnType.WIDEST_DECIMAL ? exact : tooLong, mark, false, null);
+    }
+
+    /** This format with the user's type. A doubt remains only if that type needs it settled. */
+    ColumnFormat declared(ColumnType declared) {
+        return new ColumnFormat(declared, decimalMark, dayFirst, declared.isBytes() ? null : doubt);
+    }
+}

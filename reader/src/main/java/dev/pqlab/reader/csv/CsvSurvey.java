@@ -1,0 +1,172 @@
+package dev.pqlab.reader.csv;
+
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.scan.Iterators;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The first pass over a whole CSV file, on all cores: its dialect, its blocks and the format of each column. */
+final class CsvSurvey {
+    private final Dialect dialect;
+    private final List<Block> blocks = new ArrayList<>();
+    private final List<ColumnEvidence> evidence;
+    private final List<ColumnFormat> formats = new ArrayList<>();
+    private final Schema schema;
+    private long rows;
+    private boolean sawUnquoted;
+
+    /** Records that can be parsed on their own. The blank ones among them are no rows. */
+    record Block(long offset, int length, long firstLine, long firstRow, int rows, BitSet blankRecords) {}
+
+    CsvSurvey(CsvText text, CsvOptions options, Workers workers, Ledger ledger, Consumer<String> notes) {
+        InputStream in = text.open(ledger);
+        Slice start = readStart(text, in);
+        dialect = Dialect.of(
+                text, start, start.length() % RecordSplitter.BLOCK_BYTES != 0 || start.length() == 0, options, notes);
+        evidence = dialect.names().stream()
+                .map(unused -> new ColumnEvidence(options.nullWords()))
+                .toList();
+        RecordSplitter splitter = new RecordSplitter(
+                text,
+                new SequenceInputStream(start.from(dialect.dataOffset()).stream(), in),
+                dialect.delimiter(),
+                dialect.dataOffset(),
+                dialect.dataLine());
+        workers.map(
+                        Iterators.generate(splitter::next),
+                        2 * workers.threads(),
+                        block -> new BlockSurvey(text, dialect, options, block))
+                .forEachRemaining(this::add);
+        long blanks = blocks.stream()
+                .mapToLong(block -> block.blankRecords().cardinality())
+                .sum();
+        if (blanks > 0 && !options.keepBlankRows()) {
+            notes.accept("skipped " + blanks + " blank row(s) (--keep-blank-rows)");
+        }
+        schema = decide(options, notes);
+    }
+
+    /** Whole blocks, until they hold a few lines or the text ends. */
+    private static Slice readStart(CsvText text, InputStream in) {
+        ByteArrayOutputStream start = new ByteArrayOutputStream();
+        try {
+            byte[] block;
+            long lines = 0;
+            do {
+                block = in.readNBytes(RecordSplitter.BLOCK_BYTES);
+                start.write(block);
+                for (int at = 0; at < block.length && lines < 8; at++) {
+                    lines += block[at] == '\n' || block[at] == '\r' ? 1 : 0;
+                }
+            } while (block.length == RecordSplitter.BLOCK_BYTES
+                    && lines < 8
+                    && start.size() < RecordSplitter.LONGEST_RECORD_BYTES);
+        } catch (IOException e) {
+            throw text.damaged(e);
+        }
+        int length = start.size();
+        start.writeBytes(new byte[Slice.PADDING]);
+        return new Slice(start.toByteArray(), 0, length);
+    }
+
+    private void add(BlockSurvey block) {
+        int blockRows = block.records - block.blankRecords.cardinality();
+        blocks.add(new Block(block.offset, block.length, block.firstLine, rows, blockRows, block.blankRecords));
+        rows += blockRows;
+        sawUnquoted |= block.sawUnquoted;
+        for (int index = 0; index < evidence.size(); index++) {
+            evidence.get(index).merge(block.columns.get(index));
+        }
+    }
+
+    private Schema decide(CsvOptions options, Consumer<String> notes) {
+        List<String> names = uniqueNames();
+        boolean point = evidence.stream().anyMatch(column -> column.proves('.'));
+        boolean comma = evidence.stream().anyMatch(column -> column.proves(','));
+        Character mark = options.decimalMark() != null || point == comma
+                ? options.decimalMark()
+                : Character.valueOf(point ? '.' : ',');
+        Map<String, List<String>> columnsOfNote = new LinkedHashMap<>();
+        List<Column> columns = new ArrayList<>();
+        for (String name : names) {
+            ColumnType declared = options.types().get(name);
+            ColumnFormat format = ColumnFormat.decide(evidence.get(columns.size()), mark, options, note -> {
+                if (declared == null || !declared.isBytes()) {
+                    columnsOfNote
+                            .computeIfAbsent(note, unused -> new ArrayList<>())
+                            .add(name);
+                }
+            });
+            formats.add(declared == null ? format : format.declared(declared));
+            columns.add(new Column(name, formats.get(columns.size()).type(), true));
+        }
+        columnsOfNote.forEach((note, noted) -> notes.accept(String.join(", ", noted) + ": " + note));
+        return new Schema(columns);
+    }
+
+    /** Columns at the end with neither a name nor a value come from a delimiter that ends each line, and are dropped. */
+    private List<String> uniqueNames() {
+        List<String> written = dialect.names();
+        int count = written.size();
+        while (count > 1 && written.get(count - 1).isEmpty() && isUntyped(count - 1)) {
+            count--;
+        }
+        Set<String> names = new LinkedHashSet<>();
+        for (int index = 0; index < count; index++) {
+            String base = written.get(index).isEmpty() ? "column" + (index + 1) : written.get(index);
+            String name = base;
+            for (int copy = 2;
+                    names.contains(name) || (!name.equals(written.get(index)) && written.contains(name));
+                    copy++) {
+                name = base + "_" + copy;
+            }
+            names.add(name);
+        }
+        return List.copyOf(names);
+    }
+
+    /** Whether a column holds nothing that says what its type is. */
+    boolean isUntyped(int column) {
+        return !evidence.get(column).saw(ColumnEvidence.Seen.VALUE);
+    }
+
+    Dialect dialect() {
+        return dialect;
+    }
+
+    List<Block> blocks() {
+        return blocks;
+    }
+
+    ColumnFormat format(int column) {
+        return formats.get(column);
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** False for a file that quotes every field, where {@code ""} is the only way to write a null. */
+    boolean quotesMeanText() {
+        return sawUnquoted;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.pqlab.reader.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.input.CountedInput;
+import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Purpose;
+import dev.pqlab.reader.rows.RowTable;
+import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.reader.scan.RowCollector;
+import dev.pqlab.reader.scan.Segment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV file. Opening it reads it once, as setup, to learn its types; a scan reads it again. */
+public final class CsvTable extends RowTable {
+    private final CsvText text;
+    private final CsvOptions options;
+    private final CsvSurvey survey;
+
+    /** Each decision about the file that the options did not make goes to the notes. */
+    public CsvTable(CountedInput input, CsvOptions options, Workers workers, Ledger ledger, Consumer<String> notes) {
+        super(input);
+        this.options = options;
+        text = new CsvText(input, options.encoding());
+        survey = new CsvSurvey(
+                text,
+                options,
+                workers,
+                ledger.setup("infer_types"),
+                note -> notes.accept(input.location() + ": " + note));
+    }
+
+    @Override
+    public Schema schema() {
+        return survey.schema();
+    }
+
+    @Override
+    public long rows(Ledger ledger) {
+        return survey.rows();
+    }
+
+    /** Whether a column is text only for want of any value. */
+    public boolean isUntyped(int column) {
+        return survey.isUntyped(column);
+    }
+
+    @Override
+    protected void requireReadable(int source) {
+        String doubt = survey.format(source).doubt();
+        if (doubt != null) {
+            String name = schema().column(source).name();
+            throw new UnsupportedDataException(
+                    input().location() + ", column " + name,
+                    doubt + ", or keep it as text with --column-type " + name + "=text");
+        }
+    }
+
+    @Override
+    protected Iterator<Records> readAll(Ledger ledger) {
+        InputStream in = text.open(ledger);
+        read(in, survey.dialect().dataOffset());
+        return Iterators.map(survey.blocks().iterator(), block -> {
+            Slice bytes = read(in, block.length());
+            return out -> new Rows(block.firstRow(), block.blankRecords(), out).parse(bytes, block.firstLine());
+        });
+    }
+
+    private Slice read(InputStream in, int length) {
+        Slice bytes = Slice.allocate(length);
+        try {
+            if (in.readNBytes(bytes.array(), 0, length) < length) {
+                throw new StorageException(input().location(), "the file changed while it was being read");
+            }
+        } catch (IOException e) {
+            throw text.damaged(e);
+        }
+        return bytes;
+    }
+
+    @Override
+    protected boolean isAddressable() {
+        return text.isVerbatim();
+    }
+
+    @Override
+    protected List<Span> locate(List<Segment> wanted, Ledger ledger) {
+        List<Span> spans = new ArrayList<>();
+        for (CsvSurvey.Block block : survey.blocks()) {
+            List<Segment> inBlock = within(wanted, block.firstRow(), block.firstRow() + block.rows());
+            if (inBlock.isEmpty()) {
+                continue;
+            }
+            int[] ends = RecordSplitter.recordEnds(
+                    input().fetch(Part.ofFile(block.offset(), block.length(), Purpose.DATA), ledger),
+                    survey.dialect().delimiter(),
+                    true);
+            int[] recordOfRow = IntStream.range(0, ends.length)
+                    .filter(record -> !block.blankRecords().get(record))
+                    .toArray();
+            for (Segment rows : inBlock) {
+                for (long row = rows.from(); row < rows.to(); ) {
+                    int first = recordOfRow[(int) (row - block.firstRow())];
+                    int blank = block.blankRecords().nextSetBit(first);
+                    int count = (int) Math.min(rows.to() - row, blank < 0 ? Integer.MAX_VALUE : blank - first);
+                    int start = first == 0 ? 0 : ends[first - 1];
+                    spans.add(new Span(block.offset() + start, ends[first + count - 1] - start, row, count));
+                    row += count;
+                }
+            }
+        }
+        return spans;
+    }
+
+    @Override
+    protected Records records(Span span, Slice bytes) {
+        return out -> new Rows(span.firstRow(), new BitSet(), out)
+                .parse(bytes, survey.dialect().dataLine() + span.firstRow());
+    }
+
+    /** The second pass over some records. */
+    private final class Rows extends RecordParser {
+        private final BitSet blankRecords;
+        private final RowCollector out;
+        private final @Nullable FieldReader[] readers = new FieldReader[schema().size()];
+        private int record;
+        private boolean blank;
+
+        Rows(long firstRow, BitSet blankRecords, RowCollector out) {
+            this.blankRecords = blankRecords;
+            this.out = out;
+            blank = blankRecords.get(0);
+            out.moveTo(firstRow);
+            for (int index = 0; index < readers.length; index++) {
+                if (out.field(index) != null) {
+                    readers[index] = new FieldReader(
+                            survey.format(index),
+                            options.nullWords(),
+                            survey.dialect().spaced(),
+                            survey.quotesMeanText() || options.keepBlankRows() || readers.length == 1);
+                }
+            }
+        }
+
+        void parse(Slice bytes, long firstLine) {
+            parse(text.decode(bytes, firstLine), survey.dialect().delimiter(), firstLine, text::place);
+        }
+
+        @Override
+        void field(int index, Cell field) {
+            FieldReader reader = blank || index >= readers.length ? null : readers[index];
+            if (reader != null && !reader.append(field, requireNonNull(out.field(index)))) {
+                Column column = schema().column(index);
+                throw new DamagedDataException(
+                        text.place(line()) + ", column " + column.name(), "'" + field + "' is not a " + column.type());
+            }
+        }
+
+        @Override
+        void endRecord(int fieldCount) {
+            if (!blank) {
+                out.endRow();
+            }
+            blank = blankRecords.get(++record);
+        }
+    }
+}

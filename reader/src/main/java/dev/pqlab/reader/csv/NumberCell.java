@@ -1,0 +1,96 @@
+package dev.pqlab.reader.csv;
+
+import java.util.stream.IntStream;
+
+/** Reads a field as a number, with a given decimal mark and the other mark between thousands. Reused from field to field. */
+final class NumberCell {
+    private static final int DIGITS_IN_LONG = 18;
+    private static final int DIGITS_EXACT_IN_DOUBLE = 15;
+    private static final double[] POWERS_OF_TEN = IntStream.rangeClosed(0, DIGITS_EXACT_IN_DOUBLE)
+            .mapToDouble(power -> Math.pow(10, power))
+            .toArray();
+
+    int wholeDigits;
+    int decimals;
+    boolean grouped;
+    boolean exponent;
+    /** All the digits as one integer, if they fit. */
+    private long units;
+
+    private boolean negative;
+
+    /** Whether the field is a number. One with a leading zero, such as 00501, is a code and not a number. */
+    boolean parse(Cell cell, char mark) {
+        char[] chars = cell.chars;
+        int end = cell.end;
+        int at = cell.start;
+        negative = chars[at] == '-';
+        at += negative || chars[at] == '+' ? 1 : 0;
+        int first = at;
+        units = 0;
+        at = digits(chars, at, end);
+        wholeDigits = at - first;
+        grouped = false;
+        while (at < end && chars[at] == (mark == '.' ? ',' : '.')) {
+            int groupEnd = digits(chars, at + 1, end);
+            if (groupEnd - at != 4 || wholeDigits == 0 || (!grouped && wholeDigits > 3)) {
+                return false;
+            }
+            grouped = true;
+            wholeDigits += 3;
+            at = groupEnd;
+        }
+        decimals = 0;
+        if (at < end && chars[at] == mark) {
+            int afterMark = at + 1;
+            at = digits(chars, afterMark, end);
+            decimals = at - afterMark;
+        }
+        exponent = at < end;
+        return wholeDigits + decimals > 0
+                && (wholeDigits < 2 || chars[first] != '0')
+                && (!exponent || isExponent(chars, at, end));
+    }
+
+    private int digits(char[] chars, int from, int end) {
+        int at = from;
+        long value = units;
+        for (; at < end && chars[at] >= '0' && chars[at] <= '9'; at++) {
+            value = value * 10 + (chars[at] - '0');
+        }
+        units = value;
+        return at;
+    }
+
+    private static boolean isExponent(char[] chars, int from, int end) {
+        int at = from + (from + 1 < end && (chars[from + 1] == '-' || chars[from + 1] == '+') ? 2 : 1);
+        boolean valid = (chars[from] == 'e' || chars[from] == 'E') && at < end && end - at <= 3;
+        for (; valid && at < end; at++) {
+            valid = chars[at] >= '0' && chars[at] <= '9';
+        }
+        return valid;
+    }
+
+    /** Whether {@link #units} is the field just parsed, in units of this scale. */
+    boolean fitsLong(int scale) {
+        return !exponent && decimals == scale && wholeDigits + decimals <= DIGITS_IN_LONG;
+    }
+
+    long units() {
+        return negative ? -units : units;
+    }
+
+    /** The double nearest to the field just parsed. */
+    double toDouble(Cell cell, char mark) {
+        if (exponent || wholeDigits + decimals > DIGITS_EXACT_IN_DOUBLE) {
+            return Double.parseDouble(plain(cell, mark));
+        }
+        double size = (double) units / POWERS_OF_TEN[decimals];
+        return negative ? -size : size;
+    }
+
+    /** The field as SQL spells a number. */
+    static String plain(Cell cell, char mark) {
+        return cell.toString().replace(mark == '.' ? "," : ".", "").replace(mark, '.');
+    }
+}

@@ -1,0 +1,99 @@
+package dev.pqlab.reader.csv;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import de.siegmar.fastcsv.reader.RecordType;
+import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.PqlabException;
+import java.io.CharArrayReader;
+import java.nio.CharBuffer;
+import java.util.function.Function;
+
+/** Runs FastCSV over some whole records, and hands on each field without making a string of it. */
+abstract class RecordParser extends CsvCallbackHandler<Boolean> {
+    private final Cell cell = new Cell();
+    private long firstLine;
+    private long line;
+    private int fields;
+
+    /** The cell is valid only during the call. */
+    abstract void field(int index, Cell field);
+
+    abstract void endRecord(int fieldCount);
+
+    /** The line on which the current record starts. */
+    final long line() {
+        return line;
+    }
+
+    final void parse(CharBuffer text, char delimiter, long startLine, Function<Long, String> placeOfLine) {
+        firstLine = startLine;
+        try {
+            CsvReader.builder()
+                    .fieldSeparator(delimiter)
+                    .skipEmptyLines(false)
+                    .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                    .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                    .maxBufferSize(4 * RecordSplitter.LONGEST_RECORD_BYTES)
+                    .build(this, new CharArrayReader(text.array(), text.arrayOffset(), text.limit()))
+                    .forEach(unused -> {});
+        } catch (CsvParseException e) {
+            if (e.getCause() instanceof PqlabException refusal) {
+                throw refusal;
+            }
+            if (e.getCause() == null || e.getCause() instanceof CsvParseException) {
+                throw new DamagedDataException(
+                        placeOfLine.apply(line),
+                        "text follows a closing quote; a quote within a quoted field must be doubled",
+                        e);
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    protected final void beginRecord(long startingLineNumber) {
+        line = firstLine + startingLineNumber - 1;
+        fields = 0;
+    }
+
+    @Override
+    protected final void addField(char[] chars, int offset, int length, boolean quoted) {
+        cell.chars = chars;
+        cell.start = offset;
+        cell.end = offset + length;
+        cell.quoted = quoted;
+        field(fields++, cell);
+    }
+
+    @Override
+    protected final void setComment(char[] chars, int offset, int length) {
+        throw new IllegalStateException("comments are not enabled");
+    }
+
+    @Override
+    protected final void setEmpty() {
+        addField(cell.chars, 0, 0, false);
+    }
+
+    @Override
+    protected final RecordType getRecordType() {
+        return RecordType.DATA;
+    }
+
+    @Override
+    protected final int getFieldCount() {
+        return fields;
+    }
+
+    @Override
+    protected final Boolean buildRecord() {
+        endRecord(fields);
+        return true;
+    }
+
+    @Override
+    protected final void terminate() {}
+}

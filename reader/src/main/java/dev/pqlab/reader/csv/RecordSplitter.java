@@ -1,0 +1,132 @@
+package dev.pqlab.reader.csv;
+
+import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.reader.input.Slice;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+
+/**
+ * Finds where records end, so that blocks of them can be parsed on different threads. As in the parser, a quote opens
+ * only at the start of a field, and a line ends with LF, CRLF or CR.
+ */
+final class RecordSplitter {
+    /** A longer record is almost surely a quote that was never closed. */
+    static final int LONGEST_RECORD_BYTES = 16 << 20;
+
+    static final int BLOCK_BYTES = 1 << 20;
+
+    private final CsvText text;
+    private final InputStream in;
+    private final char delimiter;
+    private byte[] pending;
+    private long offset;
+    private long line;
+
+    /** Whole records, and where in the text they start. */
+    record Block(Slice bytes, long offset, long firstLine) {}
+
+    /** The stream is at the start of a record, which has the given offset and line. */
+    RecordSplitter(CsvText text, InputStream in, char delimiter, long offset, long line) {
+        this.text = text;
+        this.in = in;
+        this.delimiter = delimiter;
+        this.pending = new byte[0];
+        this.offset = offset;
+        this.line = line;
+    }
+
+    Optional<Block> next() {
+        for (int size = Math.max(BLOCK_BYTES, 2 * pending.length); ; size *= 2) {
+            byte[] bytes = Arrays.copyOf(pending, size + Slice.PADDING);
+            int length = pending.length + read(bytes, pending.length, size - pending.length);
+            Ends ends = new Ends(new Slice(bytes, 0, length), delimiter, length < size, end -> {});
+            pending = Arrays.copyOfRange(bytes, ends.lastEnd, length);
+            if (length < size && ends.quoted) {
+                throw new DamagedDataException(
+                        text.place(line + ends.linesAtLastEnd), "a quote is opened and never closed");
+            }
+            if (ends.lastEnd > 0 || length == 0) {
+                Block block = new Block(new Slice(bytes, 0, ends.lastEnd), offset, line);
+                offset += ends.lastEnd;
+                line += ends.linesAtLastEnd;
+                return length == 0 ? Optional.empty() : Optional.of(block);
+            }
+            if (length >= LONGEST_RECORD_BYTES) {
+                throw new UnsupportedDataException(
+                        text.place(line), "a record is longer than the limit of 16 MiB; is a quote left open?");
+            }
+        }
+    }
+
+    private int read(byte[] into, int from, int count) {
+        try {
+            return in.readNBytes(into, from, count);
+        } catch (IOException e) {
+            throw text.damaged(e);
+        }
+    }
+
+    /** The end of each whole record in some bytes, counted from their start. */
+    static int[] recordEnds(Slice bytes, char delimiter, boolean complete) {
+        IntArrayList found = new IntArrayList();
+        return new Ends(bytes, delimiter, complete, found::add).lastEnd == 0 ? new int[0] : found.toIntArray();
+    }
+
+    /** One pass over some bytes. If they are complete, a last record needs no line break. */
+    private static final class Ends {
+        private static final VarHandle LONGS =
+                MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+        private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+
+        private int lastEnd;
+        private long linesAtLastEnd;
+        private boolean quoted;
+
+        Ends(Slice slice, char delimiter, boolean complete, IntConsumer found) {
+            byte[] bytes = slice.array();
+            int start = slice.start();
+            int end = slice.end();
+            long lines = 0;
+            int closedAt = -2;
+            for (int at = nextCandidate(bytes, start, end); at < end; at = nextCandidate(bytes, at + 1, end)) {
+                if (bytes[at] == '"') {
+                    closedAt = quoted ? at : closedAt;
+                    quoted = !quoted && (at == start + lastEnd || bytes[at - 1] == delimiter || closedAt == at - 1);
+                } else if (bytes[at] == '\n' || (bytes[at] == '\r' && at + 1 < end && bytes[at + 1] != '\n')) {
+                    lines++;
+                    if (!quoted) {
+                        lastEnd = at + 1 - start;
+                        linesAtLastEnd = lines;
+                        found.accept(lastEnd);
+                    }
+                }
+            }
+            if (complete && !quoted && lastEnd < slice.length()) {
+                lastEnd = slice.length();
+                found.accept(lastEnd);
+            }
+        }
+
+        /** The next quote or control character, looking at eight bytes at a time. */
+        private static int nextCandidate(byte[] bytes, int from, int end) {
+            for (int at = from; at < end; at += Long.BYTES) {
+                long word = (long) LONGS.get(bytes, at);
+                long quotes = word ^ (EACH_BYTE * '"');
+                long hits = (((word - EACH_BYTE * ('\r' + 1)) & ~word) | ((quotes - EACH_BYTE) & ~quotes))
+                        & (EACH_BYTE << 7);
+                if (hits != 0) {
+                    return at + (Long.numberOfTrailingZeros(hits) >>> 3);
+                }
+            }
+            return end;
+        }
+    }
+}

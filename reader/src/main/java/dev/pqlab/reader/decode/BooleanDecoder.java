@@ -1,0 +1,60 @@
+package dev.pqlab.reader.decode;
+
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.reader.input.MalformedException;
+import dev.pqlab.reader.input.Slice;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+
+/** Booleans, at one bit each or in runs. */
+final class BooleanDecoder implements ValueDecoder {
+    private final Slice bits;
+    private final @Nullable RleDecoder runs;
+    private long decoded;
+
+    private BooleanDecoder(Slice bits, @Nullable RleDecoder runs) {
+        this.bits = bits;
+        this.runs = runs;
+    }
+
+    static ValueDecoder of(Encoding encoding, Slice bytes) {
+        if (encoding != Encoding.PLAIN && encoding != Encoding.RLE) {
+            throw new MalformedException("the encoding " + encoding + " cannot hold booleans");
+        }
+        return new BooleanDecoder(
+                bytes,
+                encoding == Encoding.PLAIN
+                        ? null
+                        : new RleDecoder(bytes.slice(Integer.BYTES, bytes.littleEndianInt(0)), 1));
+    }
+
+    @Override
+    public void range(int first, int count, FlatVector out) {
+        pick(IntStream.range(0, count).toArray(), 0, count, first, out);
+    }
+
+    @Override
+    public void pick(int[] picks, int from, int to, int shift, FlatVector out) {
+        int[] values = new int[to - from];
+        if (runs != null) {
+            runs.pick(picks, from, to, shift, values, 0);
+        } else {
+            int start = bits.slice(0, (picks[to - 1] + shift) / Byte.SIZE + 1L).start();
+            for (int i = from; i < to; i++) {
+                int index = picks[i] + shift;
+                values[i - from] = bits.array()[start + (index >>> 3)] >>> (index & 7) & 1;
+            }
+        }
+        for (int value : values) {
+            ((LongVector) out).append(value);
+        }
+        decoded += values.length;
+    }
+
+    @Override
+    public long decoded() {
+        return decoded;
+    }
+}

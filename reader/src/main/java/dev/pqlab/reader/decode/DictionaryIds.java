@@ -1,0 +1,44 @@
+package dev.pqlab.reader.decode;
+
+import dev.pqlab.reader.input.MalformedException;
+import dev.pqlab.reader.input.Slice;
+
+/** The ids of a dictionary-encoded page, each checked to lie within the dictionary. */
+public final class DictionaryIds {
+    private final RleDecoder runs;
+    private final int entries;
+
+    public DictionaryIds(Slice bytes, int entries) {
+        this.runs = new RleDecoder(bytes.from(1), Byte.toUnsignedInt(bytes.array()[bytes.start()]));
+        this.entries = entries;
+    }
+
+    /** How many ids from this index on are known to be the same; 0 if that would take unpacking. */
+    public int repeatsAt(int index) {
+        return runs.repeatsAt(index);
+    }
+
+    public void range(int first, int count, int[] out, int at) {
+        runs.range(first, count, out, at);
+        check(out, at, at + count);
+    }
+
+    public void pick(int[] picks, int from, int to, int shift, int[] out, int at) {
+        runs.pick(picks, from, to, shift, out, at);
+        check(out, at, at + to - from);
+    }
+
+    private void check(int[] ids, int from, int to) {
+        if (!runs.canReach(entries)) {
+            return;
+        }
+        int last = entries - 1;
+        int signs = 0;
+        for (int i = from; i < to; i++) {
+            signs |= ids[i] | (last - ids[i]);
+        }
+        if (signs < 0) {
+            throw new MalformedException("an id lies outside the dictionary of " + entries + " entries");
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.pqlab.reader.decode;
+
+import dev.pqlab.reader.input.MalformedException;
+import dev.pqlab.reader.input.Slice;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** The hybrid of repeated runs and bit-packed runs that holds levels and dictionary ids. Reads go forward only. */
+public final class RleDecoder {
+    private final Slice source;
+    private final byte[] data;
+    private final ByteCursor headers;
+    private final int width;
+    private final int mask;
+    private int runStart;
+    private int runEnd;
+    private boolean packed;
+    /** The value of a repeated run, or the offset of a packed one. */
+    private int content;
+
+    public RleDecoder(Slice bytes, int width) {
+        if (width > Integer.SIZE) {
+            throw new MalformedException("ids are said to be " + width + " bits wide; at most 32 are allowed");
+        }
+        this.source = bytes;
+        this.data = bytes.array();
+        this.headers = new ByteCursor(bytes);
+        this.width = width;
+        this.mask = (int) ((1L << width) - 1);
+    }
+
+    /** Levels in the deprecated encoding, which packs them from the high bit down with no header. */
+    public static RleDecoder ofBitPackedLevels(Slice bytes, int width, int count) {
+        int groups = (count + 7) / 8;
+        ByteBuffer hybrid = ByteBuffer.allocate(Integer.BYTES + 1 + groups * width + Slice.PADDING);
+        for (int header = groups << 1 | 1; header != 0; header >>>= 7) {
+            hybrid.put((byte) (header > 0x7F ? header | 0x80 : header));
+        }
+        for (long bit = 0; bit < (long) count * width; bit++) {
+            long target = bit - bit % width + (width - 1 - bit % width);
+            int set = bytes.array()[bytes.start() + (int) (bit >>> 3)] >>> (7 - (bit & 7)) & 1;
+            hybrid.array()[hybrid.position() + (int) (target >>> 3)] |= (byte) (set << (target & 7));
+        }
+        return new RleDecoder(new Slice(hybrid.array(), 0, hybrid.position() + groups * width), width);
+    }
+
+    /** Another decoder of the same values, at the first. */
+    public RleDecoder restarted() {
+        return new RleDecoder(source, width);
+    }
+
+    /** Whether some value could be at or above a limit. */
+    boolean canReach(int limit) {
+        return Integer.toUnsignedLong(mask) >= limit;
+    }
+
+    /** How many values from this index on are known to be the same without unpacking; 0 in a packed run. */
+    public int repeatsAt(int index) {
+        seek(index);
+        return packed ? 0 : runEnd - index;
+    }
+
+    /** The value of the run that {@link #repeatsAt} last found. */
+    public int repeatedValue() {
+        return content;
+    }
+
+    public void range(int first, int count, int[] out, int at) {
+        for (int done = 0; done < count; ) {
+            seek(first + done);
+            int taken = Math.min(count - done, runEnd - first - done);
+            if (packed) {
+                unpack(first + done - runStart, taken, out, at + done);
+            } else {
+                Arrays.fill(out, at + done, at + done + taken, content);
+            }
+            done += taken;
+        }
+    }
+
+    /** Reads the values at {@code picks[i] + shift} for i from {@code from} up to {@code to}, which must ascend. */
+    public void pick(int[] picks, int from, int to, int shift, int[] out, int at) {
+        byte[] bytes = data;
+        int bits = width;
+        int lowBits = mask;
+        int outShift = at - from;
+        for (int i = from; i < to; ) {
+            seek(picks[i] + shift);
+            int limit = (int) Math.min(Integer.MAX_VALUE, (long) runEnd - shift);
+            int value = content;
+            if (packed) {
+                int inRun = shift - runStart;
+                for (; i < to && picks[i] < limit; i++) {
+                    long bit = (long) (picks[i] + inRun) * bits;
+                    out[i + outShift] =
+                            (int) (LittleEndian.longAt(bytes, value + (int) (bit >>> 3)) >>> (bit & 7)) & lowBits;
+                }
+            } else {
+                for (; i < to && picks[i] < limit; i++) {
+                    out[i + outShift] = value;
+                }
+            }
+        }
+    }
+
+    private void unpack(int first, int count, int[] out, int at) {
+        int head = Math.min(count, -first & 7);
+        unpackEach(first, head, out, at);
+        int groups = width <= Short.SIZE ? (count - head) >>> 3 : 0;
+        unpackGroups(content + ((first + head) >>> 3) * width, groups, out, at + head);
+        int done = head + groups * 8;
+        unpackEach(first + done, count - done, out, at + done);
+    }
+
+    /** Eight values of up to 16 bits come from two loads. */
+    private void unpackGroups(int offset, int groups, int[] out, int at) {
+        byte[] bytes = data;
+        int bits = width;
+        int lowBits = mask;
+        int halfway = bits >>> 1;
+        int halfwayShift = (bits & 1) << 2;
+        for (int group = 0; group < groups; group++) {
+            long low = LittleEndian.longAt(bytes, offset + group * bits);
+            long high = LittleEndian.longAt(bytes, offset + group * bits + halfway) >>> halfwayShift;
+            int to = at + group * 8;
+            out[to] = (int) low & lowBits;
+            out[to + 1] = (int) (low >>> bits) & lowBits;
+            out[to + 2] = (int) (low >>> (2 * bits)) & lowBits;
+            out[to + 3] = (int) (low >>> (3 * bits)) & lowBits;
+            out[to + 4] = (int) high & lowBits;
+            out[to + 5] = (int) (high >>> bits) & lowBits;
+            out[to + 6] = (int) (high >>> (2 * bits)) & lowBits;
+            out[to + 7] = (int) (high >>> (3 * bits)) & lowBits;
+        }
+    }
+
+    private void unpackEach(int first, int count, int[] out, int at) {
+        long bit = (long) first * width;
+        for (int i = 0; i < count; i++, bit += width) {
+            out[at + i] = (int) (LittleEndian.longAt(data, content + (int) (bit >>> 3)) >>> (bit & 7)) & mask;
+        }
+    }
+
+    private void seek(int index) {
+        while (index >= runEnd) {
+            nextRun();
+        }
+    }
+
+    private void nextRun() {
+        runStart = runEnd;
+        content = 0;
+        if (width == 0) {
+            // Every value is zero, and some writers do not say so.
+            runEnd = Integer.MAX_VALUE;
+            return;
+        }
+        long header = headers.unsigned();
+        long length = Math.min(header >>> 1, Integer.MAX_VALUE);
+        packed = (header & 1) != 0;
+        if (packed) {
+            // Writers may leave out the padding of the last group.
+            long bytes = Math.min(length * width, headers.remaining());
+            content = headers.skip(bytes);
+            length = bytes * Byte.SIZE / width;
+        } else {
+            for (int shift = 0; shift < width; shift += Byte.SIZE) {
+                content |= headers.nextByte() << shift;
+            }
+            if ((content & ~mask) != 0) {
+                throw new MalformedException("a run repeats " + Integer.toUnsignedLong(content)
+                        + ", which does not fit its " + width + " bits");
+            }
+        }
+        runEnd = (int) Math.min(Integer.MAX_VALUE, runStart + length);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.pqlab.reader.decode;
+
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column's type together with the way its values are stored.
+ *
+ * @param width bytes of each value, or {@link #VARIABLE}
+ */
+public record StoredType(ColumnType type, ValueFormat format, int width) {
+    public static final int VARIABLE = -1;
+
+    public FlatVector newVector(int capacity) {
+        return FlatVector.of(type, capacity);
+    }
+
+    /** A bound from statistics, or null if it is unusable: of the wrong length, or NaN. */
+    public @Nullable Value bound(byte[] plain) {
+        if (format != ValueFormat.BYTES && (width == VARIABLE ? plain.length == 0 : plain.length != width)) {
+            return null;
+        }
+        FlatVector one = newVector(1);
+        format.append(plain, 0, plain.length, one);
+        Value value = one.get(0);
+        return value instanceof Value.Real real && Double.isNaN(real.number()) ? null : value;
+    }
+}

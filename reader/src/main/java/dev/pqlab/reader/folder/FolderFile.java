@@ -1,0 +1,96 @@
+package dev.pqlab.reader.folder;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A data file within a folder.
+ *
+ * @param name its path from the folder, with forward slashes
+ * @param partitions the values in folder names such as {@code year=2024}; a null value has no entry
+ * @param partitionNames the names in those folder names, outermost first
+ */
+record FolderFile(Path path, String name, Map<String, String> partitions, List<String> partitionNames) {
+    private static final Set<String> NULL_NAMES = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL");
+
+    /** The files under a folder by name, without those that writers hide or use as markers. */
+    static List<FolderFile> list(Path folder) {
+        List<FolderFile> files = new ArrayList<>();
+        try {
+            Files.walkFileTree(
+                    folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
+                        @Override
+                        public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
+                            if (Files.isDirectory(inner.resolve("_delta_log"))
+                                    || Files.isDirectory(inner.resolve(".hoodie"))) {
+                                throw new UnsupportedDataException(
+                                        inner.toString(),
+                                        "it is a Delta or Hudi table, whose files include rows that have been deleted or replaced");
+                            }
+                            return !inner.equals(folder) && isHidden(inner)
+                                    ? FileVisitResult.SKIP_SUBTREE
+                                    : FileVisitResult.CONTINUE;
+                        }
+
+                        @Override
+                        public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                            if (!isHidden(file)) {
+                                files.add(of(file, folder.relativize(file)));
+                            }
+                            return FileVisitResult.CONTINUE;
+                        }
+                    });
+        } catch (IOException e) {
+            throw new StorageException(folder, e);
+        }
+        if (files.isEmpty()) {
+            throw new StorageException(folder, "the folder holds no data files");
+        }
+        files.sort(Comparator.comparing(FolderFile::name));
+        return files;
+    }
+
+    private static boolean isHidden(Path path) {
+        String name = String.valueOf(path.getFileName());
+        return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+    }
+
+    private static FolderFile of(Path file, Path relative) {
+        List<String> steps = new ArrayList<>();
+        relative.forEach(step -> steps.add(step.toString()));
+        Map<String, String> partitions = new HashMap<>();
+        List<String> names = new ArrayList<>();
+        for (String step : steps.subList(0, steps.size() - 1)) {
+            int equals = step.indexOf('=');
+            if (equals > 0) {
+                names.add(decode(step.substring(0, equals)));
+                if (!NULL_NAMES.contains(step.substring(equals + 1))) {
+                    partitions.put(names.get(names.size() - 1), decode(step.substring(equals + 1)));
+                }
+            }
+        }
+        return new FolderFile(file, String.join("/", steps), partitions, names);
+    }
+
+    /** A plus, and a percent sign that starts no escape, stand for themselves. */
+    private static String decode(String written) {
+        return URLDecoder.decode(
+                written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.pqlab.reader.folder;
+
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.reader.scan.Morsel;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Table;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files under a folder as one table, in order of their names. Opening it looks at every file's schema, as setup; a
+ * scan then opens one file at a time.
+ */
+public final class FolderTable implements Table {
+    private final Path folder;
+    private final Opener opener;
+    private final List<FolderFile> files;
+    private final List<Schema> schemas = new ArrayList<>();
+    private final SchemaUnion union = new SchemaUnion();
+    private final Schema schema;
+    private @Nullable Table open;
+
+    /** Opens one of the folder's files. A CSV file takes the types of the given columns instead of inferring them. */
+    @FunctionalInterface
+    public interface Opener {
+        Table open(Path path, String name, Schema types, Ledger ledger);
+    }
+
+    public FolderTable(Path folder, Opener opener, Ledger ledger) {
+        this.folder = folder;
+        this.opener = opener;
+        files = FolderFile.list(folder);
+        Ledger setup = ledger.setup("unite_schemas");
+        Map<Schema, Schema> shared = new HashMap<>();
+        for (FolderFile file : files) {
+            try (Table table = opener.open(file.path(), file.name(), new Schema(List.of()), setup)) {
+                union.add(table, file.name());
+                schemas.add(shared.computeIfAbsent(table.schema(), same -> same));
+            }
+        }
+        schema = union.withPartitions(files);
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public long rows(Ledger ledger) {
+        return files.stream().mapToLong(file -> rowsOf(file, ledger)).sum();
+    }
+
+    private long rowsOf(FolderFile file, Ledger ledger) {
+        try (Table table = opener.open(file.path(), file.name(), union.stored(), ledger)) {
+            return table.rows(ledger);
+        }
+    }
+
+    @Override
+    public Iterator<Morsel> scan(Scan scan) {
+        scan.spec()
+                .columns()
+                .forEach(column -> union.conflict(column.name()).ifPresent(conflict -> {
+                    throw new UnsupportedDataException(folder + ", column " + column.name(), conflict);
+                }));
+        long[] firstRows = new long[files.size()];
+        Ledger counting = scan.spec().rowNumberSlot() < 0 ? null : scan.ledger().setup("count_rows");
+        for (int index = 1; counting != null && index < files.size(); index++) {
+            firstRows[index] = firstRows[index - 1] + rowsOf(files.get(index - 1), counting);
+        }
+        BitSet opened = new BitSet();
+        Ledger ledger = scan.ledger().section();
+        // The row groups and pages of a file that is never opened are not known.
+        scan.ledger().atClose(closing -> {
+            if (opened.cardinality() < files.size()) {
+                closing.unobservable(null, Counter.ROW_GROUPS_TOTAL);
+                closing.unobservable(null, Counter.PAGES_TOTAL);
+            }
+        });
+        return Iterators.flatten(Iterators.map(IntStream.range(0, files.size()).iterator(), index -> {
+            close();
+            FolderFile file = files.get(index);
+            if (MemberScan.excludes(scan, schema, file, schemas.get(index))) {
+                ledger.skip(Skip.ofRowGroup(file.name(), Part.NONE, Skip.Reason.PARTITION));
+                return Collections.<Morsel>emptyIterator();
+            }
+            Ledger section = ledger.section();
+            Table table = opener.open(file.path(), file.name(), union.stored(), section);
+            open = table;
+            opened.set(index);
+            return new MemberScan(scan, schema, file, table.schema(), firstRows[index]).morsels(table, section);
+        }));
+    }
+
+    @Override
+    public void close() {
+        if (open != null) {
+            open.close();
+            open = null;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.pqlab.reader.folder;
+
+import dev.pqlab.core.function.Types;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.text.TemporalText;
+import dev.pqlab.reader.csv.CsvTable;
+import dev.pqlab.reader.scan.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Unites the columns of a folder's files by name, widening their types, and adds the partition columns. */
+final class SchemaUnion {
+    /** Two digits may be a month, day or hour; a longer number with a leading zero is a code. */
+    private static final Pattern INTEGER = Pattern.compile("-?(\\d\\d?|[1-9]\\d{2,17})");
+
+    private final Map<String, Column> columns = new LinkedHashMap<>();
+    private final Map<String, Column> fields = new LinkedHashMap<>();
+    private final Map<String, String> conflicts = new HashMap<>();
+    /** Columns that so far have had no value to show their type. */
+    private final Set<String> untyped = new HashSet<>();
+
+    /** Names that differ only in letter case are one column, unless a single file has both. */
+    private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    void add(Table table, String file) {
+        Schema schema = table.schema();
+        Set<String> own = new HashSet<>();
+        IntStream.range(0, schema.sources())
+                .forEach(index -> own.add(schema.column(index).name()));
+        for (int index = 0; index < schema.sources(); index++) {
+            Column column = schema.column(index);
+            String known = spellings.computeIfAbsent(column.name(), name -> name);
+            String name = own.contains(known) ? column.name() : known;
+            Map<String, Column> all = index < schema.size() ? columns : fields;
+            boolean blank = table instanceof CsvTable csv && csv.isUntyped(index);
+            Column before = all.get(name);
+            if (before == null || (!blank && untyped.remove(name))) {
+                all.put(name, new Column(name, column.type(), true));
+                if (blank) {
+                    untyped.add(name);
+                }
+            } else if (!blank) {
+                all.put(name, new Column(name, unite(before, column.type(), table instanceof CsvTable, file), true));
+            }
+        }
+    }
+
+    private ColumnType unite(Column before, ColumnType type, boolean inferred, String file) {
+        Optional<ColumnType> common = Types.common(before.type(), type);
+        if (common.isEmpty() && !inferred) {
+            conflicts.putIfAbsent(
+                    before.name(),
+                    "it is %s in %s, but %s in the files before it"
+                            .formatted(
+                                    type,
+                                    file,
+                                    type.toString().equals(before.type().toString())
+                                            ? "has other fields"
+                                            : before.type()));
+        }
+        // A float of 32 bits would round the integers and decimals of the other files.
+        boolean rounds = common.equals(Optional.of(ColumnType.FLOAT))
+                && (type.isExactNumber() || before.type().isExactNumber());
+        return rounds ? ColumnType.DOUBLE : common.orElse(inferred ? ColumnType.TEXT : before.type());
+    }
+
+    /** The stored columns alone. */
+    Schema stored() {
+        return new Schema(List.copyOf(columns.values()), List.copyOf(fields.values()));
+    }
+
+    Schema withPartitions(List<FolderFile> files) {
+        List<Column> all = new ArrayList<>(columns.values());
+        files.stream()
+                .flatMap(file -> file.partitionNames().stream())
+                .distinct()
+                .filter(name -> !spellings.containsKey(name))
+                .forEach(name -> {
+                    List<String> values = files.stream()
+                            .map(file -> file.partitions().get(name))
+                            .filter(Objects::nonNull)
+                            .toList();
+                    boolean integers = !values.isEmpty()
+                            && values.stream()
+                                    .allMatch(value -> INTEGER.matcher(value).matches());
+                    boolean dates = !values.isEmpty()
+                            && values.stream()
+                                    .allMatch(value -> value.matches("\\d{4}-\\d\\d-\\d\\d")
+                                            && TemporalText.parseMoment(value) != null);
+                    all.add(new Column(
+                            name, integers ? ColumnType.BIGINT : dates ? ColumnType.DATE : ColumnType.TEXT, true));
+                });
+        return new Schema(all, List.copyOf(fields.values()));
+    }
+
+    /** Why the files' types for a column cannot be united, if they cannot. */
+    Optional<String> conflict(String column) {
+        return Optional.ofNullable(conflicts.get(column));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.pqlab.reader.input;
+
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Some bytes within an array that goes on for at least {@link #PADDING} more, so that decoders may load whole longs. */
+public final class Slice {
+    public static final int PADDING = 16;
+
+    private final byte[] array;
+    private final int start;
+    private final int length;
+
+    public Slice(byte[] array, int start, int length) {
+        this.array = array;
+        this.start = start;
+        this.length = length;
+    }
+
+    public static Slice allocate(int length) {
+        return new Slice(new byte[length + PADDING], 0, length);
+    }
+
+    public byte[] array() {
+        return array;
+    }
+
+    public int start() {
+        return start;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public int end() {
+        return start + length;
+    }
+
+    /** A part of this slice, counted from its start. */
+    public Slice slice(long from, long count) {
+        if (from < 0 || count < 0 || from + count > length) {
+            throw new MalformedException(
+                    "%d bytes are claimed where %d are left".formatted(count, Math.max(0, length - from)));
+        }
+        return new Slice(array, start + (int) from, (int) count);
+    }
+
+    public Slice from(long from) {
+        return slice(from, Math.max(0, length - from));
+    }
+
+    public int littleEndianInt(int at) {
+        return slice(at, Integer.BYTES).buffer().order(ByteOrder.LITTLE_ENDIAN).getInt();
+    }
+
+    public ByteBuffer buffer() {
+        return ByteBuffer.wrap(array, start, length);
+    }
+
+    public ByteArrayInputStream stream() {
+        return new ByteArrayInputStream(array, start, length);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.pqlab.reader.log;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where work is recorded as it happens, from any thread. A section takes its place in the order when it is opened,
+ * not when it is filled, so the result does not depend on which thread was faster.
+ */
+public final class Ledger {
+    /** Each entry adds itself to the totals once the read is over. */
+    private final List<Consumer<Totals>> entries = new ArrayList<>();
+
+    public Ledger section() {
+        Ledger section = new Ledger();
+        record(section::addTo);
+        return section;
+    }
+
+    /** A section whose requests are logged apart, under the name of a step such as {@code infer_types}. */
+    public Ledger setup(String step) {
+        Ledger section = new Ledger();
+        record(totals -> {
+            Trace apart = section.close();
+            List<Request> requests = totals.setup.computeIfAbsent(step, unused -> new ArrayList<>());
+            apart.setup().values().forEach(requests::addAll);
+            requests.addAll(apart.requests());
+        });
+        return section;
+    }
+
+    public void request(Request request) {
+        record(totals -> totals.add(request));
+    }
+
+    public void skip(Skip skip) {
+        record(totals -> totals.skips.add(skip));
+    }
+
+    public void pages(PageMap pages) {
+        record(totals -> totals.pages.add(pages));
+    }
+
+    /** Adds to a counter overall and, unless the column is null, for that column. */
+    public void add(@Nullable String column, Counter counter, long amount) {
+        record(totals -> totals.add(column, counter, amount));
+    }
+
+    /** Declares that some of what a counter counts cannot be seen, which makes it null. */
+    public void unobservable(@Nullable String column, Counter counter) {
+        record(totals -> {
+            totals.overall.unobservable.add(counter);
+            if (column != null) {
+                totals.of(column).unobservable.add(counter);
+            }
+        });
+    }
+
+    /** Lets something that is still changing write itself here when the read is over. */
+    public void atClose(Consumer<Ledger> write) {
+        record(totals -> {
+            Ledger late = new Ledger();
+            write.accept(late);
+            late.addTo(totals);
+        });
+    }
+
+    private synchronized void record(Consumer<Totals> entry) {
+        entries.add(entry);
+    }
+
+    private synchronized void addTo(Totals totals) {
+        entries.forEach(entry -> entry.accept(totals));
+    }
+
+    /** Call when no thread records any more. */
+    public Trace close() {
+        Totals totals = new Totals();
+        addTo(totals);
+        Map<String, Cost> columns = new LinkedHashMap<>();
+        totals.columns.forEach((name, tally) -> columns.put(name, tally.cost(Trace.COLUMN_COUNTERS, totals.blind())));
+        return new Trace(
+                totals.requests,
+                totals.skips,
+                totals.pages,
+                columns,
+                totals.overall.cost(EnumSet.allOf(Counter.class), Set.of()),
+                totals.setup);
+    }
+
+    private static final class Tally {
+        private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
+        private final Set<Counter> unobservable = EnumSet.noneOf(Counter.class);
+
+        Cost cost(Set<Counter> counters, Set<Counter> alsoUnobservable) {
+            Map<Counter, Long> known = new EnumMap<>(Counter.class);
+            for (Counter counter : counters) {
+                if (!unobservable.contains(counter)
+                        && (counts.containsKey(counter) || !alsoUnobservable.contains(counter))) {
+                    known.put(counter, counts.getOrDefault(counter, 0L));
+                }
+            }
+            return new Cost(known);
+        }
+    }
+
+    private static final class Totals {
+        private final List<Request> requests = new ArrayList<>();
+        private final List<Skip> skips = new ArrayList<>();
+        private final List<PageMap> pages = new ArrayList<>();
+        private final Map<String, List<Request>> setup = new LinkedHashMap<>();
+        private final Map<String, Tally> columns = new TreeMap<>();
+        private final Tally overall = new Tally();
+
+        Tally of(String column) {
+            return columns.computeIfAbsent(column, unused -> new Tally());
+        }
+
+        Set<Counter> blind() {
+            return overall.unobservable;
+        }
+
+        void add(@Nullable String column, Counter counter, long amount) {
+            overall.counts.merge(counter, amount, Long::sum);
+            if (column != null) {
+                of(column).counts.merge(counter, amount, Long::sum);
+            }
+        }
+
+        void add(Request request) {
+            Request last = requests.isEmpty() ? null : requests.get(requests.size() - 1);
+            long position = last != null && last.file().equals(request.file()) ? last.offset() + last.length() : 0;
+            requests.add(request);
+            add(null, Counter.REQUESTS, 1);
+            add(null, Counter.SEEKS, request.offset() == position ? 0 : 1);
+            add(null, Counter.BYTES_FETCHED, request.length());
+            request.parts().forEach(part -> add(part.column(), Counter.BYTES_NEEDED, part.length()));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package dev.pqlab.reader.log;
+
+/**
+ * The fate of each data page of one column chunk.
+ *
+ * @param fates one {@link PageFate#symbol} for each page
+ */
+public record PageMap(String file, int rowGroup, String column, String fates) {}

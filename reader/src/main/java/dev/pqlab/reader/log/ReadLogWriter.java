@@ -1,0 +1,162 @@
+package dev.pqlab.reader.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.AtomicFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes read logs as JSON Lines. Nothing in them depends on the clock, the threads or where the files are. */
+public final class ReadLogWriter {
+    static final int VERSION = 1;
+
+    private static final String FIRST_BYTES = "{\"record\":\"read\"";
+
+    private final JsonGenerator json;
+
+    private ReadLogWriter(JsonGenerator json) {
+        this.json = json;
+    }
+
+    /** Refuses a path that holds anything but an earlier read log, so that a slip cannot overwrite data. */
+    public static void requireReplaceable(Path file) {
+        if (!Files.exists(file)) {
+            return;
+        }
+        try (InputStream in = Files.isRegularFile(file) ? Files.newInputStream(file) : null) {
+            if (in == null || !FIRST_BYTES.startsWith(new String(in.readNBytes(FIRST_BYTES.length()), UTF_8))) {
+                throw new BadRequestException(file + " exists and is not a read log; choose another name for the log");
+            }
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    public static void write(List<ReadLog> logs, Path file) {
+        AtomicFile.write(file, out -> {
+            try (JsonGenerator json =
+                    new JsonFactory().setRootValueSeparator(null).createGenerator(out)) {
+                for (ReadLog log : logs) {
+                    new ReadLogWriter(json).write(log);
+                }
+            }
+        });
+    }
+
+    private void write(ReadLog log) throws IOException {
+        begin("read");
+        json.writeNumberField("version", VERSION);
+        json.writeStringField("table", log.table());
+        json.writeStringField("layout", log.layout());
+        json.writeStringField("reader", log.reader());
+        json.writeStringField("query", log.query());
+        json.writeStringField("sql", log.sql());
+        end();
+        writeTrace(log.trace());
+        begin("answer");
+        json.writeNumberField("rows", log.answer().rows());
+        json.writeStringField("digest", log.answer().rowsDigest());
+        json.writeStringField("order_digest", log.answer().orderDigest());
+        writeEnum("determinacy", log.answer().determinacy());
+        end();
+    }
+
+    private void writeTrace(Trace trace) throws IOException {
+        for (Map.Entry<String, List<Request>> step : trace.setup().entrySet()) {
+            for (Request request : step.getValue()) {
+                begin("setup");
+                json.writeStringField("step", step.getKey());
+                writeRequest(request);
+            }
+        }
+        for (Request request : trace.requests()) {
+            begin("request");
+            writeRequest(request);
+        }
+        for (Skip skip : trace.skips()) {
+            begin("skip");
+            json.writeStringField("file", skip.file());
+            writePlace(skip.column(), skip.rowGroup(), skip.firstPage(), skip.pages());
+            writeEnum("reason", skip.reason());
+            end();
+        }
+        for (PageMap pages : trace.pages()) {
+            begin("pages");
+            json.writeStringField("file", pages.file());
+            writePlace(pages.column(), pages.rowGroup(), Part.NONE, 0);
+            json.writeStringField("map", pages.fates());
+            end();
+        }
+        for (Map.Entry<String, Cost> column : trace.columns().entrySet()) {
+            begin("column");
+            json.writeStringField("column", column.getKey());
+            column.getValue().writeFields(Trace.COLUMN_COUNTERS, json);
+            end();
+        }
+        begin("total");
+        trace.total().writeFields(List.of(Counter.values()), json);
+        end();
+    }
+
+    private void writeRequest(Request request) throws IOException {
+        json.writeStringField("file", request.file());
+        json.writeNumberField("offset", request.offset());
+        json.writeNumberField("length", request.length());
+        Part main = request.mainPart();
+        writeLabel(main);
+        if (request.parts().size() > 1 || main.length() != request.length()) {
+            json.writeArrayFieldStart("parts");
+            for (Part part : request.parts()) {
+                json.writeStartObject();
+                json.writeNumberField("offset", part.offset());
+                json.writeNumberField("length", part.length());
+                writeLabel(part);
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+        }
+        end();
+    }
+
+    private void writeLabel(Part part) throws IOException {
+        writeEnum("purpose", part.purpose());
+        writePlace(part.column(), part.rowGroup(), part.firstPage(), part.pages());
+    }
+
+    private void writePlace(@Nullable String column, int rowGroup, int firstPage, int pages) throws IOException {
+        if (column != null) {
+            json.writeStringField("column", column);
+        }
+        if (rowGroup != Part.NONE) {
+            json.writeNumberField("row_group", rowGroup);
+        }
+        if (firstPage != Part.NONE) {
+            json.writeNumberField("page", firstPage);
+            json.writeNumberField("pages", pages);
+        }
+    }
+
+    private void writeEnum(String field, Enum<?> value) throws IOException {
+        json.writeStringField(field, value.name().toLowerCase(Locale.ROOT));
+    }
+
+    private void begin(String record) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("record", record);
+    }
+
+    private void end() throws IOException {
+        json.writeEndObject();
+        json.writeRaw('\n');
+    }
+}

@@ -1,0 +1,17 @@
+package dev.pqlab.reader.log;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * One read from storage, and the needed parts that it covers.
+ *
+ * @param file the file's name within the table
+ */
+public record Request(String file, long offset, long length, List<Part> parts) {
+    /** What most of the request's bytes are. */
+    public Part mainPart() {
+        return Collections.max(parts, Comparator.comparingLong(Part::length));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.pqlab.reader.log;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that was not fetched, and why.
+ *
+ * @param rowGroup {@link Part#NONE} when the whole file was skipped
+ * @param column null when the whole row group was skipped
+ * @param firstPage {@link Part#NONE} when a whole row group or column chunk was skipped
+ */
+public record Skip(String file, int rowGroup, @Nullable String column, int firstPage, int pages, Reason reason) {
+    /** Why it was safe to leave something unread. */
+    public enum Reason {
+        /** The names of the file's folders, or the columns that it lacks, exclude it. */
+        PARTITION,
+        ROW_GROUP_STATISTICS,
+        PAGE_INDEX,
+        /** The filter on {@code _row}, or on nothing stored, excludes the rows. */
+        ROW_POSITION,
+        /** Only the filter needs the column, and summaries prove that all these rows pass it. */
+        ALL_ROWS_MATCH,
+        /** The filter was applied, and chose none of these rows. */
+        NO_MATCHES,
+        /** LIMIT was already satisfied. */
+        LIMIT,
+        /** The stock reader does not say why. */
+        LIBRARY
+    }
+
+    public static Skip ofRowGroup(String file, int rowGroup, Reason reason) {
+        return new Skip(file, rowGroup, null, Part.NONE, 0, reason);
+    }
+}

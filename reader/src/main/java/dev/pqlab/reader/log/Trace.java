@@ -1,0 +1,30 @@
+package dev.pqlab.reader.log;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * All that a read did, in plan order.
+ *
+ * @param columns the counters that can be put down to each column
+ * @param setup requests that prepared the read and are no part of its cost, by what they were for
+ */
+public record Trace(
+        List<Request> requests,
+        List<Skip> skips,
+        List<PageMap> pages,
+        Map<String, Cost> columns,
+        Cost total,
+        Map<String, List<Request>> setup) {
+    /** The counters that are kept for each column. */
+    public static final Set<Counter> COLUMN_COUNTERS = Collections.unmodifiableSet(EnumSet.of(
+            Counter.VALUES_READ,
+            Counter.ACCESSES,
+            Counter.VALUES_DECODED,
+            Counter.PAGES_READ,
+            Counter.PAGES_TOTAL,
+            Counter.BYTES_NEEDED));
+}

@@ -1,0 +1,225 @@
+package dev.pqlab.reader.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.vector.Dictionary;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.reader.decode.Decompressor;
+import dev.pqlab.reader.input.MalformedException;
+import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Purpose;
+import dev.pqlab.reader.scan.RowBatch;
+import dev.pqlab.reader.scan.Segment;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column chunk during a scan. One thread says which pages are wanted and hands over their bytes; after that, any
+ * thread may read those pages.
+ */
+final class Chunk {
+    private final ChunkMetadata metadata;
+    private final Ledger ledger;
+    private final ChunkTrail trail;
+    private final BitSet wanted = new BitSet();
+    private boolean wantedWhole;
+    private @Nullable PageDirectory directory;
+    private @Nullable Slice[] pageBytes = {};
+    /** Headers that were decoded while walking a chunk that has no directory. */
+    private final List<StoredPage> walked = new ArrayList<>();
+
+    private @Nullable Slice dictionaryBytes;
+    private @Nullable Dictionary dictionary;
+
+    Chunk(ChunkMetadata metadata, String file, Ledger ledger) {
+        this.metadata = metadata;
+        this.ledger = ledger;
+        trail = new ChunkTrail(metadata, file);
+        ledger.atClose(trail::writeTo);
+    }
+
+    ChunkMetadata metadata() {
+        return metadata;
+    }
+
+    Leaf leaf() {
+        return metadata.leaf();
+    }
+
+    ChunkTrail trail() {
+        return trail;
+    }
+
+    /** Null until the offset index is read or the whole chunk is fetched. */
+    @Nullable
+    PageDirectory directory() {
+        return directory;
+    }
+
+    /** Runs some decoding, and adds the chunk's place to what it finds wrong. */
+    <T> T locating(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (MalformedException e) {
+            throw e.at(metadata.place());
+        }
+    }
+
+    void useOffsetIndex(Slice bytes) {
+        use(locating(() -> PageDirectory.ofOffsetIndex(metadata, bytes)));
+    }
+
+    private void use(PageDirectory pages) {
+        directory = pages;
+        pageBytes = new Slice[pages.size()];
+        trail.use(pages);
+    }
+
+    void want(Segment rows) {
+        if (directory == null) {
+            wantedWhole = true;
+        } else {
+            wanted.set(directory.pageOf(rows.from()), directory.pageOf(rows.to() - 1) + 1);
+        }
+    }
+
+    void want(RowBatch rows) {
+        if (directory == null) {
+            wantedWhole = true;
+        } else {
+            directory.forEachPageOf(rows, wanted::set);
+        }
+    }
+
+    /** What has been wanted and is not here yet. Without a directory that is all of the chunk or nothing. */
+    List<Part> missingParts() {
+        List<Part> parts = new ArrayList<>();
+        if (directory == null) {
+            if (wantedWhole) {
+                addDictionary(metadata.stored().getData_page_offset(), parts);
+                long start = dictionaryBytes == null
+                        ? Math.max(metadata.start(), metadata.stored().getData_page_offset())
+                        : metadata.start() + dictionaryBytes.length();
+                parts.add(metadata.part(start, metadata.end(), Purpose.DATA));
+            }
+            return parts;
+        }
+        BitSet missing = (BitSet) wanted.clone();
+        wanted.stream().filter(page -> pageBytes[page] != null).forEach(missing::clear);
+        if (!missing.isEmpty()) {
+            addDictionary(directory.start(0), parts);
+        }
+        for (int first = missing.nextSetBit(0); first >= 0; ) {
+            int end = missing.nextClearBit(first);
+            long start = directory.start(first);
+            parts.add(new Part(
+                    start,
+                    directory.end(end - 1) - start,
+                    Purpose.DATA,
+                    leaf().name(),
+                    metadata.rowGroup(),
+                    first,
+                    end - first));
+            first = missing.nextSetBit(end);
+        }
+        return parts;
+    }
+
+    private void addDictionary(long end, List<Part> parts) {
+        if (dictionaryBytes == null && end > metadata.start()) {
+            parts.add(metadata.part(metadata.start(), end, Purpose.DICTIONARY));
+        }
+    }
+
+    void receive(Part part, Slice bytes) {
+        if (part.purpose() == Purpose.DICTIONARY) {
+            dictionaryBytes = bytes;
+        } else if (directory == null) {
+            use(locating(() -> walk(bytes, part.offset())));
+            IntStream.range(0, pageBytes.length).forEach(page -> keep(page, part, bytes));
+        } else {
+            IntStream.range(part.firstPage(), part.firstPage() + part.pages()).forEach(page -> keep(page, part, bytes));
+        }
+    }
+
+    private void keep(int page, Part part, Slice bytes) {
+        PageDirectory pages = requireNonNull(directory);
+        pageBytes[page] = bytes.slice(pages.start(page) - part.offset(), pages.end(page) - pages.start(page));
+        trail.fetched(page);
+    }
+
+    /** Finds the pages by their headers. */
+    private PageDirectory walk(Slice bytes, long offset) {
+        LongArrayList firstRows = LongArrayList.of(metadata.firstRow());
+        LongArrayList starts = new LongArrayList();
+        LongArrayList ends = new LongArrayList();
+        Decompressor decompressor = new Decompressor();
+        long entries = 0;
+        for (int at = 0; at < bytes.length() && entries < metadata.stored().getNum_values(); ) {
+            StoredPage page = StoredPage.at(bytes.from(at));
+            if (page.isDictionary() && dictionaryBytes == null) {
+                dictionaryBytes = bytes.slice(at, page.length());
+            } else if (page.isData()) {
+                entries += page.entries();
+                long rows = leaf().maxRepetition() == 0
+                        ? page.entries()
+                        : SlicedPage.rowsStartingIn(page.open(leaf(), metadata.codec(), decompressor));
+                firstRows.add(firstRows.getLong(walked.size()) + rows);
+                starts.add(offset + at);
+                ends.add(offset + at + page.length());
+                walked.add(page);
+            }
+            at += page.length();
+        }
+        long rows = firstRows.getLong(walked.size()) - metadata.firstRow();
+        if (rows != metadata.endRow() - metadata.firstRow()) {
+            throw new MalformedException("its pages hold %d rows, but the footer says %d"
+                    .formatted(rows, metadata.endRow() - metadata.firstRow()));
+        }
+        return new PageDirectory(firstRows.toLongArray(), starts.toLongArray(), ends.toLongArray());
+    }
+
+    /** A data page that has been received. */
+    StoredPage page(int page) {
+        return walked.isEmpty() ? StoredPage.at(requireNonNull(pageBytes[page])) : walked.get(page);
+    }
+
+    /** Whether a row may go on from one page into the next. An offset index promises that none does. */
+    boolean rowsMaySpanPages() {
+        return !walked.isEmpty() && leaf().maxRepetition() > 0;
+    }
+
+    /** Decoded on first use. If the column can be null, a null follows the stored entries. */
+    synchronized Dictionary dictionary() {
+        if (dictionary == null) {
+            if (dictionaryBytes == null) {
+                throw new MalformedException("the page holds dictionary ids, but the chunk has no dictionary");
+            }
+            FlatVector entries;
+            try {
+                entries = StoredPage.at(dictionaryBytes).dictionary(leaf().stored(), metadata.codec());
+            } catch (MalformedException e) {
+                throw e.at(metadata.place() + ", dictionary page");
+            }
+            ledger.add(leaf().name(), Counter.VALUES_DECODED, entries.size());
+            if (leaf().maxDefinition() > 0) {
+                entries.appendNull();
+            }
+            dictionary = new Dictionary(entries);
+        }
+        return dictionary;
+    }
+
+    /** The number of stored entries, which is also the id of null. */
+    int dictionarySize() {
+        return dictionary().entries().size() - (leaf().maxDefinition() > 0 ? 1 : 0);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.pqlab.reader.parquet;
+
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.input.CountedInput;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.reader.scan.Morsel;
+import dev.pqlab.reader.scan.Planner;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Segment;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The scan of one Parquet file: judges its row groups by the footer, and prepares those that remain. */
+final class FileScan {
+    private final CountedInput input;
+    private final Footer footer;
+    private final Scan scan;
+    private final Planner planner;
+    private final List<Leaf> neededLeaves;
+    /** The slots whose statistics have been consulted. */
+    private final BitSet consulted = new BitSet();
+
+    private int nextRowGroup;
+
+    FileScan(CountedInput input, Footer footer, Scan scan) {
+        this.input = input;
+        this.footer = footer;
+        this.scan = scan;
+        planner = new Planner(scan.spec(), scan.reader());
+        neededLeaves = footer.columns().leavesOf(scan.spec());
+    }
+
+    Iterator<Morsel> morsels() {
+        scan.ledger().add(null, Counter.ROW_GROUPS_TOTAL, footer.rowGroups());
+        Ledger groups = scan.ledger().section();
+        scan.ledger()
+                .atClose(ledger -> IntStream.range(nextRowGroup, footer.rowGroups())
+                        .forEach(unvisited -> skip(unvisited, Skip.Reason.LIMIT, ledger)));
+        Iterator<RowGroupScan> kept = Iterators.generate(() -> nextKept(groups));
+        return Iterators.flatten(
+                scan.workers().map(kept, window(), group -> Iterators.<Morsel>draining(group.prepare())));
+    }
+
+    /** Fewer row groups are fetched ahead when they are large beside the heap. */
+    private int window() {
+        long largest = IntStream.range(0, footer.rowGroups())
+                .mapToLong(rowGroup -> neededLeaves.stream()
+                        .mapToLong(leaf -> metadata(rowGroup, leaf).stored().getTotal_compressed_size())
+                        .sum())
+                .max()
+                .orElse(0);
+        return (int) Math.max(1, Math.min(scan.window(), Runtime.getRuntime().maxMemory() / 8 / Math.max(1, largest)));
+    }
+
+    private Optional<RowGroupScan> nextKept(Ledger ledger) {
+        while (nextRowGroup < footer.rowGroups()) {
+            int rowGroup = nextRowGroup++;
+            Segment all = planner.unjudged(footer.firstRow(rowGroup), footer.endRow(rowGroup));
+            if (all.rows() == 0) {
+                continue;
+            }
+            if (planner.judge(all, Planner.Summaries.NONE).isEmpty()) {
+                skip(rowGroup, Skip.Reason.ROW_POSITION, ledger);
+                continue;
+            }
+            Map<Integer, Zone> zones = statistics(rowGroup, ledger);
+            Optional<Segment> open = planner.judge(all, (slot, row) -> zones.getOrDefault(slot, Zone.UNKNOWN));
+            if (open.isPresent()) {
+                return Optional.of(new RowGroupScan(this, rowGroup, open.get(), ledger.section()));
+            }
+            skip(rowGroup, Skip.Reason.ROW_GROUP_STATISTICS, ledger);
+        }
+        return Optional.empty();
+    }
+
+    private Map<Integer, Zone> statistics(int rowGroup, Ledger ledger) {
+        Map<Integer, Zone> zones = new HashMap<>();
+        scan.spec().filterSlots().stream()
+                .filter(slot -> scan.uses(Technique.ROW_GROUP_STATISTICS)
+                        && !source(slot).isNested())
+                .forEach(slot -> {
+                    Leaf leaf = source(slot).leaves().get(0);
+                    ChunkZones.ofChunk(metadata(rowGroup, leaf)).ifPresent(zone -> {
+                        zones.put(slot, zone);
+                        ledger.add(leaf.name(), Counter.VALUES_READ, 2);
+                        ledger.add(leaf.name(), Counter.ACCESSES, consulted.get(slot) ? 0 : 1);
+                        consulted.set(slot);
+                    });
+                });
+        return zones;
+    }
+
+    private void skip(int rowGroup, Skip.Reason reason, Ledger ledger) {
+        ledger.skip(Skip.ofRowGroup(input.name(), rowGroup, reason));
+        neededLeaves.forEach(leaf -> ChunkTrail.countPages(metadata(rowGroup, leaf), ledger));
+    }
+
+    ChunkMetadata metadata(int rowGroup, Leaf leaf) {
+        return new ChunkMetadata(footer, input.location(), rowGroup, leaf);
+    }
+
+    ParquetColumns.Source source(int slot) {
+        return footer.columns().source(scan.spec().sources().get(slot));
+    }
+
+    CountedInput input() {
+        return input;
+    }
+
+    Scan scan() {
+        return scan;
+    }
+
+    Planner planner() {
+        return planner;
+    }
+}

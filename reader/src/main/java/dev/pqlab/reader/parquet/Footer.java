@@ -1,0 +1,158 @@
+package dev.pqlab.reader.parquet;
+
+import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.reader.input.CountedInput;
+import dev.pqlab.reader.input.MalformedException;
+import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Purpose;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file's footer, checked to be consistent with itself. */
+public final class Footer {
+    static final ParquetMetadataConverter LIBRARY = new ParquetMetadataConverter();
+
+    private static final int MAGIC_BYTES = 4;
+    private static final int TAIL_BYTES = Integer.BYTES + MAGIC_BYTES;
+
+    private final FileMetaData metadata;
+    private final MessageType message;
+    private final ParquetColumns columns;
+    private final long[] firstRows;
+    private final long offset;
+
+    private Footer(FileMetaData metadata, long offset) {
+        this.metadata = metadata;
+        this.offset = offset;
+        message = messageOf(metadata);
+        columns = new ParquetColumns(message);
+        firstRows = new long[rowGroups() + 1];
+        int leaves = message.getColumns().size();
+        for (int index = 0; index < rowGroups(); index++) {
+            RowGroup group = metadata.getRow_groups().get(index);
+            firstRows[index + 1] = firstRows[index] + group.getNum_rows();
+            if (group.getNum_rows() < 0 || firstRows[index + 1] < 0 || group.getColumnsSize() != leaves) {
+                throw new MalformedException("row group %d claims %d rows and %d of the %d columns"
+                        .formatted(index, group.getNum_rows(), group.getColumnsSize(), leaves));
+            }
+            requireValuesForRows(index);
+        }
+    }
+
+    /** A count of rows is answered from the footer alone, so the columns must bear it out. */
+    private void requireValuesForRows(int rowGroup) {
+        long rows = endRow(rowGroup) - firstRow(rowGroup);
+        for (Leaf leaf : columns.leaves()) {
+            ColumnChunk chunk = chunk(rowGroup, leaf);
+            long values = chunk.isSetMeta_data() ? chunk.getMeta_data().getNum_values() : rows;
+            if (leaf.maxRepetition() == 0 ? values != rows : values < rows) {
+                throw new MalformedException("row group %d claims %d rows, but its column %s has %d values"
+                        .formatted(rowGroup, rows, leaf.name(), values));
+            }
+        }
+    }
+
+    /** Takes two requests: the footer's length, and the footer. */
+    public static Footer read(CountedInput input, Ledger ledger) {
+        Slice tail = input.length() < MAGIC_BYTES + TAIL_BYTES
+                ? null
+                : input.fetch(Part.ofFile(input.length() - TAIL_BYTES, TAIL_BYTES, Purpose.FOOTER), ledger);
+        String magic = tail == null ? "" : magic(tail.from(Integer.BYTES));
+        if (magic.equals("PARE")) {
+            throw encrypted(input.location());
+        }
+        if (tail == null || !magic.equals("PAR1")) {
+            String start =
+                    magic(input.fetch(Part.ofFile(0, Math.min(MAGIC_BYTES, input.length()), Purpose.FOOTER), ledger));
+            throw new DamagedDataException(
+                    input.location(),
+                    start.equals("PAR1")
+                            ? "the Parquet file is truncated or still being written: its footer is missing"
+                            : "not a Parquet file: it neither starts nor ends with PAR1");
+        }
+        long length = Integer.toUnsignedLong(tail.littleEndianInt(0));
+        Part part = Part.ofFile(input.length() - TAIL_BYTES - length, length, Purpose.FOOTER);
+        try {
+            return new Footer(
+                    Thrift.read(
+                            "footer",
+                            input.fetch(part, ledger).stream(),
+                            in -> Util.readFileMetaData(in, (int) length)),
+                    part.offset());
+        } catch (MalformedException e) {
+            throw e.at(input.location());
+        }
+    }
+
+    static UnsupportedDataException encrypted(String place) {
+        return new UnsupportedDataException(place, "it is encrypted, and encrypted Parquet is not supported");
+    }
+
+    private static String magic(Slice bytes) {
+        return new String(bytes.array(), bytes.start(), bytes.length(), StandardCharsets.ISO_8859_1);
+    }
+
+    /** Leaves out the row groups, whose statistics the library would convert for every column. */
+    private static MessageType messageOf(FileMetaData metadata) {
+        FileMetaData schemaOnly = new FileMetaData(metadata.getVersion(), metadata.getSchema(), 0, List.of())
+                .setColumn_orders(metadata.getColumn_orders());
+        try {
+            return LIBRARY.fromParquetMetadata(schemaOnly).getFileMetaData().getSchema();
+        } catch (IOException | RuntimeException | StackOverflowError e) {
+            throw new MalformedException("the footer's schema is not valid (" + e.getMessage() + ")", e);
+        }
+    }
+
+    public MessageType message() {
+        return message;
+    }
+
+    public ParquetColumns columns() {
+        return columns;
+    }
+
+    public @Nullable String createdBy() {
+        return metadata.getCreated_by();
+    }
+
+    /** Where the footer starts in the file. */
+    public long offset() {
+        return offset;
+    }
+
+    public int rowGroups() {
+        return metadata.getRow_groupsSize();
+    }
+
+    public RowGroup rowGroup(int index) {
+        return metadata.getRow_groups().get(index);
+    }
+
+    /** The rows of all row groups. Some writers get the footer's own total wrong. */
+    public long rows() {
+        return firstRows[rowGroups()];
+    }
+
+    long firstRow(int rowGroup) {
+        return firstRows[rowGroup];
+    }
+
+    public long endRow(int rowGroup) {
+        return firstRows[rowGroup + 1];
+    }
+
+    ColumnChunk chunk(int rowGroup, Leaf leaf) {
+        return rowGroup(rowGroup).getColumns().get(leaf.index());
+    }
+}

@@ -1,0 +1,12 @@
+package dev.pqlab.reader.parquet;
+
+import dev.pqlab.reader.decode.StoredType;
+import org.apache.parquet.schema.PrimitiveType;
+
+/**
+ * A column as Parquet stores it: a path from the root to a primitive.
+ *
+ * @param index its place among the chunks of a row group
+ */
+public record Leaf(
+        int index, String name, PrimitiveType primitive, StoredType stored, int maxRepetition, int maxDefinition) {}

@@ -1,0 +1,32 @@
+package dev.pqlab.reader.parquet;
+
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.reader.input.CountedInput;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.scan.Morsel;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Table;
+import java.util.Iterator;
+
+/** A Parquet file, read by the vectorized scan. */
+public record ParquetTable(CountedInput input, Footer footer) implements Table {
+    @Override
+    public Schema schema() {
+        return footer.columns().schema();
+    }
+
+    @Override
+    public long rows(Ledger ledger) {
+        return footer.rows();
+    }
+
+    @Override
+    public Iterator<Morsel> scan(Scan scan) {
+        return new FileScan(input, footer, scan).morsels();
+    }
+
+    @Override
+    public void close() {
+        input.close();
+    }
+}

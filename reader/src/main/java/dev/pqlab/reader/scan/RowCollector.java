@@ -1,0 +1,76 @@
+package dev.pqlab.reader.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.FlatVector;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns records into batches and filters them, for sources that are read row by row. One thread's own. */
+public final class RowCollector {
+    private final ScanSpec spec;
+    private final FilterSteps filter;
+    private final Consumer<RowBatch> matches;
+    private final @Nullable FlatVector[] bySource;
+    private long firstRow;
+    private int size;
+    private long rows;
+
+    /** The consumer sees batches that hold a match, with their output slots filled. */
+    public RowCollector(ScanSpec spec, int tableWidth, Consumer<RowBatch> matches) {
+        this.spec = spec;
+        this.matches = matches;
+        filter = new FilterSteps(spec, spec.conditions(), new RowBatch.Scratch());
+        bySource = new FlatVector[tableWidth];
+        spec.neededSlots().stream()
+                .forEach(slot -> bySource[spec.sources().get(slot)] =
+                        FlatVector.of(spec.columns().get(slot).type(), 0));
+    }
+
+    /** Where a field of the current record goes; null if the query does not need it. */
+    public @Nullable FlatVector field(int source) {
+        return bySource[source];
+    }
+
+    /** Says which row of the table comes next. Call between records. */
+    public void moveTo(long row) {
+        if (row != firstRow + size) {
+            flush();
+            firstRow = row;
+        }
+    }
+
+    public void endRow() {
+        rows++;
+        if (++size == Batch.ROWS) {
+            flush();
+        }
+    }
+
+    /** How many records have ended. */
+    public long rows() {
+        return rows;
+    }
+
+    public void flush() {
+        if (size == 0) {
+            return;
+        }
+        RowBatch batch = new RowBatch(firstRow, size, spec.width());
+        FilterSteps.Loader loader =
+                (slot, unused) -> requireNonNull(bySource[spec.sources().get(slot)]);
+        FilterSteps.load(batch, spec.neededSlots(), spec.rowNumberSlot(), loader);
+        filter.apply(batch, FilterSteps.Loader.NONE);
+        if (batch.size() > 0) {
+            FilterSteps.load(batch, spec.outputSlots(), spec.rowNumberSlot(), FilterSteps.Loader.NONE);
+            matches.accept(batch);
+        }
+        Arrays.stream(bySource).filter(Objects::nonNull).forEach(FlatVector::clear);
+        firstRow += size;
+        size = 0;
+    }
+}

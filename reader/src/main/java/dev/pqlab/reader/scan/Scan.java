@@ -1,0 +1,23 @@
+package dev.pqlab.reader.scan;
+
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.log.Ledger;
+
+/**
+ * One scan of a table.
+ *
+ * @param stopsEarly whether the caller may stop before the end, so that nothing may be read ahead of it
+ */
+public record Scan(ScanSpec spec, ReaderProfile reader, Workers workers, boolean stopsEarly, Ledger ledger) {
+    public boolean uses(Technique technique) {
+        return reader.uses(technique);
+    }
+
+    /** How many pieces of work to keep under way. */
+    public int window() {
+        return stopsEarly ? 1 : 2 * workers.threads() + 1;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.pqlab.reader.scan;
+
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.reader.log.Ledger;
+import java.util.Iterator;
+
+/** An open table, good for one scan. */
+public interface Table extends AutoCloseable {
+    Schema schema();
+
+    /** The number of rows, which some formats must read the file to learn. */
+    long rows(Ledger ledger);
+
+    /** The matching rows in pieces, in the table's order. Nothing is read until the first piece is asked for. */
+    Iterator<Morsel> scan(Scan scan);
+
+    @Override
+    void close();
+}
