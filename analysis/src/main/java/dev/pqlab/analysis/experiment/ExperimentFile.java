@@ -1,0 +1,176 @@
+package dev.pqlab.analysis.experiment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Names;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.writer.generate.Datasets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An experiment file as it is written. Any key may be missing; {@link #check} says which are needed. */
+record ExperimentFile(
+        @Nullable Integer version,
+        @Nullable String title,
+        @Nullable TableEntry table,
+        @Nullable Map<String, @Nullable LayoutEntry> layouts,
+        @Nullable Map<String, String> queries,
+        @Nullable List<String> readers,
+        @Nullable List<ViewEntry> views) {
+    static final int VERSION = 1;
+
+    /** Names become parts of file names. */
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+
+    record TableEntry(
+            @Nullable String name,
+            @Nullable String generate,
+            @Nullable Integer scale,
+            @Nullable String path) {}
+
+    record ViewEntry(
+            @Nullable String title,
+            @Nullable String answer,
+            @Nullable List<ReadsEntry> reads,
+            @Nullable Integer gainDecimals,
+            boolean pageMap) {}
+
+    /** Every combination of the names given; a missing list stands for all of the experiment's. */
+    record ReadsEntry(
+            @Nullable List<String> queries,
+            @Nullable List<String> layouts,
+            @Nullable List<String> readers) {}
+
+    /** The opener turns the table's path, as written, into a source. */
+    Experiment check(String name, Function<String, TableSource> opener) {
+        TableEntry source = required(table, "table");
+        String tableName = required(source.name(), "table.name");
+        if ((source.generate() == null) == (source.path() == null)
+                || (source.path() != null && source.scale() != null)) {
+            throw new BadRequestException("table needs either \"path\", or \"generate\" with an optional \"scale\"");
+        }
+        TableSource input = source.path() == null ? null : opener.apply(source.path());
+        BatchSource generated = source.generate() == null
+                ? null
+                : Datasets.named(source.generate(), Objects.requireNonNullElse(source.scale(), 1));
+        Map<String, Experiment.Target> targets = each(
+                "layouts",
+                layouts,
+                (key, entry) ->
+                        Objects.requireNonNullElse(entry, LayoutEntry.DEFAULTS).target(key));
+        requireDistinct(
+                "the layouts' files",
+                targets.values().stream().map(Experiment.Target::file).toList());
+        Map<String, SqlStatement> statements =
+                each("queries", queries, (key, sql) -> statement(required(sql, "SQL"), tableName));
+        List<ReaderProfile> profiles = readers == null
+                ? List.of(ReaderProfile.FULL)
+                : readers.stream().map(ReaderProfile::named).toList();
+        List<String> readerNames = profiles.stream().map(ReaderProfile::name).toList();
+        requireDistinct("readers", readerNames);
+        ReadsEntry all = new ReadsEntry(List.copyOf(statements.keySet()), List.copyOf(targets.keySet()), readerNames);
+        List<ViewEntry> shown = views != null
+                ? views
+                : statements.keySet().stream()
+                        .map(query -> new ViewEntry(
+                                query, query, List.of(new ReadsEntry(List.of(query), null, null)), 1, false))
+                        .toList();
+        return new Experiment(
+                name,
+                Objects.requireNonNullElse(title, name),
+                tableName,
+                input == null ? null : input.path(),
+                () -> generated != null ? generated : Tables.local().rows(requireNonNull(input)),
+                targets,
+                statements,
+                profiles,
+                shown.stream().map(view -> view(view, all)).toList());
+    }
+
+    private static SqlStatement statement(String sql, String table) {
+        SqlStatement statement = SqlStatement.parse(sql);
+        if (!statement.table().equalsIgnoreCase(table)) {
+            throw Names.unknown("table", statement.table(), List.of(table));
+        }
+        return statement;
+    }
+
+    private static Experiment.View view(ViewEntry view, ReadsEntry all) {
+        List<Experiment.Read> reads = new ArrayList<>();
+        for (ReadsEntry entry : Objects.requireNonNullElse(view.reads(), List.<ReadsEntry>of())) {
+            for (String query : among("query", entry.queries(), all.queries())) {
+                for (String layout : among("layout", entry.layouts(), all.layouts())) {
+                    among("reader", entry.readers(), all.readers())
+                            .forEach(reader -> reads.add(new Experiment.Read(query, layout, reader)));
+                }
+            }
+        }
+        if (view.answer() != null) {
+            among("query", List.of(view.answer()), all.queries());
+        }
+        if (view.gainDecimals() != null && (view.gainDecimals() < 0 || view.gainDecimals() > 6)) {
+            throw new BadRequestException("gain_decimals must be from 0 to 6");
+        }
+        return new Experiment.View(
+                required(view.title(), "title of a view"), view.answer(), reads, view.gainDecimals(), view.pageMap());
+    }
+
+    private static List<String> among(String what, @Nullable List<String> chosen, @Nullable List<String> known) {
+        List<String> all = requireNonNull(known);
+        for (String name : Objects.requireNonNullElse(chosen, all)) {
+            if (!all.contains(name)) {
+                throw Names.unknown(what, name, all);
+            }
+        }
+        return Objects.requireNonNullElse(chosen, all);
+    }
+
+    private static <E extends @Nullable Object, R> Map<String, R> each(
+            String section, @Nullable Map<String, E> entries, BiFunction<String, E, R> convert) {
+        Map<String, R> converted = new LinkedHashMap<>();
+        required(entries, section).forEach((name, entry) -> {
+            try {
+                if (!NAME.matcher(name).matches()) {
+                    throw new BadRequestException("a name takes up to 64 letters, digits, - and _");
+                }
+                converted.put(name, convert.apply(name, entry));
+            } catch (BadRequestException e) {
+                throw new BadRequestException(section + "." + name + ": " + e.getMessage(), e);
+            }
+        });
+        requireDistinct(section, List.copyOf(converted.keySet()));
+        return converted;
+    }
+
+    /** Some file systems ignore letter case. */
+    private static void requireDistinct(String what, List<String> names) {
+        if (names.isEmpty()
+                || names.stream()
+                                .map(name -> name.toLowerCase(Locale.ROOT))
+                                .distinct()
+                                .count()
+                        < names.size()) {
+            throw new BadRequestException(what + " must be at least one, each with a name of its own");
+        }
+    }
+
+    private static <T> T required(@Nullable T value, String key) {
+        if (value == null) {
+            throw new BadRequestException("the " + key + " is missing");
+        }
+        return value;
+    }
+}

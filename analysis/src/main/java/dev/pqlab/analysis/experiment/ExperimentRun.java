@@ -1,0 +1,159 @@
+package dev.pqlab.analysis.experiment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.sql.Query;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.vector.BatchBuilder;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.reader.QueryRunner;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.log.AnswerDigest;
+import dev.pqlab.reader.log.AnswerFingerprint;
+import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.log.ReadLogWriter;
+import dev.pqlab.writer.TableWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes an experiment's layouts, runs every read, and checks that all of them agree. */
+public final class ExperimentRun {
+    private static final int ANSWER_ROWS_KEPT = 20;
+
+    private final Experiment experiment;
+    private final Path out;
+    private final QueryRunner runner;
+    private final BatchSource rows;
+    private final Map<String, Long> fileBytes = new LinkedHashMap<>();
+    private final Map<String, Findings.Answer> answers = new LinkedHashMap<>();
+    private final Map<Experiment.Read, ReadLog> logs = new LinkedHashMap<>();
+
+    private record Result(ReadLog log, AnswerFingerprint fingerprint) {}
+
+    private ExperimentRun(Experiment experiment, Path out, Tables tables) {
+        this.experiment = experiment;
+        this.out = out;
+        runner = new QueryRunner(tables);
+        rows = experiment.rows().get();
+    }
+
+    /** Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong. */
+    public static Findings run(Experiment experiment, Path out, Tables tables) {
+        ExperimentRun run = new ExperimentRun(experiment, out, tables);
+        run.checkBeforeWriting();
+        experiment.layouts().forEach(run::write);
+        experiment.queries().keySet().forEach(run::readEverywhere);
+        return new Findings(experiment, run.fileBytes, run.answers, run.logs);
+    }
+
+    private void checkBeforeWriting() {
+        experiment.queries().forEach((name, statement) -> {
+            try {
+                statement.bind(rows.schema());
+            } catch (BadRequestException e) {
+                throw new BadRequestException("query " + name + ": " + e.getMessage(), e);
+            }
+        });
+        Path input = experiment.input();
+        for (Experiment.Target target : experiment.layouts().values()) {
+            target.layout().order().keys(rows.schema());
+            if (input != null && resolved(out.resolve(target.file())).startsWith(resolved(input))) {
+                throw new BadRequestException(out.resolve(target.file())
+                        + " would replace or join the experiment's own input; choose another --out");
+            }
+        }
+    }
+
+    /** A path with the links in its existing part followed. */
+    private static Path resolved(Path path) {
+        Path absolute = path.toAbsolutePath();
+        try {
+            return Files.exists(absolute)
+                    ? absolute.toRealPath()
+                    : resolved(requireNonNull(absolute.getParent()))
+                            .resolve(absolute.getFileName())
+                            .normalize();
+        } catch (IOException e) {
+            throw new StorageException(path, e);
+        }
+    }
+
+    private void write(String name, Experiment.Target target) {
+        Path file = out.resolve(target.file());
+        TableWriter.standard().write(rows, target.layout(), file);
+        fileBytes.put(name, file.toFile().length());
+    }
+
+    private void readEverywhere(String query) {
+        Result firstOfAll = null;
+        for (String layout : experiment.layouts().keySet()) {
+            Result firstOfLayout = null;
+            for (ReaderProfile reader : experiment.readers()) {
+                Result result = read(query, layout, reader);
+                firstOfAll = firstOfAll == null ? result : firstOfAll;
+                firstOfLayout = firstOfLayout == null ? result : firstOfLayout;
+                requireAgreement(firstOfLayout, result, true);
+                requireAgreement(firstOfAll, result, false);
+            }
+        }
+    }
+
+    private Result read(String query, String layout, ReaderProfile reader) {
+        SqlStatement statement = requireNonNull(experiment.queries().get(query));
+        TableSource source = new TableSource(
+                out.resolve(requireNonNull(experiment.layouts().get(layout)).file()),
+                CsvOptions.ofWritten(rows.schema()),
+                note -> {});
+        Query bound = statement.bind(rows.schema());
+        AnswerFingerprint fingerprint = new AnswerFingerprint(bound);
+        BatchBuilder firstRows = new BatchBuilder(bound.resultSchema().types());
+        QueryRunner.Outcome outcome = runner.run(
+                statement,
+                source,
+                reader,
+                unused -> fingerprint.andThen(batch ->
+                        firstRows.append(batch, 0, Math.min(batch.size(), ANSWER_ROWS_KEPT - firstRows.size()))));
+        ReadLog log = new ReadLog(
+                experiment.table(),
+                layout,
+                reader.name(),
+                query,
+                statement.sql(),
+                outcome.trace(),
+                fingerprint.digest(outcome.determinacy()));
+        ReadLogWriter.write(
+                List.of(log), out.resolve("logs").resolve(String.join(".", layout, query, reader.name(), "jsonl")));
+        logs.put(new Experiment.Read(query, layout, reader.name()), log);
+        answers.putIfAbsent(
+                query, new Findings.Answer(bound, firstRows.view(), log.answer().rows()));
+        return new Result(log, fingerprint);
+    }
+
+    private static void requireAgreement(Result first, Result other, boolean sameLayout) {
+        AnswerDigest expected = first.log().answer();
+        AnswerDigest found = other.log().answer();
+        if (expected.isComparableWith(found, sameLayout)
+                && !(expected.agreesWith(found) && first.fingerprint().approximatelyEquals(other.fingerprint()))) {
+            throw new FailedCheckException(
+                    "query %s: layout %s with reader %s gives another answer (%d rows) than layout %s with reader %s (%d rows)"
+                            .formatted(
+                                    first.log().query(),
+                                    other.log().layout(),
+                                    other.log().reader(),
+                                    found.rows(),
+                                    first.log().layout(),
+                                    first.log().reader(),
+                                    expected.rows()));
+        }
+    }
+}

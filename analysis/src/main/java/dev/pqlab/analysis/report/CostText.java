@@ -1,0 +1,63 @@
+package dev.pqlab.analysis.report;
+
+import dev.pqlab.reader.log.Cost;
+import dev.pqlab.reader.log.Counter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Counters as people read them. One that was not observed is a dash. */
+public final class CostText {
+    private static final String UNOBSERVED = "-";
+
+    /** A column of a table of costs: one counter, or one out of another. */
+    record Measure(Counter counter, @Nullable Counter outOf) {
+        String text(Cost cost) {
+            Long total = outOf == null ? null : cost.get(outOf);
+            return count(cost.get(counter)) + (total == null ? "" : " of " + count(total));
+        }
+    }
+
+    static final List<Measure> LOGICAL =
+            List.of(new Measure(Counter.VALUES_READ, null), new Measure(Counter.ACCESSES, null));
+    static final List<Measure> PHYSICAL = List.of(
+            new Measure(Counter.VALUES_DECODED, null),
+            new Measure(Counter.PAGES_READ, Counter.PAGES_TOTAL),
+            new Measure(Counter.BYTES_FETCHED, null),
+            new Measure(Counter.REQUESTS, null),
+            new Measure(Counter.SEEKS, null));
+
+    private CostText() {}
+
+    static String count(@Nullable Long count) {
+        return count == null ? UNOBSERVED : String.format(Locale.ROOT, "%,d", count);
+    }
+
+    /** How many times smaller a counter is than in a baseline. */
+    static String gain(Cost baseline, Cost cost, Counter counter, int decimals) {
+        Long before = baseline.get(counter);
+        Long after = cost.get(counter);
+        if (before == null || after == null || after == 0) {
+            return UNOBSERVED;
+        }
+        return BigDecimal.valueOf(before)
+                        .divide(BigDecimal.valueOf(after), decimals, RoundingMode.HALF_UP)
+                        .toPlainString()
+                + "x";
+    }
+
+    /** The counters that were observed, on one line. */
+    public static String line(Cost cost) {
+        List<Measure> measures = new ArrayList<>(LOGICAL);
+        measures.addAll(PHYSICAL);
+        measures.add(LOGICAL.size() + 1, new Measure(Counter.ROW_GROUPS_READ, Counter.ROW_GROUPS_TOTAL));
+        return measures.stream()
+                .filter(measure -> cost.get(measure.counter()) != null)
+                .map(measure -> measure.counter().heading().toLowerCase(Locale.ROOT) + " " + measure.text(cost))
+                .collect(Collectors.joining(" | "));
+    }
+}

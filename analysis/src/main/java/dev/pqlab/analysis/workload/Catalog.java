@@ -1,0 +1,36 @@
+package dev.pqlab.analysis.workload;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Names;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.csv.CsvOptions;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Finds the table that a statement's FROM means: one that was given a name, or else a path. */
+public record Catalog(Map<String, Path> named, CsvOptions csv, Consumer<String> notes) {
+    public TableSource sourceOf(SqlStatement statement) {
+        String table = statement.table();
+        Optional<Path> path = Optional.ofNullable(named.get(table))
+                .or(() -> named.entrySet().stream()
+                        .filter(entry -> entry.getKey().equalsIgnoreCase(table))
+                        .map(Map.Entry::getValue)
+                        .findFirst());
+        if (path.isEmpty()
+                && !statement.namesPath()
+                && FileFormat.ofName(table)
+                        .filter(format -> table.contains("."))
+                        .isEmpty()) {
+            throw named.isEmpty()
+                    ? new BadRequestException(
+                            "unknown table \"%s\"; pass --table %s=PATH, or write FROM 'path/to/file.parquet'"
+                                    .formatted(table, table))
+                    : Names.unknown("table", table, named.keySet());
+        }
+        return new TableSource(path.orElseGet(() -> Path.of(table)), csv, notes);
+    }
+}

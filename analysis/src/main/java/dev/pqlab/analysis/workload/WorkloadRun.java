@@ -1,0 +1,106 @@
+package dev.pqlab.analysis.workload;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.sql.Query;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.reader.QueryRunner;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.AnswerFingerprint;
+import dev.pqlab.reader.log.Cost;
+import dev.pqlab.reader.log.ReadLog;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Runs a list of statements some number of times, each time from unopened files, and hands on the last answers. */
+public final class WorkloadRun {
+    private static final double NANOS_PER_MILLI = 1e6;
+
+    private final List<SqlStatement> statements;
+    private final List<TableSource> sources;
+    private final ReaderProfile reader;
+    private final QueryRunner runner = new QueryRunner(Tables.local());
+
+    /** Takes one statement's rows, and then what they cost. */
+    public interface Listener {
+        Consumer<Batch> open(Query query);
+
+        /** The time is the median of all the runs, without the time that the listener took. */
+        void close(Cost cost, double millis) throws IOException;
+    }
+
+    public WorkloadRun(List<SqlStatement> statements, Catalog catalog, ReaderProfile reader) {
+        this.statements = statements;
+        this.sources = statements.stream().map(catalog::sourceOf).toList();
+        this.reader = reader;
+    }
+
+    /** Returns a read log for each statement if they are asked for, since fingerprinting a large answer takes time. */
+    public List<ReadLog> run(int times, boolean withLogs, Listener listener) throws IOException {
+        if (times < 1) {
+            throw new BadRequestException("the statements must run at least once");
+        }
+        List<LongArrayList> nanos =
+                Stream.generate(LongArrayList::new).limit(statements.size()).toList();
+        for (int round = 1; round < times; round++) {
+            for (int index = 0; index < statements.size(); index++) {
+                timed(index, query -> batch -> {}, nanos.get(index));
+            }
+        }
+        List<ReadLog> logs = new ArrayList<>();
+        for (int index = 0; index < statements.size(); index++) {
+            List<AnswerFingerprint> fingerprint = new ArrayList<>();
+            QueryRunner.Outcome outcome = timed(
+                    index,
+                    query -> {
+                        if (!withLogs) {
+                            return listener.open(query);
+                        }
+                        fingerprint.add(new AnswerFingerprint(query));
+                        return fingerprint.get(0).andThen(listener.open(query));
+                    },
+                    nanos.get(index));
+            listener.close(outcome.trace().total(), median(nanos.get(index)) / NANOS_PER_MILLI);
+            if (withLogs) {
+                SqlStatement statement = statements.get(index);
+                String table = statement.namesPath() ? sources.get(index).name() : statement.table();
+                logs.add(new ReadLog(
+                        table,
+                        sources.get(index).name(),
+                        reader.name(),
+                        String.valueOf(index + 1),
+                        statement.sqlWithoutPath(),
+                        outcome.trace(),
+                        fingerprint.get(0).digest(outcome.determinacy())));
+            }
+        }
+        return logs;
+    }
+
+    private QueryRunner.Outcome timed(int index, QueryRunner.Results results, LongArrayList nanos) {
+        AtomicLong listening = new AtomicLong();
+        long start = System.nanoTime();
+        QueryRunner.Outcome outcome = runner.run(statements.get(index), sources.get(index), reader, query -> {
+            Consumer<Batch> rows = results.open(query);
+            return batch -> {
+                long before = System.nanoTime();
+                rows.accept(batch);
+                listening.addAndGet(System.nanoTime() - before);
+            };
+        });
+        nanos.add(System.nanoTime() - start - listening.get());
+        return outcome;
+    }
+
+    private static double median(LongArrayList values) {
+        long[] sorted = values.longStream().sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2.0;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.pqlab.cli;
+
+import dev.pqlab.analysis.compare.LogComparison;
+import dev.pqlab.analysis.report.ComparisonReport;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.ReadLogReader;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pqlab compare}. */
+@Command(
+        name = "compare",
+        description = "Put read logs side by side. The first read of each statement is its baseline.",
+        footer = "%nExample: pqlab compare before.jsonl after.jsonl --fail-over 10")
+final class CompareCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(arity = "1..*", paramLabel = "LOG", description = "Read logs from pqlab run or pqlab query --log.")
+    private List<Path> logs = new ArrayList<>();
+
+    @Option(
+            names = "--fail-over",
+            paramLabel = "PERCENT",
+            description = "Exit 1 if a read costs this much more than its baseline.")
+    private @Nullable BigDecimal failOver;
+
+    @Option(names = "--counter", paramLabel = "NAME", description = "What counts as cost (default: bytes_fetched).")
+    private String counter = Counter.BYTES_FETCHED.key();
+
+    @Mixin
+    private FormatOption format = new FormatOption();
+
+    CompareCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Counter cost = Counter.named(counter);
+        if (failOver != null && failOver.signum() < 0) {
+            throw new BadRequestException("--fail-over takes a percentage of zero or more");
+        }
+        LogComparison comparison = new LogComparison(
+                logs.stream().flatMap(log -> ReadLogReader.read(log).stream()).toList());
+        ComparisonReport.print(comparison, cost, format.get(), console.out());
+        console.out().flush();
+        if (failOver != null) {
+            comparison.requireWithin(cost, failOver);
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.pqlab.cli;
+
+import dev.pqlab.analysis.report.TextGrid;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Where commands print. */
+final class Console {
+    private final Writer out;
+    private final PrintWriter err;
+    private final Set<String> noted = new HashSet<>();
+
+    Console(Writer out, PrintWriter err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    Writer out() {
+        return out;
+    }
+
+    /** Prints a line on standard error, once however often it comes up. */
+    void note(String line) {
+        if (noted.add(line)) {
+            aside(line);
+        }
+    }
+
+    void aside(String line) {
+        err.println(TextGrid.printable(line));
+    }
+
+    void error(String message) {
+        message.lines().forEach(line -> aside("pqlab: " + line));
+    }
+
+    void trace(Throwable failure) {
+        failure.printStackTrace(err);
+    }
+}

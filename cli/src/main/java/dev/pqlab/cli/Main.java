@@ -1,0 +1,131 @@
+package dev.pqlab.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.PqlabException;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code pqlab} command. Results go to standard output; notes and errors to standard error. */
+@Command(
+        name = "pqlab",
+        description =
+                "Measures what a table's layout costs its queries. With no command, it runs the meter experiment.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpAutoWidth = true)
+public final class Main {
+    private static final int DATA_PROBLEM = 1;
+    private static final int BAD_REQUEST = 2;
+    private static final int OUTPUT_BUFFER_CHARACTERS = 1 << 16;
+
+    @Option(names = "--debug", description = "Print a stack trace with an error.", scope = ScopeType.INHERIT)
+    private boolean debug;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // System.out would swallow a full disk or a closed pipe.
+        Writer out = new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), OUTPUT_BUFFER_CHARACTERS);
+        int status = execute(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments);
+        if (status != 0) {
+            System.exit(status);
+        }
+    }
+
+    /** Returns the exit status. */
+    static int execute(Writer out, PrintWriter err, String... arguments) {
+        Main main = new Main();
+        Console console = new Console(out, err);
+        CommandLine commands = new CommandLine(main)
+                .addSubcommand(new RunCommand(console))
+                .addSubcommand(new GenerateCommand(console))
+                .addSubcommand(new QueryCommand(console))
+                .addSubcommand(new CompareCommand(console))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(out))
+                .setErr(err)
+                .setParameterExceptionHandler((failure, unused) -> refuse(failure, console))
+                .setExecutionExceptionHandler((failure, command, parsed) -> main.report(failure, console));
+        try {
+            int status = commands.execute(arguments.length == 0 ? new String[] {"run"} : arguments);
+            if (status == 0) {
+                out.flush();
+            }
+            return status;
+        } catch (IOException | OutOfMemoryError | StackOverflowError e) {
+            return main.report(e, console);
+        }
+    }
+
+    private static int refuse(ParameterException failure, Console console) {
+        List<String> near =
+                failure instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        String help = "; see " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+        console.error(failure.getMessage() + (near.isEmpty() ? help : "; did you mean " + near.get(0) + "?"));
+        return BAD_REQUEST;
+    }
+
+    private int report(Throwable thrown, Console console) {
+        Throwable failure = thrown instanceof CommandLine.ExecutionException || thrown instanceof UncheckedIOException
+                ? requireNonNull(thrown.getCause())
+                : thrown;
+        // A reader such as head has seen all that it wants.
+        if (!(failure instanceof IOException
+                && String.valueOf(failure.getMessage()).contains("Broken pipe"))) {
+            console.error(describe(failure));
+        }
+        if (debug) {
+            console.trace(failure);
+        }
+        return failure instanceof BadRequestException || failure instanceof InvalidPathException
+                ? BAD_REQUEST
+                : DATA_PROBLEM;
+    }
+
+    private static String describe(Throwable failure) {
+        if (failure instanceof PqlabException || failure instanceof InvalidPathException) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "out of memory: the groups, the rows to sort or one row group do not fit the %d MB heap; narrow the query, or raise it with PQLAB_OPTS=-Xmx8g"
+                    .formatted(Runtime.getRuntime().maxMemory() >> 20);
+        }
+        return failure instanceof IOException
+                ? "cannot write the output: " + failure.getMessage()
+                : "internal error: " + failure + "; --debug shows where";
+    }
+
+    /** Reads the version from the jar. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "pqlab "
+                        + Objects.requireNonNullElse(
+                                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.pqlab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.report.AnswerPrinter;
+import dev.pqlab.analysis.report.CostText;
+import dev.pqlab.analysis.report.OutputFormat;
+import dev.pqlab.analysis.workload.WorkloadRun;
+import dev.pqlab.core.sql.Query;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.reader.log.Cost;
+import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.log.ReadLogWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code pqlab query}. */
+@Command(
+        name = "query",
+        description = "Answer SQL on Parquet, CSV or Avro, and count what the answer cost.",
+        footer = "%nExample: pqlab query \"SELECT count(*) FROM 'sales.parquet' WHERE amount > 100\"")
+final class QueryCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    private StatementOptions statements = new StatementOptions();
+
+    @Option(names = "--log", paramLabel = "FILE", description = "Write a read log, for pqlab compare.")
+    private @Nullable Path log;
+
+    @Option(names = "--repeat", paramLabel = "N", description = "Run the whole list N times, and give the median time.")
+    private int repeat = 1;
+
+    @Mixin
+    private FormatOption format = new FormatOption();
+
+    @Mixin
+    private CsvFlags csv = new CsvFlags();
+
+    QueryCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        WorkloadRun run =
+                new WorkloadRun(statements.statements(), statements.catalog(csv.get(), console), statements.reader());
+        if (log != null) {
+            ReadLogWriter.requireReplaceable(log);
+        }
+        List<ReadLog> logs = run.run(repeat, log != null, new Printing());
+        if (log != null) {
+            ReadLogWriter.write(logs, log);
+        }
+        return 0;
+    }
+
+    private final class Printing implements WorkloadRun.Listener {
+        private @Nullable AnswerPrinter printer;
+
+        @Override
+        public Consumer<Batch> open(Query query) {
+            if (printer != null && format.get() != OutputFormat.JSON) {
+                try {
+                    console.out().write('\n');
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+            printer = AnswerPrinter.of(format.get(), query.resultSchema(), console.out());
+            return printer;
+        }
+
+        @Override
+        public void close(Cost cost, double millis) throws IOException {
+            requireNonNull(printer).finish(cost, millis);
+            String summary = CostText.line(cost) + String.format(Locale.ROOT, " | %.1f ms", millis);
+            if (format.get() == OutputFormat.TABLE) {
+                console.out().write("\n" + summary + "\n");
+            }
+            console.out().flush();
+            if (format.get() == OutputFormat.CSV) {
+                console.aside(summary);
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.pqlab.cli;
+
+import dev.pqlab.analysis.compare.LogComparison;
+import dev.pqlab.analysis.experiment.Experiment;
+import dev.pqlab.analysis.experiment.ExperimentRun;
+import dev.pqlab.analysis.experiment.Experiments;
+import dev.pqlab.analysis.experiment.Findings;
+import dev.pqlab.analysis.report.ComparisonReport;
+import dev.pqlab.analysis.report.FindingsText;
+import dev.pqlab.analysis.report.OutputFormat;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.Counter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pqlab run}. */
+@Command(
+        name = "run",
+        description = "Write a table in several layouts, run queries on each, and compare what they cost.",
+        footer = "%nExample: pqlab run meters --out /tmp/meters")
+final class RunCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "EXPERIMENT",
+            description = "A bundled experiment (default: meters), or a YAML file.")
+    private String nameOrPath = Experiments.DEFAULT;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Where the files and logs go (default: data/out/EXPERIMENT).")
+    private @Nullable Path out;
+
+    @Mixin
+    private FormatOption format = new FormatOption();
+
+    @Mixin
+    private CsvFlags csv = new CsvFlags();
+
+    RunCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Experiment experiment = Experiments.load(nameOrPath, csv.get(), console::note);
+        Path folder = out != null ? out : Path.of("data", "out", experiment.name());
+        Findings findings = ExperimentRun.run(experiment, folder, Tables.local());
+        if (format.get() == OutputFormat.TABLE) {
+            FindingsText.print(findings, console.out());
+        } else {
+            ComparisonReport.print(
+                    new LogComparison(findings.logs().values()), Counter.BYTES_FETCHED, format.get(), console.out());
+        }
+        console.out().flush();
+        console.note("The files and read logs are in " + folder);
+        return 0;
+    }
+}

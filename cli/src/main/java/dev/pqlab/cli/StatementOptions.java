@@ -1,0 +1,77 @@
+package dev.pqlab.cli;
+
+import dev.pqlab.analysis.workload.Catalog;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.csv.CsvOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The statements to run, their tables and the reader. */
+final class StatementOptions {
+    /** What the JVM puts for bytes of the command line that the locale cannot decode. */
+    private static final char UNDECODABLE = (char) 0xFFFD;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SQL",
+            description = "One or more SELECT statements, separated by semicolons.")
+    private @Nullable String sql;
+
+    @Option(names = "--file", paramLabel = "FILE", description = "Take the statements from a UTF-8 file.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME=PATH",
+            description = "Give a name to a file or folder. FROM 'path' needs none.")
+    private List<String> tables = new ArrayList<>();
+
+    @Option(names = "--reader", paramLabel = "NAME", description = "early, late, skip, full (the default) or stock.")
+    private String reader = ReaderProfile.FULL.name();
+
+    List<SqlStatement> statements() {
+        if (sql != null && file == null) {
+            if (sql.indexOf(UNDECODABLE) >= 0) {
+                throw new BadRequestException(
+                        "the SQL has characters that this locale cannot pass on; put it in a UTF-8 file and use --file");
+            }
+            return SqlStatement.parseAll(sql);
+        }
+        if (sql != null || file == null) {
+            throw new BadRequestException("give either the SQL or --file");
+        }
+        try {
+            return SqlStatement.parseAll(Files.readString(file));
+        } catch (BadRequestException e) {
+            throw new BadRequestException(file + ": " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    Catalog catalog(CsvOptions csv, Console console) {
+        Map<String, Path> named = new LinkedHashMap<>();
+        for (String table : tables) {
+            String[] parts = table.split("=", 2);
+            if (parts.length < 2 || parts[1].isEmpty() || named.put(parts[0], Path.of(parts[1])) != null) {
+                throw new BadRequestException("--table takes NAME=PATH, once for each name, not \"" + table + "\"");
+            }
+        }
+        return new Catalog(named, csv, console::note);
+    }
+
+    ReaderProfile reader() {
+        return ReaderProfile.named(reader);
+    }
+}
