@@ -65,7 +65,7 @@ public final class ChoiceFunctions {
     }
 
     /** The first argument that is beyond all later ones. Nulls are ignored. */
-    private static Expression extreme(Arguments call, Relation beyond) {
+    private static Expression extreme(CallArguments call, Relation beyond) {
         List<Expression> candidates = Types.unify(call.function(), call.all());
         List<Condition> wins = new ArrayList<>();
         for (int index = 0; index < candidates.size() - 1; index++) {

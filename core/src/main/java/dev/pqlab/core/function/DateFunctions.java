@@ -101,7 +101,7 @@ public final class DateFunctions {
     public static Expression part(String name, Expression argument) {
         String part = name.toLowerCase(Locale.ROOT);
         boolean ofClock = argument.type().kind() == Kind.TIME && part.matches("(hour|minute|second)s?");
-        Expression moment = ofClock ? argument : Arguments.moment(part, argument);
+        Expression moment = ofClock ? argument : CallArguments.moment(part, argument);
         ColumnType type = moment.type();
         return Literal.fold(
                 switch (part) {
@@ -172,7 +172,7 @@ public final class DateFunctions {
      * that the new month lacks becomes its last.
      */
     public static Expression addInterval(Expression argument, int sign, String interval) {
-        Expression moment = Arguments.moment("INTERVAL", argument);
+        Expression moment = CallArguments.moment("INTERVAL", argument);
         if (interval.isBlank() || !INTERVAL.matcher(interval).replaceAll("").isBlank()) {
             throw new BadRequestException(
                     "cannot read INTERVAL '%s'; write a whole number and a unit, such as '3 days'".formatted(interval));

@@ -18,7 +18,7 @@ public final class Functions {
 
     private final Map<String, Definition> definitions = new TreeMap<>();
 
-    private record Definition(int fewest, int most, Function<Arguments, Expression> build) {}
+    private record Definition(int fewest, int most, Function<CallArguments, Expression> build) {}
 
     private Functions() {
         DateFunctions.register(this);
@@ -28,7 +28,7 @@ public final class Functions {
     }
 
     /** Defines a function under each of some space-separated names. */
-    void add(String names, int fewest, int most, Function<Arguments, Expression> build) {
+    void add(String names, int fewest, int most, Function<CallArguments, Expression> build) {
         for (String name : names.split(" ", -1)) {
             definitions.put(name, new Definition(fewest, most, build));
         }
@@ -48,7 +48,7 @@ public final class Functions {
             throw new BadRequestException(
                     "%s takes %d%s argument(s), not %d".formatted(name, definition.fewest(), range, arguments.size()));
         }
-        Expression result = definition.build().apply(new Arguments(name, arguments));
+        Expression result = definition.build().apply(new CallArguments(name, arguments));
         return result instanceof Call ? Literal.fold(result) : result;
     }
 }

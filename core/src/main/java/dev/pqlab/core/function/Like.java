@@ -27,7 +27,7 @@ public final class Like {
 
     /** The escape is one character, or empty for none. */
     public static Condition of(Expression operand, Expression pattern, String escape, boolean negated) {
-        Arguments arguments = new Arguments("LIKE", List.of(operand, pattern));
+        CallArguments arguments = new CallArguments("LIKE", List.of(operand, pattern));
         Expression text = arguments.text(0);
         Optional<String> constant = Literal.textOf(arguments.text(1));
         int[] fixed = constant.map(written -> compile(written, escape)).orElse(null);

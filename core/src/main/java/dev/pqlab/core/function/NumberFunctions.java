@@ -56,13 +56,13 @@ final class NumberFunctions {
                         (row, out) -> ((DoubleVector) out).append(StrictMath.pow(row.real(0), row.real(1)))));
     }
 
-    private static List<Expression> doubles(Arguments call) {
+    private static List<Expression> doubles(CallArguments call) {
         return IntStream.range(0, call.count())
                 .mapToObj(index -> Casts.cast(call.number(index), ColumnType.DOUBLE))
                 .toList();
     }
 
-    private static Expression ofDouble(Arguments call, DoubleUnaryOperator function) {
+    private static Expression ofDouble(CallArguments call, DoubleUnaryOperator function) {
         return new Call(
                 call.function(),
                 doubles(call),

@@ -55,7 +55,7 @@ public final class TextFunctions {
                     long count = row.integer(1);
                     return slice(row.text(0), count < 0 ? -count : length(row.text(0)) - count, Integer.MAX_VALUE);
                 }));
-        
+
         functions.add("trim", 1, 2, call -> trim(call, true, true));
         functions.add("ltrim", 1, 2, call -> trim(call, true, false));
         functions.add("rtrim", 1, 2, call -> trim(call, false, true));
@@ -79,7 +79,8 @@ public final class TextFunctions {
     }
 
     private static void registerSearches(Functions functions) {
-        functions.add("strpos instr",
+        functions.add(
+                "strpos instr",
                 2,
                 2,
                 call -> Call.ofLong("strpos", call.texts(), ColumnType.BIGINT, row -> {
@@ -110,7 +111,8 @@ public final class TextFunctions {
     }
 
     /** With a constant to search for, this is a LIKE, which min and max can sometimes judge. */
-    private static Expression search(Arguments call, String before, String after, BiPredicate<String, String> found) {
+    private static Expression search(
+            CallArguments call, String before, String after, BiPredicate<String, String> found) {
         Optional<String> constant = Literal.textOf(call.text(1));
         if (constant.isEmpty()) {
             return Call.ofLong(
@@ -161,7 +163,7 @@ public final class TextFunctions {
         return text.substring(text.offsetByCodePoints(0, first), text.offsetByCodePoints(0, last));
     }
 
-    private static Expression trim(Arguments call, boolean leading, boolean trailing) {
+    private static Expression trim(CallArguments call, boolean leading, boolean trailing) {
         return Call.ofText(call.function(), call.texts(), row -> {
             int[] letters = row.text(0).codePoints().toArray();
             IntPredicate unwanted = call.count() == 1

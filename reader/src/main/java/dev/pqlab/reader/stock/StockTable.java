@@ -8,6 +8,7 @@ import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.reader.avro.Datums;
+import dev.pqlab.reader.decode.ValueFormat;
 import dev.pqlab.reader.input.CountedInput;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
@@ -27,12 +28,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.parquet.avro.AvroParquetReader;
 import org.apache.parquet.avro.AvroReadSupport;
 import org.apache.parquet.avro.AvroSchemaConverter;
+import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.filter2.compat.FilterCompat;
@@ -148,6 +151,12 @@ public final class StockTable implements Table {
         private ParquetReader<GenericRecord> open(Ledger ledger) throws IOException {
             ParquetConfiguration configuration = new PlainParquetConfiguration();
             configuration.setBoolean(AvroReadSupport.READ_INT96_AS_FIXED, true);
+            configuration.set(
+                    AvroWriteSupport.WRITE_FIXED_AS_INT96,
+                    leaves.stream()
+                            .filter(leaf -> leaf.stored().format() == ValueFormat.INT96)
+                            .map(Leaf::name)
+                            .collect(Collectors.joining(",")));
             String projection = new AvroSchemaConverter(configuration)
                     .convert(new MessageType(
                             "row", leaves.stream().<Type>map(Leaf::primitive).toList()))

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The arguments of one function call, each checked for the type that the function asks for. */
-record Arguments(String function, List<Expression> all) {
+record CallArguments(String function, List<Expression> all) {
     int count() {
         return all.size();
     }

@@ -1,0 +1,81 @@
+package dev.pqlab.reader;
+
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.order.RowOrder;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** For a long run: {@code mvn -pl reader -am verify -Dpqlab.seed=500 -Dpqlab.count=2000}. */
+class AgreementPropertyTest {
+    private static final int QUERIES_PER_TABLE = 12;
+
+    static LongStream seeds() {
+        long first = Long.getLong("pqlab.seed", 1);
+        return LongStream.range(first, first + Long.getLong("pqlab.count", 20));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void everyReaderAgreesWithDuckDbOnEveryWritersFile(long seed, @TempDir Path folder) throws Exception {
+        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        RandomTable table = new RandomTable(random);
+        Path original = folder.resolve("library.parquet");
+        table.write(original);
+        try (DuckDb duck = new DuckDb()) {
+            duck.load("t", original);
+            Path ducks = folder.resolve("duckdb.parquet");
+            duck.execute("COPY (FROM t ORDER BY c0) TO %s (ROW_GROUP_SIZE 2048, PARQUET_VERSION V%d)"
+                    .formatted(DuckDb.quoted(ducks), 1 + random.nextInt(2)));
+            Map<Path, List<ReaderProfile>> readers = new LinkedHashMap<>();
+            readers.put(original, ReaderProfile.BUILT_IN);
+            readers.put(ducks, List.of(ReaderProfile.LATE, ReaderProfile.FULL));
+            BatchSource rows = Tables.local().rows(TableSource.of(original));
+            Layout sorted = Layout.of(FileFormat.PARQUET)
+                    .withOrder(new RowOrder.Sorted("c1 DESC, c2"))
+                    .withPageRows(1 + random.nextInt(300))
+                    .withRowGroupRows(3000);
+            readers.put(
+                    write(rows, sorted, folder.resolve("sorted.parquet")),
+                    List.of(ReaderProfile.SKIP, ReaderProfile.FULL));
+            readers.put(write(rows, Layout.of(FileFormat.AVRO), folder.resolve("t.avro")), List.of(ReaderProfile.FULL));
+            readers.put(write(rows, Layout.of(FileFormat.CSV), folder.resolve("t.csv")), List.of(ReaderProfile.FULL));
+
+            RandomQueries queries = new RandomQueries(table, random);
+            for (int count = 0; count < QUERIES_PER_TABLE; count++) {
+                String sql = queries.next();
+                List<List<Object>> expected = duck.rows(sql);
+                readers.forEach((file, profiles) -> profiles.forEach(reader -> {
+                    TableSource source = new TableSource(file, CsvOptions.ofWritten(rows.schema()), note -> {});
+                    String description = "seed %d, %s, %s: %s".formatted(seed, file.getFileName(), reader.name(), sql);
+                    DuckDb.assertSameRows(
+                            answer(source, sql, reader, description), expected, sql.contains("ORDER BY"), description);
+                }));
+            }
+        }
+    }
+
+    private static List<List<Object>> answer(TableSource source, String sql, ReaderProfile reader, String description) {
+        try {
+            return Answer.of(Tables.local(), source, sql, reader).rows();
+        } catch (RuntimeException e) {
+            throw new AssertionError(description + ": " + e, e);
+        }
+    }
+
+    private static Path write(BatchSource rows, Layout layout, Path file) {
+        new TableWriter(Workers.allCores(), 200_000).write(rows, layout, file);
+        return file;
+    }
+}

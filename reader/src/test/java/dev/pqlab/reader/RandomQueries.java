@@ -1,0 +1,153 @@
+package dev.pqlab.reader;
+
+import dev.pqlab.reader.RandomTable.Field;
+import dev.pqlab.reader.RandomTable.Kind;
+import java.util.Random;
+
+/** Seeded queries on a {@link RandomTable}, in SQL that DuckDB reads the same way. Those with ORDER BY have a total order. */
+final class RandomQueries {
+    private final RandomTable table;
+    private final Random random;
+
+    RandomQueries(RandomTable table, Random random) {
+        this.table = table;
+        this.random = random;
+    }
+
+    String next() {
+        String where = random.nextInt(8) == 0 ? "" : " WHERE " + condition(2);
+        return switch (random.nextInt(6)) {
+            case 0 -> "SELECT id, %s, %s FROM t%s".formatted(field().name(), value(field()), where);
+            case 1 ->
+                "SELECT * FROM t%s ORDER BY %s %s, id LIMIT %d OFFSET %d"
+                        .formatted(
+                                where,
+                                field().name(),
+                                oneOf("", "DESC", "NULLS FIRST", "DESC NULLS FIRST"),
+                                random.nextInt(40),
+                                random.nextInt(3));
+            case 2 ->
+                "SELECT %s AS k, count(*), sum(id), %s FROM t%s GROUP BY k"
+                        .formatted(value(field()), aggregate(), where);
+            case 3 ->
+                "SELECT %s, %s, %s, min(id) FROM t%s GROUP BY 1, 2 HAVING count(*) > %d ORDER BY min(id)"
+                        .formatted(field().name(), field().name(), aggregate(), where, random.nextInt(3));
+            default -> "SELECT count(*), sum(id), %s, %s FROM t%s".formatted(aggregate(), aggregate(), where);
+        };
+    }
+
+    private String aggregate() {
+        Field field = field();
+        return field.kind().isNumber() && random.nextBoolean()
+                ? oneOf("sum(%s)", "avg(%s)", "sum(DISTINCT %s)").formatted(field.name())
+                : oneOf("min(%s)", "max(%s)", "count(%s)", "count(DISTINCT %s)")
+                        .formatted(random.nextBoolean() ? field.name() : value(field));
+    }
+
+    private String value(Field field) {
+        String name = field.name();
+        if (random.nextInt(3) == 0) {
+            return oneOf(
+                    name,
+                    "coalesce(%s, %s)".formatted(name, constant(field)),
+                    "CASE WHEN %s THEN %s END".formatted(condition(0), name),
+                    "(" + condition(1) + ")");
+        }
+        if (field.kind().isMoment()) {
+            return oneOf(
+                            "year(%s)",
+                            "month(%s)",
+                            "date_trunc('week', %s)",
+                            "CAST(%s AS DATE)",
+                            "%s + INTERVAL 1 MONTH",
+                            "dayofweek(%s)")
+                    .formatted(name);
+        }
+        if (field.kind() == Kind.TEXT) {
+            return oneOf("length(%s)", "upper(%s)", "substr(%s, 2, 3)", "%s || 'x'", "trim(%s)")
+                    .formatted(name);
+        }
+        return field.kind() == Kind.DECIMAL || field.kind() == Kind.INT32 || field.kind() == Kind.DOUBLE
+                ? oneOf("%s * 3 - 0.5", "abs(%s)", "round(%s, 1)", "%s / 4", "-%s")
+                        .formatted(name)
+                : name;
+    }
+
+    private String condition(int depth) {
+        if (depth > 0 && random.nextInt(3) > 0) {
+            return oneOf("%s AND %s", "%s AND %s", "(%s OR %s)", "NOT (%s AND %s)", "NOT (%s OR %s)")
+                    .formatted(condition(depth - 1), condition(depth - 1));
+        }
+        Field field = field();
+        String name = field.name();
+        String not = oneOf("", "", "NOT ");
+        return switch (random.nextInt(9)) {
+            case 0 -> "%s IS %sNULL".formatted(name, not);
+            case 1 ->
+                "%s %sIN (%s, %s, %s)"
+                        .formatted(
+                                name,
+                                not,
+                                constant(field),
+                                constant(field),
+                                random.nextInt(5) == 0 ? "NULL" : constant(field));
+            case 2 -> "%s %sBETWEEN %s AND %s".formatted(name, not, constant(field), constant(field));
+            case 3 -> "id %s %d".formatted(relation(), random.nextInt(table.rows + 1));
+            case 4, 5 -> throughFunction(field, not);
+            case 6 ->
+                "%s %s %s"
+                        .formatted(
+                                name,
+                                relation(),
+                                table.fields.stream()
+                                        .filter(other -> other.kind() == field.kind())
+                                        .findFirst()
+                                        .orElseThrow()
+                                        .name());
+            default -> "%s %s %s".formatted(name, relation(), constant(field));
+        };
+    }
+
+    private String throughFunction(Field field, String not) {
+        String name = field.name();
+        if (field.kind().isMoment()) {
+            return oneOf(
+                    "year(%s) %s %d".formatted(name, relation(), 1968 + random.nextInt(4)),
+                    "month(%s) %s %d".formatted(name, relation(), 1 + random.nextInt(12)),
+                    "day(%s) %s %d".formatted(name, relation(), 1 + random.nextInt(31)),
+                    "date_trunc('month', %s) %s %s".formatted(name, relation(), constant(field)),
+                    "%s - INTERVAL 1 MONTH %s %s".formatted(name, relation(), constant(field)),
+                    "CAST(%s AS DATE) %s %s".formatted(name, relation(), Kind.DATE.literal(random.nextInt(40) - 20)));
+        }
+        if (field.kind() == Kind.TEXT) {
+            return oneOf(
+                    "%s %sLIKE '%s'"
+                            .formatted(name, not, oneOf("a%", "%1", "a_b%", "_", "%n%", "é%3", "日_", "", "x%x1%")),
+                    "substr(%s, 1, %d) %s %s".formatted(name, 1 + random.nextInt(3), relation(), constant(field)));
+        }
+        return field.kind() == Kind.DECIMAL || field.kind() == Kind.INT32 || field.kind() == Kind.INT64
+                ? "%s %s %s"
+                        .formatted(
+                                oneOf("%s + 0.5", "3 - %s", "abs(%s)", "%s * -2", "round(%s)")
+                                        .formatted(name),
+                                relation(),
+                                constant(field))
+                : "%s = %s".formatted(name, constant(field));
+    }
+
+    private String constant(Field field) {
+        return field.kind().literal(random.nextInt(2 * field.spread() + 5) - field.spread() - 2);
+    }
+
+    private String relation() {
+        return oneOf("=", "=", "<>", "<", "<=", ">", ">=");
+    }
+
+    private Field field() {
+        return table.fields.get(random.nextInt(table.fields.size()));
+    }
+
+    private String oneOf(String... choices) {
+        return choices[random.nextInt(choices.length)];
+    }
+}
