@@ -1,0 +1,64 @@
+package dev.pqlab.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Runs the suites that are named, or all of them, and prints a Markdown table for each. */
+public final class Benchmarks {
+    static final Path DATA = Path.of("data", "out", "bench");
+
+    private Benchmarks() {}
+
+    /** Some measurements that make one table. */
+    @FunctionalInterface
+    interface Suite {
+        void run(DuckDbPeer duck) throws Exception;
+    }
+
+    public static void main(String[] names) throws Exception {
+        Map<String, Suite> suites = new LinkedHashMap<>();
+        suites.put("meters", MeterSuite::run);
+        List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);
+        if (!suites.keySet().containsAll(chosen)) {
+            System.err.println("The suites are: " + String.join(", ", suites.keySet()));
+            System.exit(2);
+        }
+        try (DuckDbPeer duck = new DuckDbPeer()) {
+            Runtime runtime = Runtime.getRuntime();
+            System.out.printf(
+                    "%d %s cores, Java %s, %d MB of heap usable, DuckDB %s%n",
+                    runtime.availableProcessors(),
+                    System.getProperty("os.arch"),
+                    Runtime.version().feature(),
+                    runtime.maxMemory() >> 20,
+                    duck.rows("SELECT version()").get(0));
+            for (String name : chosen) {
+                System.out.printf("%n## %s%n%n", name);
+                requireNonNull(suites.get(name)).run(duck);
+            }
+        }
+    }
+
+    static void heading(String... cells) {
+        row(cells);
+        System.out.println("|---".repeat(cells.length) + "|");
+    }
+
+    static void row(String... cells) {
+        System.out.println("| " + String.join(" | ", cells) + " |");
+    }
+
+    static String millis(double millis) {
+        return String.format(Locale.ROOT, millis < 10 ? "%.1f" : "%,.0f", millis);
+    }
+
+    /** How many times as fast pqlab is as a peer. */
+    static String speed(double pqlabMillis, double peerMillis) {
+        return String.format(Locale.ROOT, peerMillis < 10 * pqlabMillis ? "%.2fx" : "%.0fx", peerMillis / pqlabMillis);
+    }
+}

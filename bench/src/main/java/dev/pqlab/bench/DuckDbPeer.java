@@ -1,0 +1,58 @@
+package dev.pqlab.bench;
+
+import dev.pqlab.core.sql.SqlStatement;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** DuckDB on all cores, with its cache of file contents off, as pqlab has none. */
+final class DuckDbPeer implements AutoCloseable {
+    private final Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+
+    DuckDbPeer() throws SQLException {
+        execute("SET autoinstall_known_extensions = false; SET enable_external_file_cache = false");
+    }
+
+    static String quoted(Path file) {
+        return "'" + file.toString().replace("'", "''") + "'";
+    }
+
+    void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /** The statement with a file in place of its table. */
+    static String on(Path file, String sql) {
+        return sql.replace(" FROM " + SqlStatement.parse(sql).table(), " FROM " + quoted(file));
+    }
+
+    /** Each row as its values with spaces between. */
+    List<String> rows(String sql) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            int columns = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                StringJoiner row = new StringJoiner(" ");
+                for (int column = 1; column <= columns; column++) {
+                    row.add(result.getString(column));
+                }
+                rows.add(row.toString());
+            }
+        }
+        return rows;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

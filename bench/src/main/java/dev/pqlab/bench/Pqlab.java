@@ -1,0 +1,58 @@
+package dev.pqlab.bench;
+
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.text.ValueText;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.reader.QueryRunner;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.generate.Datasets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** pqlab as a contender: from the SQL's text and an unopened file, with counting and checksums on. */
+final class Pqlab {
+    private Pqlab() {}
+
+    /** Each row as its values with spaces between. */
+    static List<String> rows(Path file, String sql) {
+        List<String> rows = new ArrayList<>();
+        new QueryRunner(Tables.local())
+                .run(SqlStatement.parse(sql), TableSource.of(file), ReaderProfile.FULL, query -> encoded -> {
+                    Batch batch = encoded.flat();
+                    for (int row = 0; row < batch.size(); row++) {
+                        StringJoiner line = new StringJoiner(" ");
+                        for (int column = 0; column < batch.width(); column++) {
+                            FlatVector values = batch.column(column).flat();
+                            line.add(
+                                    values.isNull(row)
+                                            ? null
+                                            : ValueText.of(
+                                                    query.projections()
+                                                            .get(column)
+                                                            .type(),
+                                                    values,
+                                                    row));
+                        }
+                        rows.add(line.toString());
+                    }
+                });
+        return rows;
+    }
+
+    /** A file of generated meter readings, which is written only if it is not there yet. */
+    static Path meters(String name, int scale, Layout layout) {
+        Path file = Benchmarks.DATA.resolve(name);
+        if (!Files.exists(file)) {
+            TableWriter.standard().write(Datasets.named("meters", scale), layout, file);
+        }
+        return file;
+    }
+}
