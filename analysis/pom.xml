@@ -38,6 +38,10 @@
         <directory>../data/experiments</directory>
         <targetPath>experiments</targetPath>
       </resource>
+      <resource>
+        <directory>../data/readers</directory>
+        <targetPath>readers</targetPath>
+      </resource>
     </resources>
   </build>
 </project>

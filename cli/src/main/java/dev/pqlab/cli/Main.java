@@ -61,6 +61,8 @@ public final class Main {
                 .addSubcommand(new RunCommand(console))
                 .addSubcommand(new GenerateCommand(console))
                 .addSubcommand(new QueryCommand(console))
+                .addSubcommand(new ExplainCommand(console))
+                .addSubcommand(new InspectCommand(console))
                 .addSubcommand(new CompareCommand(console))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

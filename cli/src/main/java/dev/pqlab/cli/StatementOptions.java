@@ -1,5 +1,6 @@
 package dev.pqlab.cli;
 
+import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.workload.Catalog;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
@@ -37,7 +38,10 @@ final class StatementOptions {
             description = "Give a name to a file or folder. FROM 'path' needs none.")
     private List<String> tables = new ArrayList<>();
 
-    @Option(names = "--reader", paramLabel = "NAME", description = "early, late, skip, full (the default) or stock.")
+    @Option(
+            names = "--reader",
+            paramLabel = "NAME",
+            description = "early, late, skip, full (the default), stock, spark, duckdb, pyarrow, or a YAML file.")
     private String reader = ReaderProfile.FULL.name();
 
     List<SqlStatement> statements() {
@@ -72,6 +76,6 @@ final class StatementOptions {
     }
 
     ReaderProfile reader() {
-        return ReaderProfile.named(reader);
+        return Readers.load(reader, Path.of(""));
     }
 }

@@ -1,31 +1,36 @@
 package dev.pqlab.reader;
 
-import dev.pqlab.core.error.Names;
+import dev.pqlab.core.error.BadRequestException;
 import java.util.List;
 import java.util.Set;
 
 /**
  * How a table is read.
  *
+ * @param mergeGap ranges this many bytes apart or closer become one request
+ * @param footerGuess bytes fetched from the end of a file in the hope that they hold its footer; 0 for just its length
  * @param stock whether Parquet files go to parquet-java's AvroParquetReader instead of to the scan
  */
-public record ReaderProfile(String name, Set<Technique> techniques, boolean stock) {
-    public static final ReaderProfile EARLY = new ReaderProfile("early", Set.of(), false);
-    public static final ReaderProfile LATE = new ReaderProfile("late", Set.of(Technique.LATE_MATERIALIZATION), false);
-    public static final ReaderProfile SKIP =
-            new ReaderProfile("skip", Set.of(Technique.LATE_MATERIALIZATION, Technique.PAGE_INDEX), false);
-    public static final ReaderProfile FULL = new ReaderProfile("full", Set.of(Technique.values()), false);
-    public static final ReaderProfile STOCK = new ReaderProfile("stock", Set.of(), true);
+public record ReaderProfile(String name, Set<Technique> techniques, int mergeGap, int footerGuess, boolean stock) {
+    public static final ReaderProfile EARLY = of("early", Set.of());
+    public static final ReaderProfile LATE = of("late", Set.of(Technique.LATE_MATERIALIZATION, Technique.OFFSET_INDEX));
+    public static final ReaderProfile SKIP = of(
+            "skip",
+            Set.of(Technique.LATE_MATERIALIZATION, Technique.OFFSET_INDEX, Technique.PAGE_INDEX, Technique.FUNCTIONS));
+    public static final ReaderProfile FULL = of("full", Set.of(Technique.values()));
+    public static final ReaderProfile STOCK = new ReaderProfile("stock", Set.of(), 0, 0, true);
     public static final List<ReaderProfile> BUILT_IN = List.of(EARLY, LATE, SKIP, FULL, STOCK);
 
-    public static ReaderProfile named(String name) {
-        return BUILT_IN.stream()
-                .filter(profile -> profile.name.equalsIgnoreCase(name))
-                .findFirst()
-                .orElseThrow(() -> Names.unknown(
-                        "reader",
-                        name,
-                        BUILT_IN.stream().map(ReaderProfile::name).toList()));
+    public ReaderProfile {
+        techniques = Set.copyOf(techniques);
+        if (mergeGap < 0 || footerGuess < 0) {
+            throw new BadRequestException("a reader's sizes in bytes cannot be negative");
+        }
+    }
+
+    /** A reader that fetches nothing beyond what it needs. */
+    public static ReaderProfile of(String name, Set<Technique> techniques) {
+        return new ReaderProfile(name, techniques, 0, 0, false);
     }
 
     public boolean uses(Technique technique) {

@@ -23,7 +23,10 @@ import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.stock.StockTable;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** Opens files and folders as tables. */
 public record Tables(Storage storage, Workers workers) {
@@ -45,6 +48,17 @@ public record Tables(Storage storage, Workers workers) {
                 ledger);
     }
 
+    /** Opens each file of a table in turn, and hands it over with its length in bytes. Nothing is counted. */
+    public void forEachFile(TableSource source, ObjLongConsumer<Table> visit) {
+        List<Path> files = Files.isDirectory(source.path()) ? FolderTable.files(source.path()) : List.of(source.path());
+        for (Path file : files) {
+            TableSource one = new TableSource(file, source.csv(), source.notes());
+            try (Table table = openFile(one, one.name(), ReaderProfile.FULL, new Ledger())) {
+                visit.accept(table, file.toFile().length());
+            }
+        }
+    }
+
     private Table openFile(TableSource source, String name, ReaderProfile reader, Ledger ledger) {
         CountedInput input = new CountedInput(storage.open(source.path()), name);
         try {
@@ -56,7 +70,7 @@ public record Tables(Storage storage, Workers workers) {
                 case PARQUET ->
                     reader.stock()
                             ? new StockTable(input, ledger)
-                            : new ParquetTable(input, Footer.read(input, ledger));
+                            : new ParquetTable(input, Footer.read(input, reader.footerGuess(), ledger));
                 case AVRO -> new AvroTable(input, ledger);
                 case CSV -> new CsvTable(input, source.csv(), workers, ledger, source.notes());
             };

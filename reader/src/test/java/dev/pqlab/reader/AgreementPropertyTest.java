@@ -8,11 +8,16 @@ import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.order.RowOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -39,8 +44,16 @@ class AgreementPropertyTest {
             duck.execute("COPY (FROM t ORDER BY c0) TO %s (ROW_GROUP_SIZE 2048, PARQUET_VERSION V%d)"
                     .formatted(DuckDb.quoted(ducks), 1 + random.nextInt(2)));
             Map<Path, List<ReaderProfile>> readers = new LinkedHashMap<>();
-            readers.put(original, ReaderProfile.BUILT_IN);
-            readers.put(ducks, List.of(ReaderProfile.LATE, ReaderProfile.FULL));
+            Set<Technique> some = Arrays.stream(Technique.values())
+                    .filter(unused -> random.nextInt(3) > 0)
+                    .collect(Collectors.toCollection(TreeSet::new));
+            ReaderProfile custom =
+                    new ReaderProfile(some.toString(), some, random.nextInt(2000), random.nextInt(5000), false);
+            readers.put(
+                    original,
+                    Stream.concat(ReaderProfile.BUILT_IN.stream(), Stream.of(custom))
+                            .toList());
+            readers.put(ducks, List.of(ReaderProfile.LATE, ReaderProfile.FULL, custom));
             BatchSource rows = Tables.local().rows(TableSource.of(original));
             Layout sorted = Layout.of(FileFormat.PARQUET)
                     .withOrder(new RowOrder.Sorted("c1 DESC, c2"))

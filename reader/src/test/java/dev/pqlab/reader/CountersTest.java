@@ -142,7 +142,13 @@ class CountersTest {
             model(group, pageRows, period, expected);
         }
         expected.forEach((reader, counts) -> {
-            Answer answer = Answer.of(file, QUESTION.formatted(period), ReaderProfile.named(reader));
+            Answer answer = Answer.of(
+                    file,
+                    QUESTION.formatted(period),
+                    ReaderProfile.BUILT_IN.stream()
+                            .filter(each -> each.name().equals(reader))
+                            .findFirst()
+                            .orElseThrow());
             assertThat(answer.cost(Counter.VALUES_READ))
                     .as("values of %s", reader)
                     .isEqualTo(counts[0]);

@@ -2,6 +2,7 @@ package dev.pqlab.analysis.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.sql.SqlStatement;
@@ -9,7 +10,9 @@ import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.writer.generate.Datasets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +33,6 @@ record ExperimentFile(
         @Nullable Map<String, String> queries,
         @Nullable List<String> readers,
         @Nullable List<ViewEntry> views) {
-    static final int VERSION = 1;
 
     /** Names become parts of file names. */
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
@@ -54,15 +56,15 @@ record ExperimentFile(
             @Nullable List<String> layouts,
             @Nullable List<String> readers) {}
 
-    /** The opener turns the table's path, as written, into a source. */
-    Experiment check(String name, Function<String, TableSource> opener) {
+    /** Paths are relative to the folder. */
+    Experiment check(String name, Path folder, CsvOptions csv, Consumer<String> notes) {
         TableEntry source = required(table, "table");
         String tableName = required(source.name(), "table.name");
         if ((source.generate() == null) == (source.path() == null)
                 || (source.path() != null && source.scale() != null)) {
             throw new BadRequestException("table needs either \"path\", or \"generate\" with an optional \"scale\"");
         }
-        TableSource input = source.path() == null ? null : opener.apply(source.path());
+        TableSource input = source.path() == null ? null : new TableSource(folder.resolve(source.path()), csv, notes);
         BatchSource generated = source.generate() == null
                 ? null
                 : Datasets.named(source.generate(), Objects.requireNonNullElse(source.scale(), 1));
@@ -78,7 +80,7 @@ record ExperimentFile(
                 each("queries", queries, (key, sql) -> statement(required(sql, "SQL"), tableName));
         List<ReaderProfile> profiles = readers == null
                 ? List.of(ReaderProfile.FULL)
-                : readers.stream().map(ReaderProfile::named).toList();
+                : readers.stream().map(reader -> Readers.load(reader, folder)).toList();
         List<String> readerNames = profiles.stream().map(ReaderProfile::name).toList();
         requireDistinct("readers", readerNames);
         ReadsEntry all = new ReadsEntry(List.copyOf(statements.keySet()), List.copyOf(targets.keySet()), readerNames);

@@ -10,7 +10,6 @@ import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.reader.log.Cost;
-import dev.pqlab.reader.log.Counter;
 import dev.pqlab.writer.format.CsvOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -160,9 +159,7 @@ public abstract class AnswerPrinter implements Consumer<Batch> {
         void end(Cost cost, double millis) throws IOException {
             JsonGenerator json = requireNonNull(generator);
             json.writeEndArray();
-            json.writeObjectFieldStart("cost");
-            cost.writeFields(List.of(Counter.values()), json);
-            json.writeEndObject();
+            JsonTables.writeCost(cost, json);
             json.writeNumberField("millis", BigDecimal.valueOf(millis).setScale(3, RoundingMode.HALF_UP));
             JsonTables.end(json);
         }

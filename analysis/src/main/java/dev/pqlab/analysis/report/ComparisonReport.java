@@ -1,18 +1,16 @@
 package dev.pqlab.analysis.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Prints reads side by side: for people, a table for each statement; for programs, one row for each read. */
 public final class ComparisonReport {
@@ -25,8 +23,8 @@ public final class ComparisonReport {
             throws IOException {
         switch (format) {
             case TABLE -> printText(comparison, counter, out);
-            case CSV -> printCsv(comparison, out);
-            case JSON -> printJson(comparison, out);
+            case CSV -> data(comparison).printCsv(out);
+            case JSON -> JsonTables.end(data(comparison).beginJson(out));
         }
     }
 
@@ -48,52 +46,20 @@ public final class ComparisonReport {
         }
     }
 
-    private static void printCsv(LogComparison comparison, Writer out) {
-        CsvWriter csv = CsvWriter.builder()
-                .lineDelimiter(LineDelimiter.LF)
-                .bufferSize(0)
-                .build(out);
-        csv.writeRecord(columns());
-        for (List<ReadLog> reads : comparison.groups()) {
-            reads.forEach(log -> csv.writeRecord(Stream.concat(
-                            labels(reads.get(0), log).stream().map(ComparisonReport::inert),
-                            Arrays.stream(Counter.values())
-                                    .map(counter ->
-                                            Objects.toString(log.trace().total().get(counter), "")))
-                    .toList()));
-        }
-    }
-
-    /** A spreadsheet would take a name that starts like a formula for one. */
-    private static String inert(String text) {
-        return text.matches("(?s)[=+@\\t\\r-].*") ? "'" + text : text;
-    }
-
-    private static void printJson(LogComparison comparison, Writer out) throws IOException {
-        JsonGenerator json = JsonTables.begin(columns(), out);
+    private static DataTable data(LogComparison comparison) {
+        DataTable table = new DataTable(
+                Stream.concat(LABELS.stream(), Arrays.stream(Counter.values()).map(Counter::key))
+                        .toList());
         for (List<ReadLog> reads : comparison.groups()) {
             for (ReadLog log : reads) {
-                json.writeStartArray();
-                for (String label : labels(reads.get(0), log)) {
-                    json.writeString(label);
-                }
-                for (Counter counter : Counter.values()) {
-                    json.writeObject(log.trace().total().get(counter));
-                }
-                json.writeEndArray();
+                List<@Nullable Object> row =
+                        new ArrayList<>(List.of(log.query(), log.layout(), log.reader(), agreement(reads.get(0), log)));
+                Arrays.stream(Counter.values())
+                        .forEach(counter -> row.add(log.trace().total().get(counter)));
+                table.add(row);
             }
         }
-        json.writeEndArray();
-        JsonTables.end(json);
-    }
-
-    private static List<String> columns() {
-        return Stream.concat(LABELS.stream(), Arrays.stream(Counter.values()).map(Counter::key))
-                .toList();
-    }
-
-    private static List<String> labels(ReadLog baseline, ReadLog log) {
-        return List.of(log.query(), log.layout(), log.reader(), agreement(baseline, log));
+        return table;
     }
 
     private static String agreement(ReadLog baseline, ReadLog log) {

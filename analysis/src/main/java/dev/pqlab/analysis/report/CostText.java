@@ -3,6 +3,7 @@ package dev.pqlab.analysis.report;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,14 @@ public final class CostText {
             new Measure(Counter.SEEKS, null));
 
     private CostText() {}
+
+    /** With two significant digits, so that a small share does not show as none. */
+    public static String percent(long part, long whole) {
+        BigDecimal share = whole == 0
+                ? BigDecimal.ZERO
+                : BigDecimal.valueOf(part).movePointRight(2).divide(BigDecimal.valueOf(whole), new MathContext(2));
+        return share.stripTrailingZeros().toPlainString() + "%";
+    }
 
     static String count(@Nullable Long count) {
         return count == null ? UNOBSERVED : String.format(Locale.ROOT, "%,d", count);

@@ -3,6 +3,8 @@ package dev.pqlab.analysis.report;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.pqlab.reader.log.Cost;
+import dev.pqlab.reader.log.Counter;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -22,6 +24,12 @@ final class JsonTables {
         json.writeArray(columns.toArray(new String[0]), 0, columns.size());
         json.writeArrayFieldStart("rows");
         return json;
+    }
+
+    static void writeCost(Cost cost, JsonGenerator json) throws IOException {
+        json.writeObjectFieldStart("cost");
+        cost.writeFields(List.of(Counter.values()), json);
+        json.writeEndObject();
     }
 
     static void end(JsonGenerator json) throws IOException {

@@ -28,4 +28,9 @@ public record ColumnRef(int slot, ColumnType type) implements Expression {
     public Zone zone(Zones zones) {
         return zones.of(slot);
     }
+
+    @Override
+    public boolean canBeJudged() {
+        return type.kind() != ColumnType.Kind.NESTED;
+    }
 }

@@ -42,4 +42,9 @@ public record Comparison(Expression left, Relation relation, Expression right) i
         }
         return lefts.mayHaveNulls() || rights.mayHaveNulls() ? verdict.merge(Verdict.NO_ROWS) : verdict;
     }
+
+    @Override
+    public boolean canBeJudged() {
+        return left.canBeJudged() && right.canBeJudged();
+    }
 }

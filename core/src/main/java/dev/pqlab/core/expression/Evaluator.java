@@ -102,15 +102,16 @@ public final class Evaluator {
         if (input instanceof RunVector run) {
             Arrays.fill(marks, 0, size(), over(slot, run.single()).marksOf(condition)[0]);
         } else if (input instanceof DictionaryVector encoded) {
-            byte[] markOfEntry = encoded.dictionary()
-                    .derive(
-                            condition,
-                            byte[].class,
-                            entries -> over(slot, entries).marksOf(condition));
-            lookUp(markOfEntry, encoded.ids(), marks, size());
+            lookUp(marksOfEntries(condition, slot, encoded.dictionary()), encoded.ids(), marks, size());
         } else {
             condition.evaluate(this, marks);
         }
+    }
+
+    /** A condition on one column, for each entry of that column's dictionary. */
+    public static byte[] marksOfEntries(Condition condition, int slot, Dictionary dictionary) {
+        return dictionary.derive(
+                condition, byte[].class, entries -> over(slot, entries).marksOf(condition));
     }
 
     private static void lookUp(byte[] markOfEntry, int[] ids, byte[] marks, int size) {
@@ -138,7 +139,8 @@ public final class Evaluator {
         return batch.width() > 0 && slots.cardinality() == 1 && !term.canFail() ? slots.nextSetBit(0) : -1;
     }
 
-    private static Evaluator over(int slot, FlatVector values) {
+    /** An evaluator for rows that have just one column. */
+    public static Evaluator over(int slot, FlatVector values) {
         @Nullable Vector[] columns = new Vector[slot + 1];
         columns[slot] = values;
         return new Evaluator(new Batch(columns, values.size()));

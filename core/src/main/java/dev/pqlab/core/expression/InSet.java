@@ -59,4 +59,9 @@ public final class InSet implements Condition {
     public int hashCode() {
         return 31 * operand.hashCode() + set.hashCode();
     }
+
+    @Override
+    public boolean canBeJudged() {
+        return operand.canBeJudged();
+    }
 }

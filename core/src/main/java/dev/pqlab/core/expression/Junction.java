@@ -102,4 +102,11 @@ public record Junction(boolean all, List<Condition> inputs) implements Condition
         }
         return verdict;
     }
+
+    @Override
+    public boolean canBeJudged() {
+        return all
+                ? inputs.isEmpty() || inputs.stream().anyMatch(Condition::canBeJudged)
+                : inputs.stream().allMatch(Condition::canBeJudged);
+    }
 }

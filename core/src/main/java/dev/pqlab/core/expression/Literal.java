@@ -79,4 +79,9 @@ public record Literal(ColumnType type, @Nullable Value value) implements Express
     public Zone zone(Zones zones) {
         return Zone.of(value);
     }
+
+    @Override
+    public boolean canBeJudged() {
+        return true;
+    }
 }

@@ -25,4 +25,9 @@ public interface Term {
         }
         return slots;
     }
+
+    /** Whether the min and max of its columns can ever say anything about it, beyond a zone of one value. */
+    default boolean canBeJudged() {
+        return false;
+    }
 }

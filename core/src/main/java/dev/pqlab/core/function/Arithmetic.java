@@ -112,4 +112,9 @@ record Arithmetic(Operator operator, Expression left, Expression right, ColumnTy
     public Zone zone(Zones zones) {
         return Monotone.zone(this, inputs(), Monotone.Extent.EVERYWHERE, zones);
     }
+
+    @Override
+    public boolean canBeJudged() {
+        return Monotone.carriesOrder(inputs());
+    }
 }

@@ -164,4 +164,9 @@ final class Call implements Expression {
     public int hashCode() {
         return 31 * name.hashCode() + arguments.hashCode();
     }
+
+    @Override
+    public boolean canBeJudged() {
+        return !monotone.equals(Monotone.Extent.NOWHERE) && Monotone.carriesOrder(arguments);
+    }
 }

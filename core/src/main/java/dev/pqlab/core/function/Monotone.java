@@ -5,6 +5,7 @@ import dev.pqlab.core.expression.Expression;
 import dev.pqlab.core.expression.Literal;
 import dev.pqlab.core.expression.Zone;
 import dev.pqlab.core.expression.Zones;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.Value;
@@ -23,10 +24,21 @@ final class Monotone {
         boolean covers(Value min, Value max);
     }
 
+    /** Whether a monotone function of these inputs has a zone to start from. */
+    static boolean carriesOrder(List<Expression> inputs) {
+        List<Expression> varying = varying(inputs);
+        return varying.size() == 1
+                && varying.get(0).canBeJudged()
+                && varying.get(0).type().kind() != ColumnType.Kind.FLOAT;
+    }
+
+    private static List<Expression> varying(List<Expression> inputs) {
+        return inputs.stream().filter(input -> !(input instanceof Literal)).toList();
+    }
+
     /** The zone of a function that gives null exactly when an input is null. */
     static Zone zone(Expression function, List<Expression> inputs, Extent extent, Zones zones) {
-        List<Expression> varying =
-                inputs.stream().filter(input -> !(input instanceof Literal)).toList();
+        List<Expression> varying = varying(inputs);
         if (varying.size() != 1) {
             return Zone.UNKNOWN;
         }

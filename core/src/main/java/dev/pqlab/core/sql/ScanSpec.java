@@ -55,7 +55,7 @@ public record ScanSpec(List<Column> columns, List<Integer> sources, List<Conjunc
 
     /** The slots of stored columns that the filter reads. */
     public BitSet filterSlots() {
-        return stored(condition().slots());
+        return storedSlotsOf(conditions());
     }
 
     /** The slots of all stored columns that the query reads. */
@@ -71,5 +71,14 @@ public record ScanSpec(List<Column> columns, List<Integer> sources, List<Conjunc
             slots.clear(rowNumberSlot());
         }
         return slots;
+    }
+
+    /** The slots of stored columns that some conditions read. */
+    public BitSet storedSlotsOf(List<Condition> conditions) {
+        return stored(new Junction(true, conditions).slots());
+    }
+
+    public boolean testsRowNumber(List<Condition> conditions) {
+        return rowNumberSlot() >= 0 && new Junction(true, conditions).slots().get(rowNumberSlot());
     }
 }

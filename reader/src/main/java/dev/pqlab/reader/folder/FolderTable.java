@@ -4,7 +4,6 @@ import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
-import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Morsel;
@@ -55,6 +54,11 @@ public final class FolderTable implements Table {
         schema = union.withPartitions(files);
     }
 
+    /** The paths of the files that make up a folder's table. */
+    public static List<Path> files(Path folder) {
+        return FolderFile.list(folder).stream().map(FolderFile::path).toList();
+    }
+
     @Override
     public Schema schema() {
         return schema;
@@ -96,7 +100,7 @@ public final class FolderTable implements Table {
             close();
             FolderFile file = files.get(index);
             if (MemberScan.excludes(scan, schema, file, schemas.get(index))) {
-                ledger.skip(Skip.ofRowGroup(file.name(), Part.NONE, Skip.Reason.PARTITION));
+                ledger.skip(Skip.ofFile(file.name(), Skip.Reason.PARTITION));
                 return Collections.<Morsel>emptyIterator();
             }
             Ledger section = ledger.section();

@@ -7,6 +7,7 @@ import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.StoredFile;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.Request;
 import java.util.Collection;
 import java.util.Comparator;
@@ -14,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 
 /** A file whose every read is written to a ledger. Reads are positional, so threads may share it. */
 public final class CountedInput implements AutoCloseable {
@@ -42,11 +44,21 @@ public final class CountedInput implements AutoCloseable {
     }
 
     public Slice fetch(Part part, Ledger ledger) {
-        return requireNonNull(fetch(List.of(part), ledger).get(part));
+        return requireNonNull(fetch(List.of(part), 0, ledger).get(part));
     }
 
-    /** Fetches parts in order of offset, with one request for each series of them that touch. */
-    public Map<Part, Slice> fetch(Collection<Part> parts, Ledger ledger) {
+    /** Fetches the end of the file, which itself says how many of its last bytes were needed. */
+    public Slice fetchTail(int length, ToLongFunction<Slice> needed, Ledger ledger) {
+        Slice tail = Slice.allocate(length);
+        file.read(length() - length, tail.array(), 0, length);
+        long used = Math.min(length, needed.applyAsLong(tail));
+        ledger.request(new Request(
+                name, length() - length, length, List.of(Part.ofFile(length() - used, used, Purpose.FOOTER))));
+        return tail;
+    }
+
+    /** Fetches parts in order of offset, with one request for each series of them that are at most a gap apart. */
+    public Map<Part, Slice> fetch(Collection<Part> parts, int gap, Ledger ledger) {
         parts.forEach(this::requireWithinFile);
         List<Part> sorted =
                 parts.stream().sorted(Comparator.comparingLong(Part::offset)).toList();
@@ -57,7 +69,7 @@ public final class CountedInput implements AutoCloseable {
             int next = first + 1;
             for (;
                     next < sorted.size()
-                            && sorted.get(next).offset() <= end
+                            && sorted.get(next).offset() <= end + gap
                             && sorted.get(next).end() - start <= LARGEST_REQUEST;
                     next++) {
                 end = Math.max(end, sorted.get(next).end());

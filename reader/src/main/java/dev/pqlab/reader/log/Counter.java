@@ -17,6 +17,7 @@ public enum Counter {
     BYTES_FETCHED("Bytes fetched"),
     REQUESTS("Requests"),
     SEEKS("Seeks"),
+    ROWS_KEPT("Rows kept"),
     ROWS_MATCHED("Matching rows");
 
     private final String heading;

@@ -95,7 +95,7 @@ public final class ReadLogReader {
                         record.path("row_group").asInt(Part.NONE),
                         record.path("column").textValue(),
                         record.path("page").asInt(Part.NONE),
-                        record.path("pages").asInt(),
+                        record.path("pages").asInt(Skip.UNCOUNTED),
                         constant(Skip.Reason.class, record, "reason")));
             case "pages" ->
                 pages.add(new PageMap(

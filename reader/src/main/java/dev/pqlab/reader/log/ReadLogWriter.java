@@ -142,6 +142,8 @@ public final class ReadLogWriter {
         }
         if (firstPage != Part.NONE) {
             json.writeNumberField("page", firstPage);
+        }
+        if (pages > 0) {
             json.writeNumberField("pages", pages);
         }
     }

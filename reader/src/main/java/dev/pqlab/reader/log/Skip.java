@@ -8,14 +8,19 @@ import org.jspecify.annotations.Nullable;
  * @param rowGroup {@link Part#NONE} when the whole file was skipped
  * @param column null when the whole row group was skipped
  * @param firstPage {@link Part#NONE} when a whole row group or column chunk was skipped
+ * @param pages data pages of the columns that the query needs, or {@link #UNCOUNTED} if the file does not say
  */
 public record Skip(String file, int rowGroup, @Nullable String column, int firstPage, int pages, Reason reason) {
+    public static final int UNCOUNTED = -1;
+
     /** Why it was safe to leave something unread. */
     public enum Reason {
         /** The names of the file's folders, or the columns that it lacks, exclude it. */
         PARTITION,
         ROW_GROUP_STATISTICS,
         PAGE_INDEX,
+        DICTIONARY,
+        BLOOM_FILTER,
         /** The filter on {@code _row}, or on nothing stored, excludes the rows. */
         ROW_POSITION,
         /** Only the filter needs the column, and summaries prove that all these rows pass it. */
@@ -28,7 +33,7 @@ public record Skip(String file, int rowGroup, @Nullable String column, int first
         LIBRARY
     }
 
-    public static Skip ofRowGroup(String file, int rowGroup, Reason reason) {
-        return new Skip(file, rowGroup, null, Part.NONE, 0, reason);
+    public static Skip ofFile(String file, Reason reason) {
+        return new Skip(file, Part.NONE, null, Part.NONE, UNCOUNTED, reason);
     }
 }

@@ -17,6 +17,7 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,10 @@ final class Chunk {
         }
     }
 
+    void wantAll() {
+        want(new Segment(metadata.firstRow(), metadata.endRow(), List.of()));
+    }
+
     void want(RowBatch rows) {
         if (directory == null) {
             wantedWhole = true;
@@ -104,7 +109,7 @@ final class Chunk {
         List<Part> parts = new ArrayList<>();
         if (directory == null) {
             if (wantedWhole) {
-                addDictionary(metadata.stored().getData_page_offset(), parts);
+                dictionaryPart().ifPresent(parts::add);
                 long start = dictionaryBytes == null
                         ? Math.max(metadata.start(), metadata.stored().getData_page_offset())
                         : metadata.start() + dictionaryBytes.length();
@@ -115,7 +120,7 @@ final class Chunk {
         BitSet missing = (BitSet) wanted.clone();
         wanted.stream().filter(page -> pageBytes[page] != null).forEach(missing::clear);
         if (!missing.isEmpty()) {
-            addDictionary(directory.start(0), parts);
+            dictionaryPart().ifPresent(parts::add);
         }
         for (int first = missing.nextSetBit(0); first >= 0; ) {
             int end = missing.nextClearBit(first);
@@ -133,10 +138,29 @@ final class Chunk {
         return parts;
     }
 
-    private void addDictionary(long end, List<Part> parts) {
-        if (dictionaryBytes == null && end > metadata.start()) {
-            parts.add(metadata.part(metadata.start(), end, Purpose.DICTIONARY));
-        }
+    /** The dictionary page, unless it is here already or cannot be found without walking the chunk. */
+    Optional<Part> dictionaryPart() {
+        return dictionaryBytes == null && dataStart() > metadata.start()
+                ? Optional.of(metadata.part(metadata.start(), dataStart(), Purpose.DICTIONARY))
+                : Optional.empty();
+    }
+
+    private long dataStart() {
+        return directory == null || directory.size() == 0
+                ? metadata.stored().getData_page_offset()
+                : directory.start(0);
+    }
+
+    /** Whether the dictionary can be fetched alone, and is known to hold every value of the chunk. */
+    boolean isWhollyDictionaryEncoded() {
+        return dataStart() > metadata.start()
+                && metadata.dataEncodings().findAny().isPresent()
+                && metadata.dataEncodings().allMatch(PageReader::isDictionary);
+    }
+
+    /** Makes the dictionary page be fetched again with the data pages, as parquet-java does after a probe. */
+    void forgetDictionaryBytes() {
+        dictionaryBytes = null;
     }
 
     void receive(Part part, Slice bytes) {

@@ -3,6 +3,7 @@ package dev.pqlab.reader.parquet;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.reader.decode.Decompressor;
+import dev.pqlab.reader.decode.ValueFormat;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +122,20 @@ public final class ChunkMetadata {
                 ? OptionalLong.empty()
                 : OptionalLong.of(
                         dataPageCounts().mapToLong(PageEncodingStats::getCount).sum());
+    }
+
+    /**
+     * The encodings of the data pages' values. If the footer does not count pages by encoding, a PLAIN may be only the
+     * dictionary page's.
+     */
+    Stream<Encoding> dataEncodings() {
+        if (stored.getEncoding_statsSize() > 0) {
+            return dataPageCounts().filter(pages -> pages.getCount() > 0).map(PageEncodingStats::getEncoding);
+        }
+        boolean booleans = leaf.stored().format() == ValueFormat.BOOLEAN;
+        return stored.getEncodings().stream()
+                .filter(encoding ->
+                        encoding != null && encoding != Encoding.BIT_PACKED && (booleans || encoding != Encoding.RLE));
     }
 
     private Stream<PageEncodingStats> dataPageCounts() {

@@ -26,6 +26,7 @@ public final class ChunkTrail {
     private boolean[] fetched = {};
     private boolean[] scanned = {};
     private boolean[] matched = {};
+    private boolean discarded;
     private List<Segment> candidates = List.of();
     private Skip.Reason dropped = Skip.Reason.LIBRARY;
     private Skip.Reason unwanted = Skip.Reason.LIBRARY;
@@ -64,21 +65,34 @@ public final class ChunkTrail {
         }
     }
 
-    /** Counts the pages of a chunk that is not looked into, if the footer says how many there are. */
-    public static void countPages(ChunkMetadata chunk, Ledger ledger) {
+    /** Leaves the chunk out of the log, because its whole row group is logged as skipped. */
+    void discard() {
+        discarded = true;
+    }
+
+    /** Counts the pages of a chunk that is not looked into, and returns them, if the footer says how many there are. */
+    public static int countPages(ChunkMetadata chunk, Ledger ledger) {
         String column = chunk.leaf().name();
         chunk.dataPages()
                 .ifPresentOrElse(
                         count -> ledger.add(column, Counter.PAGES_TOTAL, count),
                         () -> ledger.unobservable(column, Counter.PAGES_TOTAL));
+        return (int) chunk.dataPages().orElse(Skip.UNCOUNTED);
     }
 
     public void writeTo(Ledger ledger) {
         String column = metadata.leaf().name();
+        if (discarded) {
+            return;
+        }
         if (pages == null) {
-            countPages(metadata, ledger);
             ledger.skip(new Skip(
-                    file, metadata.rowGroup(), column, Part.NONE, 0, candidates.isEmpty() ? dropped : unwanted));
+                    file,
+                    metadata.rowGroup(),
+                    column,
+                    Part.NONE,
+                    countPages(metadata, ledger),
+                    candidates.isEmpty() ? dropped : unwanted));
             return;
         }
         ledger.add(column, Counter.PAGES_TOTAL, pages.size());

@@ -92,8 +92,7 @@ public final class ChunkZones {
         Value max = maxBytes == null ? null : leaf.stored().bound(maxBytes);
         boolean bounded = min != null && max != null && min.compareTo(max) <= 0;
         // Writers disagree on whether a null struct counts as a null of its fields.
-        boolean mayHaveNulls = leaf.maxDefinition() > 0
-                && (nulls != 0 || !leaf.name().equals(leaf.primitive().getName()));
+        boolean mayHaveNulls = leaf.maxDefinition() > 0 && (nulls != 0 || leaf.isWithinGroup());
         boolean mayHaveNaN = leaf.stored().type().kind() == ColumnType.Kind.FLOAT && nans != 0;
         return new Zone(bounded ? min : null, bounded ? max : null, mayHaveNulls, true, mayHaveNaN);
     }

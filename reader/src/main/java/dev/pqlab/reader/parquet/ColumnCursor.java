@@ -47,6 +47,11 @@ final class ColumnCursor {
         return source.isNested() ? join(batch) : leaves.get(0).read(batch);
     }
 
+    /** How many rows from this one on are known to hold the same value. The row must be the next to be read. */
+    int runAt(long row) {
+        return source.isNested() ? 0 : leaves.get(0).runAt(row);
+    }
+
     private Vector join(RowBatch batch) {
         List<BytesVector> slices =
                 leaves.stream().map(leaf -> (BytesVector) leaf.read(batch)).toList();

@@ -1,16 +1,19 @@
 package dev.pqlab.reader.parquet;
 
 import dev.pqlab.core.expression.Zone;
+import dev.pqlab.core.expression.Zones;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.input.CountedInput;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.Planner;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Segment;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -26,16 +29,22 @@ final class FileScan {
     private final Scan scan;
     private final Planner planner;
     private final List<Leaf> neededLeaves;
+    private final BitSet judgedSlots;
     /** The slots whose statistics have been consulted. */
     private final BitSet consulted = new BitSet();
 
     private int nextRowGroup;
+
+    /** A row group that its statistics did not exclude, with the conditions that they left open. */
+    record Kept(int index, Segment rows, Zones statistics, Ledger ledger) {}
 
     FileScan(CountedInput input, Footer footer, Scan scan) {
         this.input = input;
         this.footer = footer;
         this.scan = scan;
         planner = new Planner(scan.spec(), scan.reader());
+        judgedSlots =
+                scan.spec().storedSlotsOf(List.of(planner.pushable(scan.spec().condition())));
         neededLeaves = footer.columns().leavesOf(scan.spec());
     }
 
@@ -45,9 +54,9 @@ final class FileScan {
         scan.ledger()
                 .atClose(ledger -> IntStream.range(nextRowGroup, footer.rowGroups())
                         .forEach(unvisited -> skip(unvisited, Skip.Reason.LIMIT, ledger)));
-        Iterator<RowGroupScan> kept = Iterators.generate(() -> nextKept(groups));
-        return Iterators.flatten(
-                scan.workers().map(kept, window(), group -> Iterators.<Morsel>draining(group.prepare())));
+        Iterator<Kept> kept = Iterators.generate(() -> nextKept(groups));
+        return Iterators.flatten(scan.workers()
+                .map(kept, window(), group -> Iterators.<Morsel>draining(RowGroupScan.prepare(this, group))));
     }
 
     /** Fewer row groups are fetched ahead when they are large beside the heap. */
@@ -61,7 +70,7 @@ final class FileScan {
         return (int) Math.max(1, Math.min(scan.window(), Runtime.getRuntime().maxMemory() / 8 / Math.max(1, largest)));
     }
 
-    private Optional<RowGroupScan> nextKept(Ledger ledger) {
+    private Optional<Kept> nextKept(Ledger ledger) {
         while (nextRowGroup < footer.rowGroups()) {
             int rowGroup = nextRowGroup++;
             Segment all = planner.unjudged(footer.firstRow(rowGroup), footer.endRow(rowGroup));
@@ -75,7 +84,8 @@ final class FileScan {
             Map<Integer, Zone> zones = statistics(rowGroup, ledger);
             Optional<Segment> open = planner.judge(all, (slot, row) -> zones.getOrDefault(slot, Zone.UNKNOWN));
             if (open.isPresent()) {
-                return Optional.of(new RowGroupScan(this, rowGroup, open.get(), ledger.section()));
+                return Optional.of(new Kept(
+                        rowGroup, open.get(), slot -> zones.getOrDefault(slot, Zone.UNKNOWN), ledger.section()));
             }
             skip(rowGroup, Skip.Reason.ROW_GROUP_STATISTICS, ledger);
         }
@@ -84,7 +94,7 @@ final class FileScan {
 
     private Map<Integer, Zone> statistics(int rowGroup, Ledger ledger) {
         Map<Integer, Zone> zones = new HashMap<>();
-        scan.spec().filterSlots().stream()
+        judgedSlots.stream()
                 .filter(slot -> scan.uses(Technique.ROW_GROUP_STATISTICS)
                         && !source(slot).isNested())
                 .forEach(slot -> {
@@ -99,9 +109,22 @@ final class FileScan {
         return zones;
     }
 
-    private void skip(int rowGroup, Skip.Reason reason, Ledger ledger) {
-        ledger.skip(Skip.ofRowGroup(input.name(), rowGroup, reason));
-        neededLeaves.forEach(leaf -> ChunkTrail.countPages(metadata(rowGroup, leaf), ledger));
+    void skip(int rowGroup, Skip.Reason reason, Ledger ledger) {
+        int[] pages = neededLeaves.stream()
+                .mapToInt(leaf -> ChunkTrail.countPages(metadata(rowGroup, leaf), ledger))
+                .toArray();
+        boolean counted = pages.length > 0 && Arrays.stream(pages).allMatch(count -> count > 0);
+        ledger.skip(new Skip(
+                input.name(),
+                rowGroup,
+                null,
+                Part.NONE,
+                counted ? Arrays.stream(pages).sum() : Skip.UNCOUNTED,
+                reason));
+    }
+
+    List<Leaf> neededLeaves() {
+        return neededLeaves;
     }
 
     ChunkMetadata metadata(int rowGroup, Leaf leaf) {

@@ -63,36 +63,46 @@ public final class Footer {
         }
     }
 
-    /** Takes two requests: the footer's length, and the footer. */
-    public static Footer read(CountedInput input, Ledger ledger) {
-        Slice tail = input.length() < MAGIC_BYTES + TAIL_BYTES
-                ? null
-                : input.fetch(Part.ofFile(input.length() - TAIL_BYTES, TAIL_BYTES, Purpose.FOOTER), ledger);
-        String magic = tail == null ? "" : magic(tail.from(Integer.BYTES));
-        if (magic.equals("PARE")) {
-            throw encrypted(input.location());
+    /** Takes two requests, or one if the footer is within the guessed number of bytes from the end. */
+    public static Footer read(CountedInput input, int guess, Ledger ledger) {
+        if (input.length() < MAGIC_BYTES + TAIL_BYTES) {
+            throw notParquet(input, ledger);
         }
-        if (tail == null || !magic.equals("PAR1")) {
-            String start =
-                    magic(input.fetch(Part.ofFile(0, Math.min(MAGIC_BYTES, input.length()), Purpose.FOOTER), ledger));
-            throw new DamagedDataException(
-                    input.location(),
-                    start.equals("PAR1")
-                            ? "the Parquet file is truncated or still being written: its footer is missing"
-                            : "not a Parquet file: it neither starts nor ends with PAR1");
+        int fetched = (int) Math.min(input.length(), Math.max(TAIL_BYTES, guess));
+        Slice tail = input.fetchTail(
+                fetched,
+                bytes -> footerLength(bytes) + TAIL_BYTES <= fetched ? footerLength(bytes) + TAIL_BYTES : TAIL_BYTES,
+                ledger);
+        String magic = magic(tail.from(fetched - MAGIC_BYTES));
+        if (!magic.equals("PAR1")) {
+            throw magic.equals("PARE") ? encrypted(input.location()) : notParquet(input, ledger);
         }
-        long length = Integer.toUnsignedLong(tail.littleEndianInt(0));
+        long length = footerLength(tail);
         Part part = Part.ofFile(input.length() - TAIL_BYTES - length, length, Purpose.FOOTER);
+        Slice bytes = length + TAIL_BYTES <= fetched
+                ? tail.slice(fetched - TAIL_BYTES - length, length)
+                : input.fetch(part, ledger);
         try {
             return new Footer(
-                    Thrift.read(
-                            "footer",
-                            input.fetch(part, ledger).stream(),
-                            in -> Util.readFileMetaData(in, (int) length)),
+                    Thrift.read("footer", bytes.stream(), in -> Util.readFileMetaData(in, (int) length)),
                     part.offset());
         } catch (MalformedException e) {
             throw e.at(input.location());
         }
+    }
+
+    private static long footerLength(Slice tail) {
+        return Integer.toUnsignedLong(tail.littleEndianInt(tail.length() - TAIL_BYTES));
+    }
+
+    private static DamagedDataException notParquet(CountedInput input, Ledger ledger) {
+        String start =
+                magic(input.fetch(Part.ofFile(0, Math.min(MAGIC_BYTES, input.length()), Purpose.FOOTER), ledger));
+        return new DamagedDataException(
+                input.location(),
+                start.equals("PAR1")
+                        ? "the Parquet file is truncated or still being written: its footer is missing"
+                        : "not a Parquet file: it neither starts nor ends with PAR1");
     }
 
     static UnsupportedDataException encrypted(String place) {

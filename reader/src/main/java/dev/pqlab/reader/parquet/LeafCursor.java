@@ -2,6 +2,7 @@ package dev.pqlab.reader.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.RunVector;
@@ -44,8 +45,20 @@ final class LeafCursor {
         try {
             return readPages(batch);
         } catch (MalformedException e) {
-            throw e.at(chunk.metadata().place() + ", page " + pageNumber);
+            throw located(e);
         }
+    }
+
+    int runAt(long row) {
+        try {
+            return pageOf(row).repeatsAt((int) (row - pageStart));
+        } catch (MalformedException e) {
+            throw located(e);
+        }
+    }
+
+    private DamagedDataException located(MalformedException failure) {
+        return failure.at(chunk.metadata().place() + ", page " + pageNumber);
     }
 
     private Vector readPages(RowBatch batch) {

@@ -29,6 +29,10 @@ public final class ParquetColumns {
      * @param parentDefinition the definition level at which the struct around it exists
      */
     public record Source(Column column, List<Leaf> leaves, int parentDefinition) {
+        static Source of(Leaf flat) {
+            return new Source(flat.asColumn(), List.of(flat), 0);
+        }
+
         public boolean isNested() {
             return column.type().kind() == ColumnType.Kind.NESTED;
         }

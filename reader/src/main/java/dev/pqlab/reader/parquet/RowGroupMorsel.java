@@ -12,7 +12,6 @@ import dev.pqlab.reader.scan.RowBatch;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Segment;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
@@ -23,28 +22,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows of a row group whose filter columns have been fetched: filters them, then completes the matches. */
 final class RowGroupMorsel implements Morsel {
-    private final RowGroupScan group;
+    /** A run of one value gets a batch of its own from this length on, and is then tested, grouped and summed once. */
+    private static final int SHORTEST_RUN = 256;
+
+    private final RowGroupChunks chunks;
     private final Scan scan;
+    private final ScanSpec spec;
     private final List<Segment> segments;
+    private final Access access;
     private final Map<Integer, ColumnCursor> cursors = new HashMap<>();
     private final BitSet outputs;
     /** The batches that hold matches, if the filter ran before the other columns were fetched. */
-    private @Nullable List<Filtered> filtered;
+    private @Nullable Deque<Filtered> filtered;
 
-    /** The filter read the slots {@code tested} of these rows. */
-    private record Filtered(RowBatch rows, BitSet tested, boolean unfiltered) {}
+    /** The filter read the slots {@code tested} of these rows. The others are read as {@code access} says. */
+    private record Filtered(RowBatch rows, BitSet tested, Access access) {}
 
-    RowGroupMorsel(RowGroupScan group, Scan scan, List<Segment> segments) {
-        this.group = group;
+    /** Rows that a test of {@code _row} chose are fetched by position, rather than scanned. */
+    RowGroupMorsel(RowGroupChunks chunks, Scan scan, List<Segment> segments, boolean byPosition) {
+        this.chunks = chunks;
         this.scan = scan;
+        this.spec = scan.spec();
         this.segments = segments;
-        outputs = scan.spec().outputSlots();
+        access = byPosition ? Access.POSITIONS : Access.SCAN;
+        outputs = spec.outputSlots();
     }
 
     /** Filters now, so that only pages with matches need be fetched. A compact morsel keeps positions but no values. */
     void filterAhead(boolean compact) {
-        List<Filtered> kept = new ArrayList<>();
-        filter(batch -> {
+        Deque<Filtered> kept = new ArrayDeque<>();
+        filter(false, batch -> {
             batch.rows().detach(compact);
             return kept.add(batch);
         });
@@ -54,11 +61,12 @@ final class RowGroupMorsel implements Morsel {
 
     /** Asks for the pages of the output columns that hold the matches found by {@link #filterAhead}. */
     void wantMatches(boolean compact) {
-        int[] slots = scan.spec().stored(scan.spec().outputSlots()).stream().toArray();
+        List<Chunk> wanted = spec.stored(spec.outputSlots()).stream()
+                .boxed()
+                .flatMap(slot -> chunks.of(slot).stream())
+                .toList();
         for (Filtered batch : requireNonNull(filtered)) {
-            for (int slot : slots) {
-                group.chunksOf(slot).forEach(chunk -> chunk.want(batch.rows()));
-            }
+            wanted.forEach(chunk -> chunk.want(batch.rows()));
             if (compact) {
                 batch.rows().detach(true);
             }
@@ -68,47 +76,61 @@ final class RowGroupMorsel implements Morsel {
     @Override
     public void read(Sink sink) {
         if (filtered == null) {
-            filter(batch -> complete(batch, sink));
+            filter(true, batch -> complete(batch, sink));
         } else {
-            Deque<Filtered> waiting = new ArrayDeque<>(filtered);
-            filtered = null;
             boolean wanted = true;
-            while (wanted && !waiting.isEmpty()) {
-                wanted = complete(waiting.remove(), sink);
+            while (wanted && !filtered.isEmpty()) {
+                wanted = complete(filtered.remove(), sink);
             }
         }
         closeCursors();
     }
 
     /** Hands over each batch that has a match, until the consumer returns false. */
-    private void filter(Predicate<Filtered> matches) {
-        ScanSpec spec = scan.spec();
+    private void filter(boolean outputsFetched, Predicate<Filtered> matches) {
         RowBatch.Scratch scratch = new RowBatch.Scratch();
         for (Segment segment : segments) {
             FilterSteps steps = new FilterSteps(spec, segment.undecided(), scratch);
-            BitSet tested = group.testedIn(segment);
+            BitSet tested = spec.storedSlotsOf(segment.undecided());
             BitSet first = firstSlots(segment, tested);
-            Access access = group.wasCutByPosition() ? Access.POSITIONS : Access.SCAN;
-            for (long row = segment.from(); row < segment.to(); row += Batch.ROWS) {
-                RowBatch batch = new RowBatch(row, (int) Math.min(Batch.ROWS, segment.to() - row), spec.width());
+            boolean unfiltered = segment.undecided().isEmpty();
+            // Where a scan may stop early, batches that followed the runs would make its counts depend on the encoding.
+            boolean followRuns = scan.uses(Technique.ENCODED_EXECUTION) && !scan.stopsEarly();
+            int[] dense = followRuns
+                    ? spec.stored(unfiltered && outputsFetched ? spec.outputSlots() : (BitSet) first.clone()).stream()
+                            .toArray()
+                    : new int[0];
+            for (long row = segment.from(); row < segment.to(); ) {
+                RowBatch batch = new RowBatch(row, span(row, segment.to(), dense), spec.width());
+                row += batch.size();
                 FilterSteps.load(
                         batch,
                         first,
                         spec.rowNumberSlot(),
                         (slot, rows) -> cursor(slot).read(rows, access));
                 steps.apply(batch, (slot, rows) -> cursor(slot).read(rows, Access.POSITIONS));
-                boolean unfiltered = segment.undecided().isEmpty() && access == Access.SCAN;
-                if (batch.size() > 0 && !matches.test(new Filtered(batch, tested, unfiltered))) {
+                if (batch.size() > 0
+                        && !matches.test(new Filtered(batch, tested, unfiltered ? access : Access.POSITIONS))) {
                     return;
                 }
             }
         }
     }
 
+    /** The rows of the next batch: the usual number, or up to the end of a long run in a column that is read for all of them. */
+    private int span(long row, long end, int[] denseSlots) {
+        int span = (int) Math.min(Batch.ROWS, end - row);
+        for (int slot : denseSlots) {
+            int run = cursor(slot).runAt(row);
+            span = run >= SHORTEST_RUN ? Math.min(span, run) : span;
+        }
+        return span;
+    }
+
     /** The slots that are read for every row of a segment. */
     private BitSet firstSlots(Segment segment, BitSet tested) {
         if (!scan.uses(Technique.LATE_MATERIALIZATION)) {
-            BitSet all = scan.spec().stored(scan.spec().outputSlots());
+            BitSet all = spec.stored(spec.outputSlots());
             all.or(tested);
             return all;
         }
@@ -121,23 +143,18 @@ final class RowGroupMorsel implements Morsel {
         FilterSteps.load(
                 batch.rows(),
                 outputs,
-                scan.spec().rowNumberSlot(),
-                (slot, rows) -> cursor(slot)
-                        .read(
-                                rows,
-                                batch.tested().get(slot)
-                                        ? Access.AGAIN
-                                        : batch.unfiltered() ? Access.SCAN : Access.POSITIONS));
-        group.chunks().forEach(chunk -> chunk.trail().matched(batch.rows()));
+                spec.rowNumberSlot(),
+                (slot, rows) -> cursor(slot).read(rows, batch.tested().get(slot) ? Access.AGAIN : batch.access()));
+        chunks.all().forEach(chunk -> chunk.trail().matched(batch.rows()));
         return sink.accept(batch.rows().batch());
     }
 
     private ColumnCursor cursor(int slot) {
-        return cursors.computeIfAbsent(slot, group::newCursor);
+        return cursors.computeIfAbsent(slot, chunks::newCursor);
     }
 
     private void closeCursors() {
-        cursors.values().forEach(cursor -> cursor.writeTo(group.ledger()));
+        cursors.values().forEach(cursor -> cursor.writeTo(chunks.ledger()));
         cursors.clear();
     }
 }

@@ -65,6 +65,12 @@ record StoredPage(PageHeader header, Slice body, int length) {
         return entries;
     }
 
+    Encoding encoding() {
+        return header.getType() == PageType.DATA_PAGE
+                ? header.getData_page_header().getEncoding()
+                : header.getData_page_header_v2().getEncoding();
+    }
+
     /** The entries of a dictionary page. */
     FlatVector dictionary(StoredType stored, CompressionCodec codec) {
         if (!isDictionary()) {

@@ -106,7 +106,7 @@ public abstract class RowTable implements Table {
                 ledger.add(null, Counter.ACCESSES, span.rows());
                 bytes += span.length();
             }
-            Map<Part, Slice> fetched = input.fetch(parts.values(), ledger);
+            Map<Part, Slice> fetched = input.fetch(parts.values(), 0, ledger);
             Records all = out -> parts.forEach((span, part) ->
                     records(span, requireNonNull(fetched.get(part))).parse(out));
             return parts.isEmpty() ? Optional.empty() : Optional.of(all);
@@ -127,6 +127,7 @@ public abstract class RowTable implements Table {
                     new RowCollector(scan.spec(), schema().sources(), matches -> sink.accept(matches.batch()));
             records.parse(collector);
             collector.flush();
+            ledger.add(null, Counter.ROWS_KEPT, collector.rows());
             ledger.add(null, Counter.VALUES_READ, collector.rows() * schema().size());
             ledger.add(null, Counter.VALUES_DECODED, collector.rows() * schema().size());
         };

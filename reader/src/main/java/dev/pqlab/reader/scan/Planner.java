@@ -53,7 +53,9 @@ public final class Planner {
                 : summaries.at(slot, rows.from());
         List<Condition> undecided = new ArrayList<>();
         for (Condition condition : rows.undecided()) {
-            Verdict verdict = condition.judge(zones);
+            Verdict verdict = reader.uses(Technique.FUNCTIONS) || isPlain(condition)
+                    ? condition.judge(zones)
+                    : pushable(condition).judge(zones).and(Verdict.MAYBE);
             if (verdict == Verdict.NO_ROWS) {
                 return Optional.empty();
             }
@@ -83,6 +85,25 @@ public final class Planner {
             judge(new Segment(from, to, rows.undecided()), summaries).ifPresent(segment -> join(kept, segment));
         }
         return kept;
+    }
+
+    /** Whether a condition only tests columns themselves against constants. */
+    public static boolean isPlain(Condition condition) {
+        return condition instanceof Junction junction
+                ? junction.inputs().stream().allMatch(Planner::isPlain)
+                : condition instanceof InSet test && test.operand() instanceof ColumnRef;
+    }
+
+    /** A condition that chooses at least the same rows, made of only the parts that this reader can judge. */
+    public Condition pushable(Condition condition) {
+        if (reader.uses(Technique.FUNCTIONS) || isPlain(condition)) {
+            return condition;
+        }
+        return condition instanceof Junction junction
+                ? Junction.of(
+                        junction.all(),
+                        junction.inputs().stream().map(this::pushable).toList())
+                : Junction.TRUE;
     }
 
     private static void join(List<Segment> kept, Segment next) {

@@ -57,7 +57,7 @@ public final class StockTable implements Table {
     public StockTable(CountedInput input, Ledger ledger) {
         this.input = input;
         setup = ledger.setup("label_requests");
-        footer = Footer.read(input, setup);
+        footer = Footer.read(input, 0, setup);
     }
 
     @Override
@@ -73,7 +73,7 @@ public final class StockTable implements Table {
     @Override
     public Iterator<Morsel> scan(Scan scan) {
         Ledger ledger = scan.ledger().section();
-        Stream.of(Counter.VALUES_READ, Counter.ACCESSES, Counter.VALUES_DECODED)
+        Stream.of(Counter.VALUES_READ, Counter.ACCESSES, Counter.VALUES_DECODED, Counter.ROWS_KEPT)
                 .forEach(counter -> ledger.unobservable(null, counter));
         ledger.add(null, Counter.ROW_GROUPS_TOTAL, footer.rowGroups());
         Reading reading = new Reading(scan.spec(), ledger);

@@ -1,0 +1,113 @@
+package dev.pqlab.analysis.config;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Names;
+import dev.pqlab.core.error.StorageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A kind of YAML file, some of which are bundled with pqlab. Every fault in one is reported with the file's name.
+ *
+ * @param kind such as {@code experiment}; those that are bundled are in the folder named by its plural
+ * @param type the record that the file's keys fill
+ */
+public record YamlFile<T>(String kind, int version, Class<T> type, List<String> bundled) {
+    /** Loads a bundled file by name, or another by path. The check gets its name without extension, and its content. */
+    public <R> R load(String nameOrPath, List<String> otherNames, BiFunction<String, T, R> check) {
+        Path file = Path.of(nameOrPath);
+        boolean isBundled = bundled.contains(nameOrPath);
+        if (!isBundled && !Files.isRegularFile(file) && nameOrPath.matches("[\\w-]*")) {
+            throw Names.unknown(
+                    kind,
+                    nameOrPath,
+                    Stream.concat(otherNames.stream(), bundled.stream()).toList());
+        }
+        String name = String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.ya?ml$", "");
+        try (InputStream in = isBundled
+                ? YamlFile.class.getResourceAsStream("/" + kind + "s/" + name + ".yaml")
+                : Files.newInputStream(file)) {
+            return check.apply(name, parse(requireNonNull(in).readAllBytes()));
+        } catch (JsonProcessingException e) {
+            String line =
+                    e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr();
+            throw new BadRequestException(nameOrPath + line + ": " + describe(e), e);
+        } catch (BadRequestException e) {
+            throw new BadRequestException(nameOrPath + ": " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    private T parse(byte[] yaml) throws IOException {
+        YAMLMapper mapper = YAMLMapper.builder()
+                .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                .withConfigOverride(
+                        List.class, lists -> lists.setSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL)))
+                .build();
+        // Another version may have keys that this one does not know, so it is looked at first.
+        JsonNode written = mapper.readTree(yaml).path("version");
+        if (!written.isInt() || written.intValue() != version) {
+            throw new BadRequestException(
+                    written.isMissingNode()
+                            ? "the " + kind + " file needs the line \"version: " + version + "\""
+                            : "the file has version " + written + ", and this pqlab reads version " + version);
+        }
+        return mapper.readValue(yaml, type);
+    }
+
+    private static String describe(JsonProcessingException failure) {
+        if (failure instanceof UnrecognizedPropertyException unknown) {
+            List<String> known = unknown.getKnownPropertyIds().stream()
+                    .map(String::valueOf)
+                    .sorted()
+                    .toList();
+            return "unknown key \"" + unknown.getPropertyName() + "\"" + Names.hint(unknown.getPropertyName(), known);
+        }
+        if (failure instanceof MismatchedInputException mismatch && mismatch.getTargetType() != null) {
+            String key = mismatch.getPath().stream()
+                    .map(JsonMappingException.Reference::getFieldName)
+                    .filter(Objects::nonNull)
+                    .collect(Collectors.joining("."));
+            return key + " must be " + describe(mismatch.getTargetType());
+        }
+        return "not valid YAML: "
+                + failure.getOriginalMessage()
+                        .lines()
+                        .filter(line -> !line.isBlank() && !line.startsWith(" "))
+                        .collect(Collectors.joining(", "));
+    }
+
+    private static String describe(Class<?> wanted) {
+        if (Collection.class.isAssignableFrom(wanted)) {
+            return "a list, such as [a, b]";
+        }
+        if (Number.class.isAssignableFrom(wanted) || wanted == int.class) {
+            return "a whole number";
+        }
+        return wanted == String.class ? "text" : wanted == boolean.class ? "true or false" : "a set of keys and values";
+    }
+}

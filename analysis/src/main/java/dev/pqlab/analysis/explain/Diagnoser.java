@@ -1,0 +1,177 @@
+package dev.pqlab.analysis.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.explain.Explanation.Cause;
+import dev.pqlab.analysis.explain.Explanation.Diagnosis;
+import dev.pqlab.analysis.inspect.Clustering;
+import dev.pqlab.analysis.inspect.ColumnProfile;
+import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.analysis.report.CostText;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.scan.Planner;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Says whether the wording, the metadata, the reader or the layout kept one condition from dropping more. */
+record Diagnoser(
+        Condition condition, List<String> columns, TableProfile table, ReaderProfile reader, long matchingRows) {
+    /** A condition that keeps no more than this share of the table beyond its matches leaves nothing worth a rewrite. */
+    private static final double NEGLIGIBLE_SHARE = 0.05;
+
+    /** The traces are of the condition alone, under this reader and under the best. */
+    List<Diagnosis> diagnose(Trace trace, Trace best) {
+        if (!table.hasParquet()) {
+            return List.of(new Diagnosis(
+                    Cause.ROW_FORMAT,
+                    String.join(" and ", table.formats()) + " keeps no min and max, so every row of a file is read",
+                    "write the table as Parquet"));
+        }
+        List<Diagnosis> found = new ArrayList<>();
+        readerFallsShort(trace, best).ifPresent(found::add);
+        long kept = requireNonNull(best.total().get(Counter.ROWS_KEPT));
+        String share = "%s of the rows match and %s are kept"
+                .formatted(CostText.percent(matchingRows, table.rows()), CostText.percent(kept, table.rows()));
+        if (kept - matchingRows <= NEGLIGIBLE_SHARE * table.rows()) {
+            return found.isEmpty()
+                    ? List.of(new Diagnosis(
+                            Cause.NOTHING_TO_GAIN, share + ", so little is read in vain", "none is needed"))
+                    : found;
+        }
+        List<ColumnProfile> stored = columns.stream()
+                .flatMap(name -> table.column(name).stream())
+                .filter(column -> column.chunks() > 0)
+                .toList();
+        if (!condition.canBeJudged()) {
+            found.add(wording());
+        } else if (stored.stream().allMatch(column -> column.withStatistics() == 0 && column.withPageIndex() == 0)) {
+            found.add(noStatistics(String.join(", ", columns), "any"));
+        } else {
+            stored.forEach(column -> found.addAll(layout(column, share)));
+        }
+        return found;
+    }
+
+    private Optional<Diagnosis> readerFallsShort(Trace trace, Trace best) {
+        if (reader.stock()) {
+            Long pages = trace.total().get(Counter.PAGES_READ);
+            Long bestPages = best.total().get(Counter.PAGES_READ);
+            boolean more = requireNonNull(trace.total().get(Counter.ROW_GROUPS_READ))
+                            > requireNonNull(best.total().get(Counter.ROW_GROUPS_READ))
+                    || (pages != null && bestPages != null && pages > bestPages);
+            return more
+                    ? Optional.of(new Diagnosis(
+                            Cause.READER,
+                            "the stock reader fetches pages that reader full does not",
+                            "use reader full"))
+                    : Optional.empty();
+        }
+        if (requireNonNull(trace.total().get(Counter.ROWS_KEPT))
+                <= requireNonNull(best.total().get(Counter.ROWS_KEPT))) {
+            return Optional.empty();
+        }
+        Set<Technique> unused = EnumSet.noneOf(Technique.class);
+        best.skips()
+                .forEach(skip -> techniqueOf(skip.reason())
+                        .filter(technique -> !reader.uses(technique))
+                        .ifPresent(unused::add));
+        if (!reader.uses(Technique.FUNCTIONS) && !Planner.isPlain(condition)) {
+            unused.add(Technique.FUNCTIONS);
+        }
+        String finding = "reader %s keeps %s of the rows where %s would do, since it does not use: %s"
+                .formatted(
+                        reader.name(),
+                        CostText.percent(requireNonNull(trace.total().get(Counter.ROWS_KEPT)), table.rows()),
+                        CostText.percent(requireNonNull(best.total().get(Counter.ROWS_KEPT)), table.rows()),
+                        unused.isEmpty()
+                                ? "row positions"
+                                : unused.stream()
+                                        .map(technique -> technique.label().replace('_', ' '))
+                                        .collect(Collectors.joining(", ")));
+        String cure = unused.contains(Technique.FUNCTIONS) && reader.uses(Technique.ROW_GROUP_STATISTICS)
+                ? "compare the plain column with constants, as in d >= DATE '2024-01-01' AND d < DATE '2025-01-01'"
+                : reader.uses(Technique.ROW_GROUP_STATISTICS)
+                        ? "for this reader, sort by the column and write smaller row groups"
+                        : "use a reader that does, such as full";
+        return Optional.of(new Diagnosis(Cause.READER, finding, cure));
+    }
+
+    private static Optional<Technique> techniqueOf(Skip.Reason reason) {
+        return Optional.ofNullable(
+                switch (reason) {
+                    case PARTITION -> Technique.PARTITIONS;
+                    case ROW_GROUP_STATISTICS -> Technique.ROW_GROUP_STATISTICS;
+                    case PAGE_INDEX -> Technique.PAGE_INDEX;
+                    case DICTIONARY -> Technique.DICTIONARY_FILTER;
+                    case BLOOM_FILTER -> Technique.BLOOM_FILTER;
+                    default -> null;
+                });
+    }
+
+    private Diagnosis wording() {
+        return new Diagnosis(
+                Cause.WORDING,
+                "the wording cannot be pushed down: min and max of " + String.join(" and ", columns)
+                        + " say nothing about this expression",
+                "compare a plain column with constants, start a LIKE pattern with fixed text, or store the expression as a column and sort by it");
+    }
+
+    private static Diagnosis noStatistics(String column, String where) {
+        return new Diagnosis(
+                Cause.NO_STATISTICS,
+                column + " has no statistics that can be trusted in " + where + " of its row groups",
+                "rewrite the file with statistics on");
+    }
+
+    private List<Diagnosis> layout(ColumnProfile column, String share) {
+        String name = column.column().name();
+        List<Diagnosis> found = new ArrayList<>();
+        if (column.withStatistics() < column.chunks()) {
+            found.add(noStatistics(name, String.valueOf(column.chunks() - column.withStatistics())));
+        }
+        Optional<Clustering> clustering = column.clustering();
+        String unit = column.withPageIndex() > 0 ? "pages" : "row groups";
+        if (clustering.isPresent() && !clustering.get().isClustered()) {
+            boolean lookup = condition instanceof InSet test
+                    && test.set().points().isPresent()
+                    && column.withBloomFilter() == 0
+                    && !column.encodings().equals(Set.of("dictionary"));
+            found.add(new Diagnosis(
+                    Cause.NOT_CLUSTERED,
+                    "%s: ranges overlap in %.0f%% of all pairs of %s, because the data is not clustered on %s"
+                            .formatted(share, 100 * clustering.get().overlap(), unit, name),
+                    "sort by " + name + (lookup ? ", or add a bloom filter on it" : "")));
+        } else if (!Planner.isPlain(condition) && clustering.isPresent() && columns.size() > 1) {
+            found.add(new Diagnosis(
+                    Cause.NOT_CLUSTERED,
+                    share + ": the data is not clustered on this condition as a whole",
+                    "sort by the condition itself"));
+        } else if (columns.size() == 1 || clustering.isEmpty()) {
+            found.add(new Diagnosis(
+                    Cause.TOO_COARSE,
+                    "%s: the %s of %s are too large to part the matches from the rest".formatted(share, unit, name),
+                    clustering.isEmpty()
+                            ? "sort by " + name + " and write smaller " + unit
+                            : "write smaller " + unit
+                                    + (Planner.isPlain(condition) ? "" : ", or sort by the expression")));
+        }
+        if (column.withPageIndex() < column.chunks()) {
+            found.add(new Diagnosis(
+                    Cause.NO_PAGE_INDEX,
+                    name + " has no page index" + (column.withPageIndex() == 0 ? "" : " in some row groups")
+                            + ", so only whole row groups can be dropped",
+                    "rewrite the file with a page index"));
+        }
+        return found;
+    }
+}

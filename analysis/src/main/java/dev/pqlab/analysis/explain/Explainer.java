@@ -1,0 +1,131 @@
+package dev.pqlab.analysis.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.explain.Explanation.ConditionPart;
+import dev.pqlab.analysis.explain.Explanation.Drop;
+import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.core.sql.Query;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.QueryRunner;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.exec.QueryExecution;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.PageFate;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Table;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Explains a query by running its scan: whole, once for each condition alone, and once to find the floor. */
+public final class Explainer {
+    /** Skips only what cannot hold a match, and so reads, and marks, every page that does. */
+    private static final ReaderProfile FLOOR =
+            ReaderProfile.of("floor", EnumSet.complementOf(EnumSet.of(Technique.ALL_ROWS)));
+
+    private final Tables tables;
+    private final TableSource source;
+
+    private Explainer(Tables tables, TableSource source) {
+        this.tables = tables;
+        this.source = source;
+    }
+
+    public static Explanation explain(Tables tables, SqlStatement statement, TableSource source, ReaderProfile reader) {
+        Explainer explainer = new Explainer(tables, source);
+        List<Query> bound = new ArrayList<>();
+        Trace trace = new QueryRunner(tables)
+                .run(statement, source, reader, query -> {
+                    bound.add(query);
+                    return batch -> {};
+                })
+                .trace();
+        ScanSpec spec = bound.get(0).scan();
+        Set<String> filtered = spec.filterSlots().stream()
+                .mapToObj(slot -> spec.columns().get(slot).name())
+                .collect(Collectors.toSet());
+        TableProfile table = TableProfile.of(tables, source, filtered::contains);
+        Long floor = table.hasParquet()
+                ? pagesWithMatches(QueryExecution.stopsEarly(bound.get(0)) ? trace : explainer.scan(spec, FLOOR))
+                : null;
+        List<ConditionPart> parts = new ArrayList<>();
+        for (ScanSpec.Conjunct conjunct : spec.filter()) {
+            parts.add(explainer.alone(spec, conjunct, reader, table));
+        }
+        return new Explanation(statement.sql(), reader.name(), table, trace, floor, dropsOf(trace), parts);
+    }
+
+    private ConditionPart alone(ScanSpec spec, ScanSpec.Conjunct conjunct, ReaderProfile reader, TableProfile table) {
+        // A condition that can fail keeps its guards. The other columns stay, since probes weigh what they could save.
+        List<ScanSpec.Conjunct> filter = conjunct.condition().canFail()
+                ? spec.filter().subList(0, spec.filter().indexOf(conjunct) + 1)
+                : List.of(conjunct);
+        ScanSpec alone = new ScanSpec(
+                spec.columns(),
+                spec.sources(),
+                filter,
+                spec.neededSlots().stream().boxed().collect(Collectors.toSet()));
+        Trace trace = scan(alone, reader);
+        Trace best = reader.equals(ReaderProfile.FULL) ? trace : scan(alone, ReaderProfile.FULL);
+        List<String> columns = spec.stored(conjunct.condition().slots()).stream()
+                .mapToObj(slot -> spec.columns().get(slot).name())
+                .toList();
+        List<Drop> drops = dropsOf(trace).stream()
+                .filter(drop -> drop.mechanism() != Skip.Reason.NO_MATCHES)
+                .toList();
+        long matching = requireNonNull(trace.total().get(Counter.ROWS_MATCHED));
+        return new ConditionPart(
+                conjunct.sql(),
+                matching,
+                drops,
+                new Diagnoser(conjunct.condition(), columns, table, reader, matching).diagnose(trace, best));
+    }
+
+    private Trace scan(ScanSpec spec, ReaderProfile reader) {
+        Ledger ledger = new Ledger();
+        try (Table table = tables.open(source, reader, ledger)) {
+            new Scan(spec, reader, tables.workers(), false, ledger).drain(table);
+            return ledger.close();
+        }
+    }
+
+    private static long pagesWithMatches(Trace trace) {
+        return trace.pages().stream()
+                .flatMapToInt(pages -> pages.fates().chars())
+                .filter(fate -> fate == PageFate.MATCHED.symbol() || fate == PageFate.PROVEN.symbol())
+                .count();
+    }
+
+    static List<Drop> dropsOf(Trace trace) {
+        Map<Skip.Reason, List<Skip>> byReason =
+                trace.skips().stream().collect(Collectors.groupingBy(Skip::reason, TreeMap::new, Collectors.toList()));
+        return byReason.entrySet().stream()
+                .map(same -> new Drop(
+                        same.getKey(),
+                        same.getValue().stream()
+                                .filter(skip -> skip.rowGroup() == Part.NONE)
+                                .count(),
+                        same.getValue().stream()
+                                .filter(skip -> skip.rowGroup() != Part.NONE && skip.column() == null)
+                                .count(),
+                        same.getValue().stream().anyMatch(skip -> skip.pages() == Skip.UNCOUNTED)
+                                ? null
+                                : Long.valueOf(same.getValue().stream()
+                                        .mapToLong(Skip::pages)
+                                        .sum())))
+                .toList();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.pqlab.analysis.explain;
+
+import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.log.Trace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a query read, what it had to, and why the two differ.
+ *
+ * @param floor the pages of the needed columns that hold a matching row; null for row files
+ * @param conditions each of the conditions that WHERE joins with AND, as it does on its own
+ */
+public record Explanation(
+        String sql,
+        String reader,
+        TableProfile table,
+        Trace trace,
+        @Nullable Long floor,
+        List<Drop> drops,
+        List<ConditionPart> conditions) {
+    /**
+     * What one mechanism left unread.
+     *
+     * @param pages of the columns that the query needs; null if the files do not say how many they were
+     */
+    public record Drop(
+            Skip.Reason mechanism,
+            long files,
+            long rowGroups,
+            @Nullable Long pages) {}
+
+    /** One condition, scanned as if it were the whole filter. */
+    public record ConditionPart(String sql, long matchingRows, List<Drop> drops, List<Diagnosis> diagnoses) {}
+
+    /** A reason why more was not dropped, in a sentence, and what to do about it. */
+    public record Diagnosis(Cause cause, String finding, String cure) {}
+
+    /** The kinds of reason. */
+    public enum Cause {
+        ROW_FORMAT,
+        WORDING,
+        NO_STATISTICS,
+        NO_PAGE_INDEX,
+        READER,
+        NOT_CLUSTERED,
+        TOO_COARSE,
+        /** Hardly anything was kept that does not match. */
+        NOTHING_TO_GAIN
+    }
+}

@@ -1,0 +1,52 @@
+package dev.pqlab.analysis.inspect;
+
+import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.parquet.FileAudit;
+import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.scan.Scan;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Decodes all of a table, and checks each Parquet file's metadata against its values. */
+public final class Verification {
+    private static final int MOST_LISTED = 20;
+
+    private final List<String> listed = new ArrayList<>();
+    private long problems;
+
+    private Verification() {}
+
+    /** Throws with a line for each problem, if there are any. */
+    public static void run(Tables tables, TableSource source) {
+        Verification found = new Verification();
+        tables.forEachFile(source, (table, length) -> {
+            if (table instanceof ParquetTable parquet) {
+                FileAudit.run(parquet, tables.workers(), found::add);
+            } else {
+                new Scan(
+                                ScanSpec.everything(table.schema()),
+                                ReaderProfile.EARLY,
+                                tables.workers(),
+                                false,
+                                new Ledger())
+                        .drain(table);
+            }
+        });
+        if (found.problems > 0) {
+            found.listed.add("verification found " + found.problems + " problem(s)"
+                    + (found.problems > MOST_LISTED ? ", of which these are the first" : ""));
+            throw new FailedCheckException(String.join("\n", found.listed));
+        }
+    }
+
+    private void add(String problem) {
+        if (problems++ < MOST_LISTED) {
+            listed.add(problem);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.pqlab.cli;
+
+import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.analysis.inspect.Verification;
+import dev.pqlab.analysis.report.ProfileReport;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pqlab inspect}. */
+@Command(
+        name = "inspect",
+        description = "Show how a table is stored: each column's size, encoding, indexes and clustering.",
+        footer = "%nExample: pqlab inspect sales.parquet --verify")
+final class InspectCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(paramLabel = "PATH", description = "A file or folder.")
+    private Path path = Path.of("");
+
+    @Option(
+            names = "--verify",
+            description =
+                    "Decode everything, and check statistics, page indexes, bloom filters and sort order against it.")
+    private boolean verify;
+
+    @Mixin
+    private FormatOption format = new FormatOption();
+
+    @Mixin
+    private CsvFlags csv = new CsvFlags();
+
+    InspectCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        TableSource source = new TableSource(path, csv.get(), console::note);
+        ProfileReport.print(TableProfile.of(Tables.local(), source, column -> true), format.get(), console.out());
+        console.out().flush();
+        if (verify) {
+            Verification.run(Tables.local(), source);
+            console.note("Verified: every value decodes, and the metadata agrees with the values.");
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.pqlab.reader.parquet;
+
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.reader.input.CountedInput;
+import dev.pqlab.reader.input.MalformedException;
+import dev.pqlab.reader.log.Ledger;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
+
+/**
+ * How one column chunk is stored, from the footer and its indexes alone.
+ *
+ * @param encodings of the data pages, as far as the footer tells them from those of levels and dictionaries
+ * @param pageZones empty if there is no page index
+ */
+public record ChunkFacts(
+        Leaf leaf,
+        long storedBytes,
+        long plainBytes,
+        String codec,
+        Set<String> encodings,
+        OptionalLong pages,
+        Optional<Zone> statistics,
+        List<Zone> pageZones,
+        boolean bloomFilter) {
+    /** The facts of each chunk of a file, row group by row group. */
+    public static void forEach(ParquetTable table, Predicate<Leaf> wanted, Consumer<ChunkFacts> consumer) {
+        Footer footer = table.footer();
+        for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {
+            for (Leaf leaf : footer.columns().leaves()) {
+                if (wanted.test(leaf) && footer.endRow(rowGroup) > footer.firstRow(rowGroup)) {
+                    consumer.accept(
+                            of(new ChunkMetadata(footer, table.input().location(), rowGroup, leaf), table.input()));
+                }
+            }
+        }
+    }
+
+    private static ChunkFacts of(ChunkMetadata chunk, CountedInput input) {
+        try {
+            Optional<PageDirectory> directory = chunk.offsetIndex()
+                    .map(part -> PageDirectory.ofOffsetIndex(chunk, input.fetch(part, new Ledger())));
+            List<Zone> zones = chunk.columnIndex()
+                    .map(part -> ChunkZones.ofPages(chunk, input.fetch(part, new Ledger()), directory.orElseThrow()))
+                    .orElse(List.of());
+            ColumnMetaData stored = chunk.stored();
+            return new ChunkFacts(
+                    chunk.leaf(),
+                    stored.getTotal_compressed_size(),
+                    stored.getTotal_uncompressed_size(),
+                    stored.getCodec().name().toLowerCase(Locale.ROOT),
+                    chunk.dataEncodings().map(ChunkFacts::label).collect(Collectors.toCollection(TreeSet::new)),
+                    directory.map(pages -> OptionalLong.of(pages.size())).orElse(chunk.dataPages()),
+                    chunk.leaf().maxRepetition() > 0 ? Optional.empty() : ChunkZones.ofChunk(chunk),
+                    zones,
+                    chunk.bloomFilterOffset().isPresent());
+        } catch (MalformedException e) {
+            throw e.at(chunk.place());
+        }
+    }
+
+    private static String label(Encoding encoding) {
+        return PageReader.isDictionary(encoding)
+                ? "dictionary"
+                : encoding.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.pqlab.reader.parquet;
+
+import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Evaluator;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.expression.Marks;
+import dev.pqlab.core.expression.Verdict;
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.core.expression.Zones;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Value;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.scan.Scan;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Tries to rule out a row group by its dictionaries and bloom filters. Each is fetched at most once, when first asked. */
+final class Probes {
+    private final RowGroupChunks chunks;
+    private final FileScan file;
+    private final Zones statistics;
+    private final boolean frugal;
+    private final Set<Integer> probed = new HashSet<>();
+    private final Map<Integer, Optional<BloomProbe>> blooms = new HashMap<>();
+
+    Probes(RowGroupChunks chunks, FileScan file, Zones statistics) {
+        this.chunks = chunks;
+        this.file = file;
+        this.statistics = statistics;
+        frugal = file.scan().uses(Technique.FRUGAL_PROBES);
+    }
+
+    /** What proves that no row meets all the conditions, if anything does. The stake is the bytes that a proof would save. */
+    Optional<Skip.Reason> exclude(List<Condition> conditions, long stake) {
+        Condition all = file.planner().pushable(new Junction(true, conditions));
+        Scan scan = file.scan();
+        if (scan.uses(Technique.DICTIONARY_FILTER) && !frugal && excludes(all, this::byDictionary)) {
+            return Optional.of(Skip.Reason.DICTIONARY);
+        }
+        if (scan.uses(Technique.BLOOM_FILTER)
+                && excludes(all, (condition, slot) -> byBloomFilter(condition, slot, stake))) {
+            return Optional.of(Skip.Reason.BLOOM_FILTER);
+        }
+        return scan.uses(Technique.DICTIONARY_FILTER) && frugal && excludes(all, this::byDictionary)
+                ? Optional.of(Skip.Reason.DICTIONARY)
+                : Optional.empty();
+    }
+
+    /** Whether a condition on one flat column is proven to choose none of its values. */
+    @FunctionalInterface
+    private interface Probe {
+        boolean excludes(Condition condition, int slot);
+    }
+
+    private boolean excludes(Condition condition, Probe probe) {
+        if (condition.judge(statistics) == Verdict.NO_ROWS) {
+            return true;
+        }
+        BitSet slots = condition.slots();
+        int slot = slots.nextSetBit(0);
+        boolean oneColumn = slots.cardinality() == 1
+                && slot != file.scan().spec().rowNumberSlot()
+                && !file.source(slot).isNested();
+        if (oneColumn
+                && !condition.canFail()
+                && !mayChooseNull(condition, slot)
+                && chunk(slot).locating(() -> probe.excludes(condition, slot))) {
+            return true;
+        }
+        return condition instanceof Junction junction
+                && (junction.all()
+                        ? junction.inputs().stream().anyMatch(part -> excludes(part, probe))
+                        : junction.inputs().stream().allMatch(part -> excludes(part, probe)));
+    }
+
+    /** Neither kind of probe knows of nulls. */
+    private boolean mayChooseNull(Condition condition, int slot) {
+        FlatVector onlyNull = chunk(slot).leaf().stored().newVector(1);
+        onlyNull.appendNull();
+        return chunk(slot).leaf().maxDefinition() > 0
+                && statistics.of(slot).mayHaveNulls()
+                && Evaluator.over(slot, onlyNull).marksOf(condition)[0] == 1;
+    }
+
+    private boolean byDictionary(Condition condition, int slot) {
+        Chunk chunk = chunk(slot);
+        if (!chunk.isWhollyDictionaryEncoded() || (frugal && choosesABound(condition, slot))) {
+            return false;
+        }
+        if (probed.add(slot)) {
+            chunk.dictionaryPart()
+                    .ifPresent(part -> chunk.receive(part, file.input().fetch(part, chunks.ledger())));
+            chunk.dictionary();
+        }
+        if (!frugal) {
+            chunk.forgetDictionaryBytes();
+        }
+        int entries = chunk.dictionarySize();
+        byte[] marks = Evaluator.marksOfEntries(condition, slot, chunk.dictionary());
+        return IntStream.range(0, entries).noneMatch(entry -> marks[entry] == 1);
+    }
+
+    /** A chunk's min and max are nearly always among its values, so a probe would only confirm a match. */
+    private boolean choosesABound(Condition condition, int slot) {
+        Zone zone = statistics.of(slot);
+        FlatVector bounds = chunk(slot).leaf().stored().newVector(2);
+        Stream.of(zone.min(), zone.max()).filter(Objects::nonNull).forEach(bounds::append);
+        return bounds.size() > 0
+                && Marks.toRows(Evaluator.over(slot, bounds).marksOf(condition), bounds.size(), new int[2]) > 0;
+    }
+
+    private boolean byBloomFilter(Condition condition, int slot, long stake) {
+        Chunk chunk = chunk(slot);
+        if (!(condition instanceof InSet test && test.operand() instanceof ColumnRef)
+                || !BloomProbe.exists(chunk.metadata())) {
+            return false;
+        }
+        Optional<List<Value>> points = test.set().points();
+        if (points.isEmpty() || (frugal && (choosesABound(condition, slot) || !canPay(chunk, stake)))) {
+            return false;
+        }
+        Optional<BloomProbe> bloom = blooms.computeIfAbsent(
+                slot, unused -> BloomProbe.read(chunk.metadata(), file.input(), chunks.ledger()));
+        return bloom.isPresent() && points.get().stream().noneMatch(bloom.get()::mayHold);
+    }
+
+    /** A filter is worth fetching if it is smaller than what it could save, which a dictionary would also settle. */
+    private boolean canPay(Chunk chunk, long stake) {
+        boolean dictionaryDecides = file.scan().uses(Technique.DICTIONARY_FILTER) && chunk.isWhollyDictionaryEncoded();
+        long alternative =
+                dictionaryDecides ? chunk.dictionaryPart().map(Part::length).orElse(0L) : stake;
+        return chunk.metadata().stored().getBloom_filter_length() < alternative;
+    }
+
+    private Chunk chunk(int slot) {
+        return chunks.only(slot);
+    }
+}

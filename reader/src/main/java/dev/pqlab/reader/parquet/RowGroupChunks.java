@@ -1,0 +1,74 @@
+package dev.pqlab.reader.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The column chunks that a scan needs of one row group, and the ledger section for all that is done with them. */
+final class RowGroupChunks {
+    private final FileScan file;
+    private final Ledger ledger;
+    private final Map<Integer, List<Chunk>> bySlot = new TreeMap<>();
+    /** A struct and one of its fields can share a chunk. */
+    private final Map<Integer, Chunk> byLeaf = new TreeMap<>();
+
+    RowGroupChunks(FileScan file, int rowGroup, Ledger ledger) {
+        this.file = file;
+        this.ledger = ledger;
+        for (Leaf leaf : file.neededLeaves()) {
+            byLeaf.put(
+                    leaf.index(),
+                    new Chunk(file.metadata(rowGroup, leaf), file.input().name(), ledger));
+        }
+        for (int slot : file.scan().spec().neededSlots().stream().toArray()) {
+            bySlot.put(
+                    slot,
+                    file.source(slot).leaves().stream()
+                            .map(leaf -> byLeaf.get(leaf.index()))
+                            .toList());
+        }
+    }
+
+    Collection<Chunk> all() {
+        return byLeaf.values();
+    }
+
+    List<Chunk> of(int slot) {
+        return requireNonNull(bySlot.get(slot));
+    }
+
+    /** The chunk of a column that is not nested. */
+    Chunk only(int slot) {
+        return of(slot).get(0);
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    /** Fetches, as one phase, the pages that have been wanted. Returns whether there were any. */
+    boolean fetchWanted() {
+        Map<Chunk, List<Part>> missing = new LinkedHashMap<>();
+        all().forEach(chunk -> missing.put(chunk, chunk.missingParts()));
+        Map<Part, Slice> bytes =
+                fetch(missing.values().stream().flatMap(List::stream).toList());
+        missing.forEach((chunk, parts) -> parts.forEach(part -> chunk.receive(part, requireNonNull(bytes.get(part)))));
+        return !bytes.isEmpty();
+    }
+
+    Map<Part, Slice> fetch(List<Part> parts) {
+        return file.input().fetch(parts, file.scan().reader().mergeGap(), ledger);
+    }
+
+    ColumnCursor newCursor(int slot) {
+        return new ColumnCursor(file.source(slot), of(slot), file.scan().uses(Technique.ENCODED_EXECUTION));
+    }
+}
