@@ -2,7 +2,11 @@ package dev.pqlab.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.core.io.AtomicFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +27,10 @@ public final class Benchmarks {
     public static void main(String[] names) throws Exception {
         Map<String, Suite> suites = new LinkedHashMap<>();
         suites.put("meters", MeterSuite::run);
+        suites.put("encodings", EncodingSuite::run);
+        suites.put("formats", FormatSuite::run);
+        suites.put("flights", FlightsSuite::run);
+        suites.put("engines", EngineSuite::run);
         List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);
         if (!suites.keySet().containsAll(chosen)) {
             System.err.println("The suites are: " + String.join(", ", suites.keySet()));
@@ -41,6 +49,26 @@ public final class Benchmarks {
                 System.out.printf("%n## %s%n%n", name);
                 requireNonNull(suites.get(name)).run(duck);
             }
+        }
+    }
+
+    /** Writes a file to the path that it is given. */
+    @FunctionalInterface
+    interface Producer {
+        void write(Path file) throws IOException, SQLException;
+    }
+
+    /** A data file, which is written only if no earlier run left it. */
+    static Path once(Path file, Producer producer) {
+        try {
+            if (!Files.exists(file)) {
+                Path temporary = AtomicFile.temporaryBeside(file);
+                producer.write(temporary);
+                Files.move(temporary, file);
+            }
+            return file;
+        } catch (IOException | SQLException e) {
+            throw new IllegalStateException("cannot write " + file, e);
         }
     }
 

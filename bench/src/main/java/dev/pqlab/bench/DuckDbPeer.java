@@ -1,15 +1,20 @@
 package dev.pqlab.bench;
 
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.text.ValueText;
+import dev.pqlab.core.vector.Value;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB on all cores, with its cache of file contents off, as pqlab has none. */
 final class DuckDbPeer implements AutoCloseable {
@@ -43,12 +48,29 @@ final class DuckDbPeer implements AutoCloseable {
             while (result.next()) {
                 StringJoiner row = new StringJoiner(" ");
                 for (int column = 1; column <= columns; column++) {
-                    row.add(result.getString(column));
+                    row.add(text(result.getObject(column)));
                 }
                 rows.add(row.toString());
             }
         }
         return rows;
+    }
+
+    /** The rows of some statements, one after the other. */
+    List<String> rows(List<String> statements) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        for (String sql : statements) {
+            rows.addAll(rows(sql));
+        }
+        return rows;
+    }
+
+    /** Spelled as pqlab spells it. */
+    private static String text(@Nullable Object value) {
+        if (value instanceof Double number) {
+            return ValueText.of(ColumnType.DOUBLE, new Value.Real(number));
+        }
+        return value instanceof Timestamp ? value.toString().replaceFirst("\\.0$", "") : String.valueOf(value);
     }
 
     @Override

@@ -11,7 +11,6 @@ import dev.pqlab.reader.Tables;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,12 +46,9 @@ final class Pqlab {
         return rows;
     }
 
-    /** A file of generated meter readings, which is written only if it is not there yet. */
     static Path meters(String name, int scale, Layout layout) {
-        Path file = Benchmarks.DATA.resolve(name);
-        if (!Files.exists(file)) {
-            TableWriter.standard().write(Datasets.named("meters", scale), layout, file);
-        }
-        return file;
+        return Benchmarks.once(
+                Benchmarks.DATA.resolve(name),
+                file -> TableWriter.standard().write(Datasets.named("meters", scale), layout, file));
     }
 }

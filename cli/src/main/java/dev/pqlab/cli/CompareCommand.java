@@ -4,7 +4,6 @@ import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.analysis.report.ComparisonReport;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.reader.log.Counter;
-import dev.pqlab.reader.log.ReadLogReader;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -50,8 +49,7 @@ final class CompareCommand implements Callable<Integer> {
         if (failOver != null && failOver.signum() < 0) {
             throw new BadRequestException("--fail-over takes a percentage of zero or more");
         }
-        LogComparison comparison = new LogComparison(
-                logs.stream().flatMap(log -> ReadLogReader.read(log).stream()).toList());
+        LogComparison comparison = LogComparison.ofFiles(logs);
         ComparisonReport.print(comparison, cost, format.get(), console.out());
         console.out().flush();
         if (failOver != null) {

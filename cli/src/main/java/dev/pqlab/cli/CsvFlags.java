@@ -30,6 +30,15 @@ final class CsvFlags {
     @Option(names = "--skip-lines", paramLabel = "N", description = "CSV: lines above the header.")
     private @Nullable Integer skipLines;
 
+    @Option(
+            names = "--skip-after-header",
+            paramLabel = "N",
+            description = "CSV: rows between the header and the data, such as units.")
+    private @Nullable Integer skipAfterHeader;
+
+    @Option(names = "--skip-footer", paramLabel = "N", description = "CSV: rows after the data, such as totals.")
+    private @Nullable Integer skipFooter;
+
     @Option(names = "--header", negatable = true, description = "CSV: whether the first row names the columns.")
     private @Nullable Boolean header;
 
@@ -61,6 +70,8 @@ final class CsvFlags {
                 charset(),
                 delimiter(),
                 skipLines,
+                skipAfterHeader,
+                skipFooter,
                 header,
                 decimalMark,
                 dateOrder == null ? null : dateOrder == DateOrder.DMY,

@@ -117,6 +117,64 @@ class CommandsTest {
     }
 
     @Test
+    void compareChecksSumsOfFloatsAndDoesNotJudgeAnArbitraryLimit() throws IOException {
+        String sql =
+                "SELECT tier, sum(reading_m3 / 7) FROM t GROUP BY tier ORDER BY 2 LIMIT 2; SELECT meter_id FROM t LIMIT 3";
+        Path changed = Files.writeString(
+                folder.resolve("meters.csv"),
+                Files.readString(meters.resolve("meters.csv")).replaceFirst("north,9.4", "north,9.5"));
+        Invocation.of("query", "--log", folder.resolve("a"), "--table", table("meters.csv"), sql);
+        Invocation.of("query", "--log", folder.resolve("b"), "--table", table("shuffled.parquet"), sql);
+        Invocation.of("query", "--log", folder.resolve("c"), "--table", "t=" + changed, sql);
+        assertThat(Invocation.of(
+                                "compare",
+                                folder.resolve("a"),
+                                folder.resolve("b"),
+                                folder.resolve("c"),
+                                "--format",
+                                "csv")
+                        .out())
+                .contains(
+                        "1,shuffled.parquet,full,same,",
+                        "2,shuffled.parquet,full,not_comparable,",
+                        "1,meters.csv (" + folder.resolve("c") + "),full,different,");
+    }
+
+    @Test
+    void explainAndInspectPrintEachFormat() throws IOException {
+        assertThat(Invocation.of("explain", "--table", table("shuffled.parquet"), QUESTION)
+                        .out())
+                .contains("Floor:  21 pages", "not clustered on period", "Cure:  sort by period.", "#######");
+        assertThat(Invocation.of("explain", "--table", table("period.parquet"), "--format", "json", QUESTION)
+                        .out())
+                .contains(
+                        "[\"period = '2024-03'\",\"page_index\",0,0,12,", "\"floor_pages\":9", "\"period\":\"....#++\"")
+                .hasLineCount(1);
+        assertThat(Invocation.of("inspect", meters.resolve("period.parquet"), "--verify")
+                        .out())
+                .contains("3,199 rows in 1 row group")
+                .containsPattern("period +TEXT .* dictionary +7 +yes +yes +no +sorted");
+        Path formula = Files.writeString(folder.resolve("t.csv"), "=cmd(),b\nx,1\n");
+        assertThat(Invocation.of("inspect", formula, "--format", "csv", "--verify")
+                        .out())
+                .contains("\n'=cmd(),TEXT,");
+    }
+
+    @Test
+    void aUsersOwnReaderIsAYamlFile() throws IOException {
+        Path reader = Files.writeString(
+                folder.resolve("greedy.yaml"),
+                "version: 1\ntechniques: [page_index]\nmerge_gap_bytes: 1000000\nfooter_guess_bytes: 4096\n");
+        assertThat(Invocation.of("query", "--reader", reader, "--table", table("period.parquet"), QUESTION)
+                        .out())
+                .contains("pages read 9 of 21", "requests 3");
+        Files.writeString(reader, "version: 1\ntechniques: [page_indexes]\n");
+        assertThat(Invocation.of("query", "--reader", reader, "--table", table("period.parquet"), QUESTION)
+                        .err())
+                .contains("greedy.yaml", "did you mean \"page_index\"");
+    }
+
+    @Test
     void aLogNeverReplacesData() throws IOException {
         Path data = Files.copy(meters.resolve("meters.csv"), folder.resolve("t.csv"));
         assertThat(Invocation.of("query", "--log", data, "--table", "t=" + data, QUESTION)

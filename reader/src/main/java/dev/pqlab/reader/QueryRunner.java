@@ -7,7 +7,6 @@ import dev.pqlab.reader.exec.QueryExecution;
 import dev.pqlab.reader.log.Determinacy;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Trace;
-import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import java.util.function.Consumer;
 
@@ -27,8 +26,8 @@ public record QueryRunner(Tables tables) {
         Ledger ledger = new Ledger();
         try (Table table = tables.open(source, reader, ledger)) {
             Query query = statement.bind(table.schema());
-            Scan scan = new Scan(query.scan(), reader, tables.workers(), QueryExecution.stopsEarly(query), ledger);
-            Determinacy determinacy = QueryExecution.run(query, table, scan, results.open(query));
+            Determinacy determinacy =
+                    QueryExecution.run(query, table, reader, tables.workers(), ledger, results.open(query));
             return new Outcome(ledger.close(), determinacy);
         }
     }

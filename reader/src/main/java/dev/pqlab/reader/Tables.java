@@ -1,6 +1,7 @@
 package dev.pqlab.reader;
 
 import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.Names;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Storage;
@@ -38,6 +39,19 @@ public record Tables(Storage storage, Workers workers) {
     }
 
     public Table open(TableSource source, ReaderProfile reader, Ledger ledger) {
+        Table table = openFileOrFolder(source, reader, ledger);
+        for (String typed : source.csv().types().keySet()) {
+            if ((table instanceof CsvTable || table instanceof FolderTable)
+                    && !table.schema().names().contains(typed)) {
+                table.close();
+                throw Names.unknown(
+                        "column in --column-type", typed, table.schema().names());
+            }
+        }
+        return table;
+    }
+
+    private Table openFileOrFolder(TableSource source, ReaderProfile reader, Ledger ledger) {
         if (!Files.isDirectory(source.path())) {
             return openFile(source, source.name(), reader, ledger);
         }

@@ -1,9 +1,13 @@
 package dev.pqlab.analysis.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.log.ReadLogReader;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -11,6 +15,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Read logs grouped by their SQL. The first read of each statement is the baseline for the others. */
 public final class LogComparison {
@@ -29,16 +36,37 @@ public final class LogComparison {
                 bySql.computeIfAbsent(log.sql(), unused -> new ArrayList<>()).add(log));
     }
 
+    /** Reads of two logs that would have the same labels get their log's path after their layout. */
+    public static LogComparison ofFiles(List<Path> files) {
+        List<Map.Entry<Path, ReadLog>> all = files.stream()
+                .flatMap(file -> ReadLogReader.read(file).stream().map(log -> Map.entry(file, log)))
+                .toList();
+        Function<ReadLog, List<String>> labels = log -> List.of(log.sql(), log.layout(), log.reader());
+        Map<List<String>, Set<Path>> filesOfLabels = all.stream()
+                .collect(Collectors.groupingBy(
+                        read -> labels.apply(read.getValue()),
+                        Collectors.mapping(Map.Entry::getKey, Collectors.toSet())));
+        return new LogComparison(all.stream()
+                .map(read -> requireNonNull(filesOfLabels.get(labels.apply(read.getValue())))
+                                        .size()
+                                == 1
+                        ? read.getValue()
+                        : read.getValue().withLayout(read.getValue().layout() + " (" + read.getKey() + ")"))
+                .toList());
+    }
+
     /** The reads of each statement, baseline first. */
     public Collection<List<ReadLog>> groups() {
         return bySql.values();
     }
 
     public static Agreement agreement(ReadLog baseline, ReadLog log) {
-        if (!baseline.answer().isComparableWith(log.answer(), baseline.layout().equals(log.layout()))) {
-            return Agreement.NOT_COMPARABLE;
+        if (baseline.answer().agreesWith(log.answer())) {
+            return Agreement.SAME;
         }
-        return baseline.answer().agreesWith(log.answer()) ? Agreement.SAME : Agreement.DIFFERENT;
+        return baseline.answer().isComparableAcrossLayouts(log.answer())
+                ? Agreement.DIFFERENT
+                : Agreement.NOT_COMPARABLE;
     }
 
     /** Fails if any read's counter is more than some percent above its baseline's, or if there is nothing to check. */

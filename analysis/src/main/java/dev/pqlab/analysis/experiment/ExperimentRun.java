@@ -142,7 +142,7 @@ public final class ExperimentRun {
     private static void requireAgreement(Result first, Result other, boolean sameLayout) {
         AnswerDigest expected = first.log().answer();
         AnswerDigest found = other.log().answer();
-        if (expected.isComparableWith(found, sameLayout)
+        if ((sameLayout || expected.isComparableAcrossLayouts(found))
                 && !(expected.agreesWith(found) && first.fingerprint().approximatelyEquals(other.fingerprint()))) {
             throw new FailedCheckException(
                     "query %s: layout %s with reader %s gives another answer (%d rows) than layout %s with reader %s (%d rows)"

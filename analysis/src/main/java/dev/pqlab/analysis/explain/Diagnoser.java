@@ -101,7 +101,7 @@ record Diagnoser(
         String cure = unused.contains(Technique.FUNCTIONS) && reader.uses(Technique.ROW_GROUP_STATISTICS)
                 ? "compare the plain column with constants, as in d >= DATE '2024-01-01' AND d < DATE '2025-01-01'"
                 : reader.uses(Technique.ROW_GROUP_STATISTICS)
-                        ? "for this reader, sort by the column and write smaller row groups"
+                        ? "for this reader only row groups count: make them smaller, with the rows sorted by the column"
                         : "use a reader that does, such as full";
         return Optional.of(new Diagnosis(Cause.READER, finding, cure));
     }
@@ -140,6 +140,8 @@ record Diagnoser(
             found.add(noStatistics(name, String.valueOf(column.chunks() - column.withStatistics())));
         }
         Optional<Clustering> clustering = column.clustering();
+        boolean usesPages =
+                reader.stock() || reader.uses(Technique.PAGE_INDEX) || !reader.uses(Technique.ROW_GROUP_STATISTICS);
         String unit = column.withPageIndex() > 0 ? "pages" : "row groups";
         if (clustering.isPresent() && !clustering.get().isClustered()) {
             boolean lookup = condition instanceof InSet test
@@ -157,6 +159,7 @@ record Diagnoser(
                     share + ": the data is not clustered on this condition as a whole",
                     "sort by the condition itself"));
         } else if (columns.size() == 1 || clustering.isEmpty()) {
+            unit = usesPages ? unit : "row groups";
             found.add(new Diagnosis(
                     Cause.TOO_COARSE,
                     "%s: the %s of %s are too large to part the matches from the rest".formatted(share, unit, name),
@@ -165,7 +168,7 @@ record Diagnoser(
                             : "write smaller " + unit
                                     + (Planner.isPlain(condition) ? "" : ", or sort by the expression")));
         }
-        if (column.withPageIndex() < column.chunks()) {
+        if (usesPages && column.withPageIndex() < column.chunks()) {
             found.add(new Diagnosis(
                     Cause.NO_PAGE_INDEX,
                     name + " has no page index" + (column.withPageIndex() == 0 ? "" : " in some row groups")

@@ -97,7 +97,7 @@ public final class Explainer {
     private Trace scan(ScanSpec spec, ReaderProfile reader) {
         Ledger ledger = new Ledger();
         try (Table table = tables.open(source, reader, ledger)) {
-            new Scan(spec, reader, tables.workers(), false, ledger).drain(table);
+            new Scan(spec, reader, tables.workers(), null, ledger).drain(table);
             return ledger.close();
         }
     }

@@ -28,12 +28,7 @@ public final class Verification {
             if (table instanceof ParquetTable parquet) {
                 FileAudit.run(parquet, tables.workers(), found::add);
             } else {
-                new Scan(
-                                ScanSpec.everything(table.schema()),
-                                ReaderProfile.EARLY,
-                                tables.workers(),
-                                false,
-                                new Ledger())
+                new Scan(ScanSpec.everything(table.schema()), ReaderProfile.EARLY, tables.workers(), null, new Ledger())
                         .drain(table);
             }
         });

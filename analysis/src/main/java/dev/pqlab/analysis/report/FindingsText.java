@@ -14,14 +14,17 @@ import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Value;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Determinacy;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.rows.RowTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigInteger;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -55,7 +58,11 @@ public final class FindingsText {
             if (view.answer() != null) {
                 answer(view.answer());
             }
-            List<ReadLog> logs = view.reads().stream().map(findings::log).toList();
+            Set<List<String>> shown = new HashSet<>();
+            List<ReadLog> logs = view.reads().stream()
+                    .map(findings::log)
+                    .filter(log -> shown.add(List.of(log.query(), log.layout(), readerOf(log))))
+                    .toList();
             if (!logs.isEmpty()) {
                 out.write((view.answer() == null ? "" : "\n") + costs(view, logs));
             }
@@ -63,9 +70,19 @@ public final class FindingsText {
                 pageMaps(logs);
             }
         }
+        List<String> byLayout = findings.logs().values().stream()
+                .filter(log -> log.answer().determinacy() == Determinacy.LAYOUT_DEPENDENT)
+                .map(ReadLog::query)
+                .distinct()
+                .toList();
         out.write(
-                "\nAll %d reads agree on their answers. A dash is a counter that the read cannot observe or does not have.\n"
-                        .formatted(findings.logs().size()));
+                "\nOf %d reads, no two disagree%s.\nA dash is a counter that the read cannot observe or does not have.\n"
+                        .formatted(
+                                findings.logs().size(),
+                                byLayout.isEmpty()
+                                        ? ""
+                                        : " (compared only within each layout, as the answer depends on row order: "
+                                                + String.join(", ", byLayout) + ")"));
     }
 
     private void heading(String title) throws IOException {

@@ -15,7 +15,6 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -32,7 +31,7 @@ public final class WorkloadRun {
     public interface Listener {
         Consumer<Batch> open(Query query);
 
-        /** The time is the median of all the runs, without the time that the listener took. */
+        /** The time is the median of all the runs. The last includes the listener's time, since the scan goes on meanwhile. */
         void close(Cost cost, double millis) throws IOException;
     }
 
@@ -85,17 +84,9 @@ public final class WorkloadRun {
     }
 
     private QueryRunner.Outcome timed(int index, QueryRunner.Results results, LongArrayList nanos) {
-        AtomicLong listening = new AtomicLong();
         long start = System.nanoTime();
-        QueryRunner.Outcome outcome = runner.run(statements.get(index), sources.get(index), reader, query -> {
-            Consumer<Batch> rows = results.open(query);
-            return batch -> {
-                long before = System.nanoTime();
-                rows.accept(batch);
-                listening.addAndGet(System.nanoTime() - before);
-            };
-        });
-        nanos.add(System.nanoTime() - start - listening.get());
+        QueryRunner.Outcome outcome = runner.run(statements.get(index), sources.get(index), reader, results);
+        nanos.add(System.nanoTime() - start);
         return outcome;
     }
 

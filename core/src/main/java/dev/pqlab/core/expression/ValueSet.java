@@ -1,6 +1,7 @@
 package dev.pqlab.core.expression;
 
 import dev.pqlab.core.vector.Value;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -96,6 +97,17 @@ public final class ValueSet {
                 contains(least),
                 cuts.stream()
                         .filter(cut -> cut.compareTo(least) > 0 && cut.compareTo(end) < 0)
+                        .toList(),
+                hasNull);
+    }
+
+    /** A set of exact values with a number added to each. */
+    public ValueSet shiftedBy(long amount) {
+        return new ValueSet(
+                startsInside,
+                cuts.stream()
+                        .<Value>map(cut ->
+                                new Value.Exact(((Value.Exact) cut).units().add(BigInteger.valueOf(amount))))
                         .toList(),
                 hasNull);
     }

@@ -37,10 +37,6 @@ public record Shape(
         return new Shape(name, repetition, role, List.copyOf(children), null);
     }
 
-    public Shape withRepetition(Repetition newRepetition) {
-        return new Shape(name, newRepetition, role, children, type);
-    }
-
     /** A leaf, with the definition level at which it has a value. */
     public record Leaf(ColumnType type, int defined) {}
 

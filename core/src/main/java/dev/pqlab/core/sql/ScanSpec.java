@@ -77,8 +77,4 @@ public record ScanSpec(List<Column> columns, List<Integer> sources, List<Conjunc
     public BitSet storedSlotsOf(List<Condition> conditions) {
         return stored(new Junction(true, conditions).slots());
     }
-
-    public boolean testsRowNumber(List<Condition> conditions) {
-        return rowNumberSlot() >= 0 && new Junction(true, conditions).slots().get(rowNumberSlot());
-    }
 }

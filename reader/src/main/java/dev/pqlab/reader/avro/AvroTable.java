@@ -180,7 +180,7 @@ public final class AvroTable extends RowTable {
                     AvroColumns.RecordDecoder decoder = columns
                     .new RecordDecoder(source -> null, block.bytes().length());
                     long row = block.firstRow();
-                    for (Segment rows : within(wanted, block.firstRow(), block.firstRow() + block.rows())) {
+                    for (Segment rows : Segment.within(wanted, block.firstRow(), block.firstRow() + block.rows())) {
                         for (; row < rows.from(); row++) {
                             decoder.decode(in);
                         }

@@ -1,11 +1,15 @@
 package dev.pqlab.reader.csv;
 
 import dev.pqlab.core.error.DamagedDataException;
+import java.nio.CharBuffer;
 import java.util.BitSet;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The first pass over one block: checks its shape, counts its rows and gathers evidence of types. */
 final class BlockSurvey extends RecordParser {
+    private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub)?totals?:?|sum:?");
+
     private final CsvText text;
     private final boolean keepBlankRows;
     final List<ColumnEvidence> columns;
@@ -16,6 +20,11 @@ final class BlockSurvey extends RecordParser {
     final int length;
     final long firstLine;
     int records;
+    int totalRows;
+    /** The line of the last row if it is labelled as a total, else 0. */
+    long totalLine;
+
+    private boolean labelledTotal;
     boolean sawUnquoted;
     private boolean filled;
     private int lastFilled;
@@ -41,11 +50,20 @@ final class BlockSurvey extends RecordParser {
             filled |= field.quoted && columns.size() == 1;
             return;
         }
+        labelledTotal |= !filled && isTotal(field);
         filled = true;
         lastFilled = index;
         if (index < columns.size()) {
-            columns.get(index).add(field);
+            columns.get(index).add(field, line());
         }
+    }
+
+    private boolean isTotal(Cell field) {
+        int first = field.chars[field.start] | ' ';
+        return columns.size() > 1
+                && (first == 't' || first == 's' || first == 'g')
+                && TOTAL.matcher(CharBuffer.wrap(field.chars, field.start, field.end - field.start))
+                        .matches();
     }
 
     @Override
@@ -55,12 +73,15 @@ final class BlockSurvey extends RecordParser {
         } else if (fieldCount < columns.size() || lastFilled >= columns.size()) {
             throw new DamagedDataException(
                     text.place(line()),
-                    "the row has %d field(s), but the header has %d; if the header or delimiter is not the right one, pass --skip-lines or --delimiter"
+                    "the row has %d field(s), but the header has %d; see --delimiter, --skip-lines for a title and --skip-footer for notes at the end"
                             .formatted(fieldCount, columns.size()));
         } else {
             sawUnquoted |= unquoted;
+            totalRows += labelledTotal ? 1 : 0;
+            totalLine = labelledTotal ? line() : 0;
         }
         records++;
+        labelledTotal = false;
         filled = false;
         unquoted = false;
         lastFilled = 0;

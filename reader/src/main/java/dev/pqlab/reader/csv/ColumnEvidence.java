@@ -1,7 +1,9 @@
 package dev.pqlab.reader.csv;
 
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What the fields of one column have ruled out so far. Blocks gather their own, and are then merged. */
 final class ColumnEvidence {
@@ -55,6 +57,8 @@ final class ColumnEvidence {
     }
 
     private static final int LONGEST_WORD = 16;
+    private static final Pattern NOT_FINITE = Pattern.compile("(?i)[+-]?(nan|inf|infinity)");
+    private static final int MOST_ODD_VALUES = 10;
 
     final Numbers withPoint = new Numbers();
     final Numbers withComma = new Numbers();
@@ -63,6 +67,11 @@ final class ColumnEvidence {
     private final NumberCell number = new NumberCell();
     private final MomentCell moment = new MomentCell();
     private boolean onlyText;
+    /** Fields that are numbers or dates, and fields that are not, counted until the column is plainly text. */
+    private long typedValues;
+
+    private long oddValues;
+    private String firstOdd = "";
 
     ColumnEvidence(Set<String> nullWords) {
         this.nullWords = nullWords;
@@ -72,12 +81,18 @@ final class ColumnEvidence {
         return seen.contains(fact);
     }
 
-    void add(Cell cell) {
-        if (onlyText) {
+    void add(Cell cell, long line) {
+        if (onlyText && oddValues > MOST_ODD_VALUES) {
             return;
         }
         cell.trim();
-        if (cell.isEmpty() || addNumber(cell) || addMoment(cell)) {
+        if (cell.isEmpty()) {
+            return;
+        }
+        if (addNumber(cell)
+                || addMoment(cell)
+                || (onlyText && (number.parse(cell, '.') || number.parse(cell, ',') || moment.parse(cell)))) {
+            typedValues++;
             return;
         }
         String word = cell.end - cell.start > LONGEST_WORD && nullWords.equals(CsvOptions.USUAL_NULL_WORDS)
@@ -87,7 +102,11 @@ final class ColumnEvidence {
             seen.add(Seen.NULL_WORD);
             return;
         }
-        boolean notFinite = word.matches("(?i)[+-]?(nan|inf|infinity)");
+        if (oddValues++ == 0) {
+            firstOdd = "'" + (word.isEmpty() ? cell.toString().substring(0, LONGEST_WORD) + "..." : word) + "' on line "
+                    + line;
+        }
+        boolean notFinite = NOT_FINITE.matcher(word).matches();
         withPoint.floating |= notFinite;
         withComma.floating |= notFinite;
         boolean isTime = moment.parseTime(cell);
@@ -167,6 +186,16 @@ final class ColumnEvidence {
         withPoint.merge(other.withPoint);
         withComma.merge(other.withComma);
         seen.addAll(other.seen);
+        firstOdd = oddValues == 0 ? other.firstOdd : firstOdd;
+        typedValues += other.typedValues;
+        oddValues += other.oddValues;
+    }
+
+    /** The first of a few fields that stand among many numbers or dates, if the column is like that. */
+    Optional<String> oddOneOut() {
+        return oddValues > 0 && oddValues <= MOST_ODD_VALUES && typedValues > oddValues
+                ? Optional.of(firstOdd)
+                : Optional.empty();
     }
 
     /** Whether the column's numbers make sense under this decimal mark alone. */

@@ -28,6 +28,10 @@ record ColumnFormat(
         if (evidence.saw(Seen.NULL_WORD) && !format.type.equals(ColumnType.TEXT)) {
             notes.accept("words such as NA and NULL are read as null (--null)");
         }
+        if (format.type.equals(ColumnType.TEXT)) {
+            evidence.oddOneOut()
+                    .ifPresent(odd -> notes.accept("read as text, because of " + odd + " (--null, --column-type)"));
+        }
         return format;
     }
 
@@ -98,7 +102,7 @@ record ColumnFormat(
             notes.accept(
                     mark == ','
                             ? "read with a decimal comma (--decimal-mark)"
-                            : "commas are read as marking thousands (--decimal-mark)");
+                            : "read with marks between thousands (--decimal-mark)");
         }
         int digits = numbers.wholeDigits + numbers.mostDecimals;
         if (numbers.floating || numbers.fewestDecimals != numbers.mostDecimals) {

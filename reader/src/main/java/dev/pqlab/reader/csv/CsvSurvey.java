@@ -1,12 +1,12 @@
 package dev.pqlab.reader.csv;
 
+import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.input.Slice;
 import dev.pqlab.reader.log.Ledger;
-import dev.pqlab.reader.scan.Iterators;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -28,6 +29,10 @@ final class CsvSurvey {
     private final List<ColumnFormat> formats = new ArrayList<>();
     private final Schema schema;
     private long rows;
+    private long totalRows;
+    /** The line of the last row if it is labelled as a total, else 0. */
+    private long totalLine;
+
     private boolean sawUnquoted;
 
     /** Records that can be parsed on their own. The blank ones among them are no rows. */
@@ -48,10 +53,15 @@ final class CsvSurvey {
                 dialect.dataOffset(),
                 dialect.dataLine());
         workers.map(
-                        Iterators.generate(splitter::next),
+                        splitter.blocksWithout(Objects.requireNonNullElse(options.skipFooter(), 0)),
                         2 * workers.threads(),
                         block -> new BlockSurvey(text, dialect, options, block))
                 .forEachRemaining(this::add);
+        if (options.skipFooter() == null && totalRows == 1 && totalLine > 0 && rows > 1) {
+            throw new UnsupportedDataException(
+                    text.place(totalLine),
+                    "the last row looks like a total of the others; pass --skip-footer 1 to drop it, or 0 to keep it");
+        }
         long blanks = blocks.stream()
                 .mapToLong(block -> block.blankRecords().cardinality())
                 .sum();
@@ -88,6 +98,8 @@ final class CsvSurvey {
         int blockRows = block.records - block.blankRecords.cardinality();
         blocks.add(new Block(block.offset, block.length, block.firstLine, rows, blockRows, block.blankRecords));
         rows += blockRows;
+        totalRows += block.totalRows;
+        totalLine = blockRows > 0 ? block.totalLine : totalLine;
         sawUnquoted |= block.sawUnquoted;
         for (int index = 0; index < evidence.size(); index++) {
             evidence.get(index).merge(block.columns.get(index));

@@ -103,7 +103,7 @@ public final class CsvTable extends RowTable {
     protected List<Span> locate(List<Segment> wanted, Ledger ledger) {
         List<Span> spans = new ArrayList<>();
         for (CsvSurvey.Block block : survey.blocks()) {
-            List<Segment> inBlock = within(wanted, block.firstRow(), block.firstRow() + block.rows());
+            List<Segment> inBlock = Segment.within(wanted, block.firstRow(), block.firstRow() + block.rows());
             if (inBlock.isEmpty()) {
                 continue;
             }

@@ -3,8 +3,11 @@ package dev.pqlab.reader.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.function.Casts;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.reader.input.Slice;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -94,12 +97,49 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         if (spaced) {
             notes.accept("dropped the spaces around fields (--delimiter keeps them)");
         }
+        Sample last = lastBeforeData(text, records.subList(first, records.size()), options);
         return new Dialect(
                 reading.delimiter(),
-                header.end(),
-                header.nextLine(),
+                last.end(),
+                last.nextLine(),
                 fields.stream().map(String::strip).toList(),
                 spaced);
+    }
+
+    /** The header, or the last of the rows to skip after it. */
+    private static Sample lastBeforeData(CsvText text, List<Sample> fromHeader, CsvOptions options) {
+        Integer skipped = options.skipAfterHeader();
+        if (skipped == null
+                && fromHeader.size() > 3
+                && looksLikeUnits(fromHeader.get(1), fromHeader.subList(2, fromHeader.size()), options)) {
+            throw new UnsupportedDataException(
+                    text.place(fromHeader.get(1).line()),
+                    "this row has only text, above columns of numbers or dates; if it gives units, pass --skip-after-header 1, and if it is data, 0");
+        }
+        if (skipped != null && skipped >= fromHeader.size()) {
+            throw new BadRequestException(
+                    "--skip-after-header " + skipped + " is beyond the " + (fromHeader.size() - 1) + " rows looked at");
+        }
+        return fromHeader.get(skipped == null ? 0 : skipped);
+    }
+
+    /** One odd cell in a full row is more likely a column of codes that are mostly numbers. */
+    private static boolean looksLikeUnits(Sample row, List<Sample> rest, CsvOptions options) {
+        long spoiled = IntStream.range(0, row.fields().size())
+                .filter(index -> !row.fields().get(index).isBlank()
+                        && !options.nullWords().contains(row.fields().get(index).strip()))
+                .filter(index -> {
+                    List<String> below = rest.stream()
+                            .filter(other -> index < other.fields().size())
+                            .map(other -> other.fields().get(index))
+                            .filter(field -> !field.isBlank())
+                            .toList();
+                    return !below.isEmpty() && below.stream().allMatch(Dialect::isNumberOrDate);
+                })
+                .count();
+        return row.fields().stream()
+                        .noneMatch(field -> isNumberOrDate(field) || Casts.parse(field, ColumnType.DOUBLE) != null)
+                && spoiled >= (row.filled() < row.fields().size() ? 1 : 2);
     }
 
     private static int startOf(Sample record, Slice start, int offset, char delimiter, boolean complete) {

@@ -10,6 +10,10 @@ final class NumberCell {
             .mapToDouble(power -> Math.pow(10, power))
             .toArray();
 
+    private static final char MINUS_SIGN = (char) 0x2212;
+    /** No-break spaces and the typographic apostrophe, which locales put between thousands. A plain space is as likely in a phone number. */
+    private static final String THOUSANDS_SPACES = new String(new char[] {0xA0, 0x202F, 0x2019});
+
     int wholeDigits;
     int decimals;
     boolean grouped;
@@ -24,14 +28,16 @@ final class NumberCell {
         char[] chars = cell.chars;
         int end = cell.end;
         int at = cell.start;
-        negative = chars[at] == '-';
+        negative = chars[at] == '-' || chars[at] == MINUS_SIGN;
         at += negative || chars[at] == '+' ? 1 : 0;
         int first = at;
         units = 0;
         at = digits(chars, at, end);
         wholeDigits = at - first;
         grouped = false;
-        while (at < end && chars[at] == (mark == '.' ? ',' : '.')) {
+        while (at < end
+                && (chars[at] == (mark == '.' ? ',' : '.')
+                        || (chars[at] > '~' && THOUSANDS_SPACES.indexOf(chars[at]) >= 0))) {
             int groupEnd = digits(chars, at + 1, end);
             if (groupEnd - at != 4 || wholeDigits == 0 || (!grouped && wholeDigits > 3)) {
                 return false;
@@ -91,6 +97,9 @@ final class NumberCell {
 
     /** The field as SQL spells a number. */
     static String plain(Cell cell, char mark) {
-        return cell.toString().replace(mark == '.' ? "," : ".", "").replace(mark, '.');
+        return cell.toString()
+                .replaceAll("[" + THOUSANDS_SPACES + (mark == '.' ? ",]" : ".]"), "")
+                .replace(mark, '.')
+                .replace(MINUS_SIGN, '-');
     }
 }

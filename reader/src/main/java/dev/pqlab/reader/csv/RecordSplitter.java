@@ -3,15 +3,22 @@ package dev.pqlab.reader.csv;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.scan.Iterators;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where records end, so that blocks of them can be parsed on different threads. As in the parser, a quote opens
@@ -43,8 +50,9 @@ final class RecordSplitter {
         this.line = line;
     }
 
-    Optional<Block> next() {
-        for (int size = Math.max(BLOCK_BYTES, 2 * pending.length); ; size *= 2) {
+    private Optional<Block> next() {
+        while (true) {
+            int size = Math.min(LONGEST_RECORD_BYTES, Math.max(BLOCK_BYTES, 2 * pending.length));
             byte[] bytes = Arrays.copyOf(pending, size + Slice.PADDING);
             int length = pending.length + read(bytes, pending.length, size - pending.length);
             Ends ends = new Ends(new Slice(bytes, 0, length), delimiter, length < size, end -> {});
@@ -64,6 +72,43 @@ final class RecordSplitter {
                         text.place(line), "a record is longer than the limit of 16 MiB; is a quote left open?");
             }
         }
+    }
+
+    /** The blocks without the last few records that are not blank. A short last block joins the one before. */
+    Iterator<Block> blocksWithout(int lastRecords) {
+        Iterator<Block> blocks = Iterators.generate(this::next);
+        if (lastRecords == 0) {
+            return blocks;
+        }
+        Deque<Block> held = new ArrayDeque<>();
+        return Iterators.generate(() -> {
+            while (held.size() < 3 && blocks.hasNext()) {
+                held.add(blocks.next());
+            }
+            Block first = held.poll();
+            return first == null || held.size() == 2
+                    ? Optional.ofNullable(first)
+                    : Optional.of(trim(first, held.poll(), lastRecords));
+        });
+    }
+
+    private Block trim(Block first, @Nullable Block last, int records) {
+        Slice joined = Slice.allocate(
+                first.bytes().length() + (last == null ? 0 : last.bytes().length()));
+        ByteBuffer.wrap(joined.array())
+                .put(first.bytes().buffer())
+                .put(last == null ? ByteBuffer.allocate(0) : last.bytes().buffer());
+        int[] ends = recordEnds(joined, delimiter, true);
+        int end = joined.length();
+        for (int record = ends.length - 1, left = records; record >= 0 && left > 0; record--) {
+            end = record == 0 ? 0 : ends[record - 1];
+            left -= IntStream.range(end, ends[record])
+                            .map(at -> joined.array()[at] & 0xFF)
+                            .anyMatch(unit -> unit > ' ' && unit != delimiter && unit != '"')
+                    ? 1
+                    : 0;
+        }
+        return new Block(joined.slice(0, end), first.offset(), first.firstLine());
     }
 
     private int read(byte[] into, int from, int count) {

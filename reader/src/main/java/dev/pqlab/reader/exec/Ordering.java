@@ -7,6 +7,9 @@ import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
+import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.reader.log.AnswerFingerprint;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Ordering {
     private final List<SortKey> keys;
     private final List<ColumnType> types;
+    private final BitSet approximate = new BitSet();
     /** One more than the result needs, to show whether the cut falls between equal rows. */
     private final long keep;
 
@@ -24,6 +28,7 @@ final class Ordering {
 
     Ordering(Query query) {
         keys = query.order();
+        keys.forEach(key -> approximate.set(key.column(), query.isApproximate(key.column())));
         types = query.projections().stream().map(Expression::type).toList();
         keep = Math.min(query.rowsNeeded(), Integer.MAX_VALUE) + 1;
         rows = new BatchBuilder(types);
@@ -55,8 +60,23 @@ final class Ordering {
         return all.select(RowSorter.order(all, keys), (int) Math.min(keep, all.size()));
     }
 
-    /** Whether a row of the sorted rows has the same keys as the one before it. */
+    /** Whether a sorted row has the same keys as the one before it, or sums of floats that rounding could swap. */
     boolean tiesWithPrevious(Batch sorted, long row) {
-        return row > 0 && row < sorted.size() && SortKey.compare(keys, sorted, (int) row - 1, sorted, (int) row) == 0;
+        if (row <= 0 || row >= sorted.size()) {
+            return false;
+        }
+        int at = (int) row;
+        for (SortKey key : keys) {
+            if (approximate.get(key.column())
+                    && sorted.column(key.column()) instanceof DoubleVector sums
+                    && !sums.isNull(at)
+                    && !sums.isNull(at - 1)) {
+                return AnswerFingerprint.isClose(sums.values()[at - 1], sums.values()[at]);
+            }
+            if (SortKey.compare(List.of(key), sorted, at - 1, sorted, at) != 0) {
+                return false;
+            }
+        }
+        return true;
     }
 }

@@ -3,14 +3,15 @@ package dev.pqlab.reader.exec;
 import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
-import dev.pqlab.reader.log.Counter;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.log.Determinacy;
+import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
@@ -25,9 +26,15 @@ public final class QueryExecution {
     private final Consumer<Batch> results;
     private long rowsOffered;
 
-    private QueryExecution(Query query, Table table, Scan scan, Consumer<Batch> results) {
+    private QueryExecution(
+            Query query, Table table, ReaderProfile reader, Workers workers, Ledger ledger, Consumer<Batch> results) {
         this.query = query;
-        this.scan = scan;
+        this.scan = new Scan(
+                query.scan(),
+                reader,
+                workers,
+                stopsEarly(query) ? () -> query.rowsNeeded() - rowsOffered : null,
+                ledger);
         this.results = results;
         morsels = table.scan(scan);
     }
@@ -41,9 +48,12 @@ public final class QueryExecution {
     }
 
     /** Hands the result to a consumer on the calling thread. */
-    public static Determinacy run(Query query, Table table, Scan scan, Consumer<Batch> results) {
-        Determinacy determinacy =
-                query.limit() == 0 ? Determinacy.ORDERED : new QueryExecution(query, table, scan, results).run();
+    public static Determinacy run(
+            Query query, Table table, ReaderProfile reader, Workers workers, Ledger ledger, Consumer<Batch> results) {
+        Determinacy determinacy = new QueryExecution(query, table, reader, workers, ledger, results).run();
+        if (query.limit() == 0) {
+            return Determinacy.ORDERED;
+        }
         return query.scan().rowNumberSlot() >= 0 ? Determinacy.LAYOUT_DEPENDENT : determinacy;
     }
 
@@ -73,16 +83,10 @@ public final class QueryExecution {
     private <P> void collect(Supplier<P> newPartial, BiConsumer<P, Batch> add, Consumer<P> merge) {
         Iterator<P> partials = scan.workers().map(morsels, scan.window(), morsel -> {
             P partial = newPartial.get();
-            long wanted = scan.stopsEarly() ? query.rowsNeeded() - rowsOffered : Long.MAX_VALUE;
-            AtomicLong matched = new AtomicLong();
-            morsel.read(batch -> {
-                add.accept(partial, batch);
-                return matched.addAndGet(batch.size()) < wanted;
-            });
-            scan.ledger().add(null, Counter.ROWS_MATCHED, Math.min(wanted, matched.get()));
+            scan.read(morsel, batch -> add.accept(partial, batch));
             return partial;
         });
-        while (rowsOffered < query.rowsNeeded() && partials.hasNext()) {
+        while (query.limit() > 0 && rowsOffered < query.rowsNeeded() && partials.hasNext()) {
             merge.accept(partials.next());
         }
     }
@@ -95,10 +99,7 @@ public final class QueryExecution {
     private Determinacy emitSorted(Ordering ordering) {
         Batch sorted = ordering.sorted();
         emit(sorted);
-        // Rounding can swap two rows whose keys are sums of floats, so any two of them may as well be tied.
-        boolean approximate = query.order().stream().anyMatch(key -> query.isApproximate(key.column()));
-        LongPredicate tied =
-                row -> approximate ? row > 0 && row < sorted.size() : ordering.tiesWithPrevious(sorted, row);
+        LongPredicate tied = row -> ordering.tiesWithPrevious(sorted, row);
         if (tied.test(query.offset()) || tied.test(query.rowsNeeded())) {
             return Determinacy.LAYOUT_DEPENDENT;
         }

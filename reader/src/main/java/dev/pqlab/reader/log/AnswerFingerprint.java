@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 
 /** Condenses an answer as it streams by. Equal values give the same fingerprint whatever their types' widths and units. */
 public final class AnswerFingerprint implements Consumer<Batch> {
-    private static final double TOLERANCE = 1e-9;
+    static final double TOLERANCE = 1e-9;
     private static final int DIGEST_BYTES = 16;
 
     private final List<ColumnType> types;
@@ -36,6 +36,8 @@ public final class AnswerFingerprint implements Consumer<Batch> {
     private final List<ApproximateRow> approximateRows = new ArrayList<>();
     private BigInteger sumOfRowHashes = BigInteger.ZERO;
     private long rows;
+    private long floats;
+    private double floatCheck;
 
     /** The float sums and averages of a row, and the hash of the rest of it. */
     private record ApproximateRow(BigInteger exactPart, DoubleArrayList numbers) {}
@@ -63,18 +65,24 @@ public final class AnswerFingerprint implements Consumer<Batch> {
             DoubleArrayList numbers = new DoubleArrayList(0);
             for (int column = 0; column < types.size(); column++) {
                 FlatVector values = flat.column(column).flat();
-                byte[] bytes = values.isNull(row) || approximate.get(column)
-                        ? new byte[0]
-                        : canonical(types.get(column), values, row);
+                boolean rounded = approximate.get(column) && Double.isFinite(((DoubleVector) values).values()[row]);
+                byte[] bytes = values.isNull(row) || rounded ? new byte[0] : canonical(types.get(column), values, row);
                 rowHash.update(ByteBuffer.allocate(Integer.BYTES).putInt(0, values.isNull(row) ? -1 : bytes.length));
                 rowHash.update(bytes);
-                if (approximate.get(column)) {
+                if (rounded) {
                     numbers.add(((DoubleVector) values).values()[row]);
                 }
             }
             byte[] hash = Arrays.copyOf(rowHash.digest(), DIGEST_BYTES);
             orderHash.update(hash);
             sumOfRowHashes = sumOfRowHashes.add(new BigInteger(1, hash));
+            for (int index = 0; index < numbers.size(); index++) {
+                // The logarithm weighs a small value as much as a large one; the weight ties each value to its row.
+                double number = numbers.getDouble(index);
+                floatCheck += (1 + Byte.toUnsignedInt(hash[index % DIGEST_BYTES]) / 256.0)
+                        * Math.copySign(StrictMath.log1p(Math.abs(number)), number);
+                floats++;
+            }
             if (!numbers.isEmpty()) {
                 approximateRows.add(new ApproximateRow(new BigInteger(1, hash), numbers));
             }
@@ -99,10 +107,15 @@ public final class AnswerFingerprint implements Consumer<Batch> {
     public AnswerDigest digest(Determinacy determinacy) {
         String anyOrder = "%032x".formatted(sumOfRowHashes.mod(BigInteger.ONE.shiftLeft(DIGEST_BYTES * Byte.SIZE)));
         return new AnswerDigest(
-                rows, anyOrder, HexFormat.of().formatHex(orderHash.digest(), 0, DIGEST_BYTES), determinacy);
+                rows,
+                anyOrder,
+                HexFormat.of().formatHex(orderHash.digest(), 0, DIGEST_BYTES),
+                floats,
+                floatCheck,
+                determinacy);
     }
 
-    /** Whether the values that digests leave out agree within one part in a billion, given that the digests agree. */
+    /** Whether each sum of floats agrees within one part in a billion, which is stricter than the digests' check. */
     public boolean approximatelyEquals(AnswerFingerprint other) {
         Comparator<ApproximateRow> order = Comparator.comparing(ApproximateRow::exactPart)
                 .thenComparing(ApproximateRow::numbers, DoubleArrayList::compareTo);
@@ -117,7 +130,8 @@ public final class AnswerFingerprint implements Consumer<Batch> {
                 });
     }
 
-    private static boolean isClose(double a, double b) {
+    /** Whether two sums of floats differ by no more than the order of their terms can explain. */
+    public static boolean isClose(double a, double b) {
         if (!Double.isFinite(a) || !Double.isFinite(b)) {
             return Double.compare(a, b) == 0;
         }

@@ -3,9 +3,11 @@ package dev.pqlab.reader.log;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
     /** Each entry adds itself to the totals once the read is over. */
     private final List<Consumer<Totals>> entries = new ArrayList<>();
+
+    private final Map<Optional<String>, Map<Counter, Long>> counts = new HashMap<>();
 
     public Ledger section() {
         Ledger section = new Ledger();
@@ -50,8 +54,9 @@ public final class Ledger {
     }
 
     /** Adds to a counter overall and, unless the column is null, for that column. */
-    public void add(@Nullable String column, Counter counter, long amount) {
-        record(totals -> totals.add(column, counter, amount));
+    public synchronized void add(@Nullable String column, Counter counter, long amount) {
+        counts.computeIfAbsent(Optional.ofNullable(column), unused -> new EnumMap<>(Counter.class))
+                .merge(counter, amount, Long::sum);
     }
 
     /** Declares that some of what a counter counts cannot be seen, which makes it null. */
@@ -79,6 +84,8 @@ public final class Ledger {
 
     private synchronized void addTo(Totals totals) {
         entries.forEach(entry -> entry.accept(totals));
+        counts.forEach((column, amounts) ->
+                amounts.forEach((counter, amount) -> totals.add(column.orElse(null), counter, amount)));
     }
 
     /** Call when no thread records any more. */

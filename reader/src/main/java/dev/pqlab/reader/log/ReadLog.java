@@ -7,4 +7,8 @@ package dev.pqlab.reader.log;
  * @param query the query's name, or its number in a workload
  */
 public record ReadLog(
-        String table, String layout, String reader, String query, String sql, Trace trace, AnswerDigest answer) {}
+        String table, String layout, String reader, String query, String sql, Trace trace, AnswerDigest answer) {
+    public ReadLog withLayout(String name) {
+        return new ReadLog(table, name, reader, query, sql, trace, answer);
+    }
+}

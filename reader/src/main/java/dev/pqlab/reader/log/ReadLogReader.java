@@ -124,6 +124,8 @@ public final class ReadLogReader {
                         number(answer, "rows"),
                         text(answer, "digest"),
                         text(answer, "order_digest"),
+                        number(answer, "floats"),
+                        answer.path("float_check").asDouble(),
                         constant(Determinacy.class, answer, "determinacy")));
     }
 

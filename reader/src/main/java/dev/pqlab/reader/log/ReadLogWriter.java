@@ -7,6 +7,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.text.ValueText;
+import dev.pqlab.core.vector.Value;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -67,6 +70,10 @@ public final class ReadLogWriter {
         json.writeNumberField("rows", log.answer().rows());
         json.writeStringField("digest", log.answer().rowsDigest());
         json.writeStringField("order_digest", log.answer().orderDigest());
+        json.writeNumberField("floats", log.answer().floats());
+        json.writeFieldName("float_check");
+        json.writeNumber(
+                ValueText.of(ColumnType.DOUBLE, new Value.Real(log.answer().floatCheck())));
         writeEnum("determinacy", log.answer().determinacy());
         end();
     }

@@ -80,10 +80,10 @@ final class ChunkAudit {
                         nulls - nullsBefore);
             }
         }
-        ChunkZones.ofChunk(metadata).ifPresent(zone -> check(": the statistics", zone, extremes, nans));
+        ChunkZones.ofChunk(metadata).ifPresent(zone -> check(": the footer", zone, extremes, nans));
         Statistics statistics = metadata.stored().getStatistics();
         checkNulls(
-                ": the statistics",
+                ": the footer",
                 statistics != null && statistics.isSetNull_count() ? statistics.getNull_count() : -1,
                 nulls);
         index.ifPresent(declared -> checkOrder(declared.getBoundary_order(), pageZones));

@@ -58,7 +58,9 @@ public record ChunkFacts(
                     stored.getTotal_compressed_size(),
                     stored.getTotal_uncompressed_size(),
                     stored.getCodec().name().toLowerCase(Locale.ROOT),
-                    chunk.dataEncodings().map(ChunkFacts::label).collect(Collectors.toCollection(TreeSet::new)),
+                    chunk.dataEncodings()
+                            .map(encoding -> label(encoding, chunk))
+                            .collect(Collectors.toCollection(TreeSet::new)),
                     directory.map(pages -> OptionalLong.of(pages.size())).orElse(chunk.dataPages()),
                     chunk.leaf().maxRepetition() > 0 ? Optional.empty() : ChunkZones.ofChunk(chunk),
                     zones,
@@ -68,7 +70,13 @@ public record ChunkFacts(
         }
     }
 
-    private static String label(Encoding encoding) {
+    /** A footer that does not count pages by encoding lists PLAIN for a dictionary page too. */
+    private static String label(Encoding encoding, ChunkMetadata chunk) {
+        if (encoding == Encoding.PLAIN
+                && chunk.dataPages().isEmpty()
+                && chunk.dataEncodings().anyMatch(PageReader::isDictionary)) {
+            return "plain?";
+        }
         return PageReader.isDictionary(encoding)
                 ? "dictionary"
                 : encoding.name().toLowerCase(Locale.ROOT);

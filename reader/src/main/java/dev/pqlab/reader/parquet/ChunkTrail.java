@@ -10,8 +10,8 @@ import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.scan.RowBatch;
 import dev.pqlab.reader.scan.Segment;
-import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +26,18 @@ public final class ChunkTrail {
     private boolean[] fetched = {};
     private boolean[] scanned = {};
     private boolean[] matched = {};
+    /** Null when the library made the plan. */
+    private @Nullable Plan plan;
+
     private boolean discarded;
-    private List<Segment> candidates = List.of();
-    private Skip.Reason dropped = Skip.Reason.LIBRARY;
-    private Skip.Reason unwanted = Skip.Reason.LIBRARY;
+    private long stoppedAfter = Long.MAX_VALUE;
+
+    /**
+     * @param positional the rows that tests of {@code _row} left
+     * @param candidates those of them that the page index left
+     * @param forOutput whether the chunk is needed after the filter too
+     */
+    record Plan(List<Segment> positional, List<Segment> candidates, boolean usedPageIndex, boolean forOutput) {}
 
     public ChunkTrail(ChunkMetadata metadata, String file) {
         this.metadata = metadata;
@@ -43,11 +51,18 @@ public final class ChunkTrail {
         matched = new boolean[directory.size()];
     }
 
-    /** Records the plan: why a page would be left out if it is outside the candidates, and why if it is among them. */
-    void plan(List<Segment> candidateRows, Skip.Reason outside, Skip.Reason among) {
-        candidates = candidateRows;
-        dropped = outside;
-        unwanted = among;
+    void plan(Plan made) {
+        plan = made;
+    }
+
+    /** Leaves the chunk out of the log, because its whole row group is logged as skipped. */
+    void discard() {
+        discarded = true;
+    }
+
+    /** Records that LIMIT was satisfied by the batch that starts at a row. */
+    void stoppedAfter(long row) {
+        stoppedAfter = row;
     }
 
     public void fetched(int page) {
@@ -63,11 +78,6 @@ public final class ChunkTrail {
         if (pages != null) {
             pages.forEachPageOf(rows, page -> matched[page] = true);
         }
-    }
-
-    /** Leaves the chunk out of the log, because its whole row group is logged as skipped. */
-    void discard() {
-        discarded = true;
     }
 
     /** Counts the pages of a chunk that is not looked into, and returns them, if the footer says how many there are. */
@@ -92,13 +102,13 @@ public final class ChunkTrail {
                     column,
                     Part.NONE,
                     countPages(metadata, ledger),
-                    candidates.isEmpty() ? dropped : unwanted));
+                    reason(metadata.firstRow(), metadata.endRow())));
             return;
         }
         ledger.add(column, Counter.PAGES_TOTAL, pages.size());
         ledger.add(column, Counter.PAGES_READ, count(fetched));
-        if (count(scanned) > 0) {
-            ledger.add(column, Counter.ACCESSES, dropped == Skip.Reason.PAGE_INDEX ? count(scanned) : 1);
+        if (plan != null && count(scanned) > 0) {
+            ledger.add(column, Counter.ACCESSES, plan.usedPageIndex() ? count(scanned) : 1);
         }
         StringBuilder fates = new StringBuilder();
         for (int page = 0; page < pages.size(); page++) {
@@ -112,27 +122,33 @@ public final class ChunkTrail {
     }
 
     private void writeSkips(PageDirectory directory, Ledger ledger) {
-        BitSet candidatePages = new BitSet();
-        candidates.forEach(
-                rows -> candidatePages.set(directory.pageOf(rows.from()), directory.pageOf(rows.to() - 1) + 1));
-        for (int first = 0; first < directory.size(); ) {
-            int end = first + 1;
-            while (end < directory.size()
-                    && fetched[end] == fetched[first]
-                    && candidatePages.get(end) == candidatePages.get(first)) {
-                end++;
-            }
+        IntFunction<Skip.Reason> reasonOf = page -> reason(directory.firstRow(page), directory.firstRow(page + 1));
+        for (int first = 0; first < directory.size(); first++) {
             if (!fetched[first]) {
-                ledger.skip(new Skip(
-                        file,
-                        metadata.rowGroup(),
-                        metadata.leaf().name(),
-                        first,
-                        end - first,
-                        candidatePages.get(first) ? unwanted : dropped));
+                Skip.Reason reason = reasonOf.apply(first);
+                int end = first + 1;
+                while (end < directory.size() && !fetched[end] && reasonOf.apply(end) == reason) {
+                    end++;
+                }
+                ledger.skip(new Skip(file, metadata.rowGroup(), metadata.leaf().name(), first, end - first, reason));
+                first = end - 1;
             }
-            first = end;
         }
+    }
+
+    /** Why some rows that were not fetched were not. */
+    private Skip.Reason reason(long from, long to) {
+        if (plan == null) {
+            return Skip.Reason.LIBRARY;
+        }
+        if (Segment.within(plan.candidates(), from, to).isEmpty()) {
+            return Segment.within(plan.positional(), from, to).isEmpty()
+                    ? Skip.Reason.ROW_POSITION
+                    : Skip.Reason.PAGE_INDEX;
+        }
+        return !plan.forOutput()
+                ? Skip.Reason.ALL_ROWS_MATCH
+                : from > stoppedAfter ? Skip.Reason.LIMIT : Skip.Reason.NO_MATCHES;
     }
 
     private static long count(boolean[] flags) {

@@ -17,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +49,26 @@ final class RowGroupMorsel implements Morsel {
         outputs = spec.outputSlots();
     }
 
-    /** Filters now, so that only pages with matches need be fetched. A compact morsel keeps positions but no values. */
-    void filterAhead(boolean compact) {
+    /**
+     * Filters now, so that only pages with matches need be fetched, and returns the number of matches. It stops at the
+     * batch that brings them to the number wanted. A compact morsel keeps positions but no values.
+     */
+    long filterAhead(boolean compact, long wanted) {
+        AtomicLong matches = new AtomicLong();
         Deque<Filtered> kept = new ArrayDeque<>();
         filter(false, batch -> {
             batch.rows().detach(compact);
-            return kept.add(batch);
+            kept.add(batch);
+            if (matches.addAndGet(batch.rows().size()) >= wanted) {
+                chunks.all()
+                        .forEach(
+                                chunk -> chunk.trail().stoppedAfter(batch.rows().firstRow()));
+            }
+            return matches.get() < wanted;
         });
         filtered = kept;
         closeCursors();
+        return matches.get();
     }
 
     /** Asks for the pages of the output columns that hold the matches found by {@link #filterAhead}. */

@@ -19,7 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -29,12 +31,23 @@ final class RowGroupPlanner {
     private final Scan scan;
     private final RowGroupChunks chunks;
     private final FileScan.Kept group;
+    private final List<Segment> positional;
 
     RowGroupPlanner(FileScan file, RowGroupChunks chunks, FileScan.Kept group) {
         this.file = file;
         this.scan = file.scan();
         this.chunks = chunks;
         this.group = group;
+        positional = file.planner()
+                .split(
+                        group.rows(),
+                        LongStream.empty(),
+                        (slot, row) -> group.statistics().of(slot));
+    }
+
+    /** Whether tests of {@code _row} drop some of the rows, without any index. */
+    boolean isCutByPosition() {
+        return positional.stream().mapToLong(Segment::rows).sum() < group.rows().rows();
     }
 
     /** The rows that are left. Whatever is dropped goes to the ledger, with its reason. */
@@ -55,11 +68,14 @@ final class RowGroupPlanner {
         if (frugal && !segments.isEmpty() && isExcludedByProbes(segments)) {
             return List.of();
         }
-        Skip.Reason outside = pageZones.isEmpty() ? Skip.Reason.ROW_POSITION : Skip.Reason.PAGE_INDEX;
-        chunks.all().forEach(chunk -> chunk.trail().plan(segments, outside, Skip.Reason.ALL_ROWS_MATCH));
-        scan.spec().stored(scan.spec().outputSlots()).stream()
-                .forEach(slot -> chunks.of(slot)
-                        .forEach(chunk -> chunk.trail().plan(segments, outside, Skip.Reason.NO_MATCHES)));
+        Set<Chunk> outputs = scan.spec().stored(scan.spec().outputSlots()).stream()
+                .boxed()
+                .flatMap(slot -> chunks.of(slot).stream())
+                .collect(Collectors.toSet());
+        chunks.all()
+                .forEach(chunk -> chunk.trail()
+                        .plan(new ChunkTrail.Plan(
+                                positional, segments, !pageZones.isEmpty(), outputs.contains(chunk))));
         return segments;
     }
 
@@ -100,8 +116,7 @@ final class RowGroupPlanner {
                 .forEach(slot ->
                         chunks.only(slot).metadata().columnIndex().ifPresent(part -> columnIndexes.put(slot, part)));
         boolean byPosition = scan.uses(Technique.LATE_MATERIALIZATION) && scan.uses(Technique.OFFSET_INDEX);
-        boolean mayDropRows = !columnIndexes.isEmpty()
-                || (byPosition && spec.testsRowNumber(group.rows().undecided()));
+        boolean mayDropRows = !columnIndexes.isEmpty() || (byPosition && isCutByPosition());
         Map<Chunk, Part> offsetIndexes = new LinkedHashMap<>();
         spec.neededSlots().stream()
                 .filter(slot -> tested.get(slot)

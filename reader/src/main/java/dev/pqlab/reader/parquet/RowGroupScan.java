@@ -38,12 +38,12 @@ final class RowGroupScan {
     /** Does all the fetching, and returns the work that remains. */
     static List<RowGroupMorsel> prepare(FileScan file, FileScan.Kept group) {
         RowGroupChunks chunks = new RowGroupChunks(file, group.index(), group.ledger());
-        List<Segment> segments = new RowGroupPlanner(file, chunks, group).plan();
+        RowGroupPlanner planner = new RowGroupPlanner(file, chunks, group);
+        List<Segment> segments = planner.plan();
         long rows = segments.stream().mapToLong(Segment::rows).sum();
         chunks.ledger().add(null, Counter.ROWS_KEPT, rows);
-        boolean byPosition = rows < group.rows().rows()
-                && file.scan().spec().testsRowNumber(group.rows().undecided());
-        return new RowGroupScan(file.scan(), chunks).fetch(segments, rows, byPosition);
+
+        return new RowGroupScan(file.scan(), chunks).fetch(segments, rows, planner.isCutByPosition());
     }
 
     private List<RowGroupMorsel> fetch(List<Segment> segments, long rows, boolean byPosition) {
@@ -64,12 +64,25 @@ final class RowGroupScan {
             BitSet held = spec.filterSlots();
             held.and(spec.outputSlots());
             boolean compact = rows * (held.cardinality() + 1) > MOST_VALUES_HELD;
-            scan.workers().forEach(morsels, morsel -> morsel.filterAhead(compact));
+            morsels = filterAhead(morsels, compact);
             morsels.forEach(morsel -> morsel.wantMatches(compact));
             fetched |= chunks.fetchWanted();
         }
         chunks.ledger().add(null, Counter.ROW_GROUPS_READ, fetched ? 1 : 0);
         return morsels;
+    }
+
+    /** Returns the morsels that were needed to find as many rows as are wanted. */
+    private List<RowGroupMorsel> filterAhead(List<RowGroupMorsel> morsels, boolean compact) {
+        if (!scan.stopsEarly()) {
+            scan.workers().forEach(morsels, morsel -> morsel.filterAhead(compact, Long.MAX_VALUE));
+            return morsels;
+        }
+        int needed = 0;
+        for (long wanted = scan.rowsStillWanted(); wanted > 0 && needed < morsels.size(); needed++) {
+            wanted -= morsels.get(needed).filterAhead(compact, wanted);
+        }
+        return morsels.subList(0, needed);
     }
 
     /** Whether the filter must run on a segment before it is known which pages of some output column are needed. */

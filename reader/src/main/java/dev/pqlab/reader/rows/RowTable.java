@@ -18,6 +18,7 @@ import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Segment;
 import dev.pqlab.reader.scan.Table;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -78,9 +79,16 @@ public abstract class RowTable implements Table {
         Ledger ledger = scan.ledger().section();
         Stream.of(Counter.ROW_GROUPS_READ, Counter.ROW_GROUPS_TOTAL, Counter.PAGES_READ, Counter.PAGES_TOTAL)
                 .forEach(counter -> ledger.unobservable(null, counter));
+        return Iterators.flatten(Iterators.map(List.of(ledger).iterator(), section -> morsels(scan, section)));
+    }
+
+    private Iterator<Morsel> morsels(Scan scan, Ledger ledger) {
         Planner planner = new Planner(scan.spec(), scan.reader());
         Segment all = planner.unjudged(0, Long.MAX_VALUE);
         List<Segment> wanted = planner.split(all, LongStream.empty(), Planner.Summaries.NONE);
+        if (wanted.isEmpty()) {
+            return Collections.emptyIterator();
+        }
         boolean selective = scan.uses(Technique.LATE_MATERIALIZATION)
                 && scan.spec().rowNumberSlot() >= 0
                 && wanted.stream().mapToLong(Segment::rows).sum() < all.rows();
@@ -111,14 +119,6 @@ public abstract class RowTable implements Table {
                     records(span, requireNonNull(fetched.get(part))).parse(out));
             return parts.isEmpty() ? Optional.empty() : Optional.of(all);
         });
-    }
-
-    /** The parts of some wanted rows that lie within a range. */
-    protected static List<Segment> within(List<Segment> wanted, long from, long to) {
-        return wanted.stream()
-                .filter(rows -> rows.from() < to && rows.to() > from && from < to)
-                .map(rows -> new Segment(Math.max(from, rows.from()), Math.min(to, rows.to()), rows.undecided()))
-                .toList();
     }
 
     private Morsel morsel(Records records, Scan scan, Ledger ledger) {

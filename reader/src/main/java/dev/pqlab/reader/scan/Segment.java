@@ -1,6 +1,9 @@
 package dev.pqlab.reader.scan;
 
 import dev.pqlab.core.expression.Condition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -11,5 +14,19 @@ import java.util.List;
 public record Segment(long from, long to, List<Condition> undecided) {
     public long rows() {
         return to - from;
+    }
+
+    /** The parts of some segments, which are in order, that lie within a range of rows. */
+    public static List<Segment> within(List<Segment> segments, long from, long to) {
+        int found = Collections.binarySearch(
+                segments, new Segment(from, from, List.of()), Comparator.comparingLong(Segment::to));
+        List<Segment> parts = new ArrayList<>();
+        for (int index = found >= 0 ? found + 1 : -found - 1;
+                from < to && index < segments.size() && segments.get(index).from < to;
+                index++) {
+            Segment whole = segments.get(index);
+            parts.add(new Segment(Math.max(from, whole.from), Math.min(to, whole.to), whole.undecided));
+        }
+        return parts;
     }
 }

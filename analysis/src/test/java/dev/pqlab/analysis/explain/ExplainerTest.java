@@ -1,0 +1,133 @@
+package dev.pqlab.analysis.explain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.analysis.explain.Explanation.Cause;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.generate.Datasets;
+import dev.pqlab.writer.order.RowOrder;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.util.List;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExplainerTest {
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void write() throws Exception {
+        BatchSource meters = Datasets.named("meters", 1);
+        Layout paged = Layout.of(FileFormat.PARQUET).withPageRows(100);
+        TableWriter.standard().write(meters, paged, folder.resolve("sorted.parquet"));
+        TableWriter.standard().write(meters, paged.withRowGroupRows(1000), folder.resolve("groups.parquet"));
+        TableWriter.standard()
+                .write(meters, paged.withOrder(new RowOrder.Shuffled(1)), folder.resolve("shuffled.parquet"));
+        TableWriter.standard().write(meters, paged.withPageRows(2000), folder.resolve("coarse.parquet"));
+        TableWriter.standard().write(meters, Layout.of(FileFormat.CSV), folder.resolve("rows.csv"));
+        TableWriter.standard().write(meters, paged, folder.resolve("parts/k=1/a.parquet"));
+        TableWriter.standard().write(meters, paged, folder.resolve("parts/k=2/a.parquet"));
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
+            duck.createStatement()
+                    .execute("COPY (FROM '%s') TO '%s' (ROW_GROUP_SIZE 2048)"
+                            .formatted(folder.resolve("sorted.parquet"), folder.resolve("unindexed.parquet")));
+        }
+        MessageType schema = MessageTypeParser.parseMessageType(
+                "message t { required binary period (STRING); required binary region (STRING); }");
+        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(
+                        new LocalOutputFile(folder.resolve("bare.parquet")))
+                .withConf(new PlainParquetConfiguration())
+                .withType(schema)
+                .withStatisticsEnabled(false)
+                .build()) {
+            for (int row = 0; row < 300; row++) {
+                writer.write(new SimpleGroup(schema)
+                        .append("period", "2024-0" + (1 + row / 100))
+                        .append("region", "north"));
+            }
+        }
+    }
+
+    private static Explanation explain(String file, String reader, String filter) {
+        return Explainer.explain(
+                Tables.local(),
+                SqlStatement.parse("SELECT max(region) FROM t WHERE " + filter),
+                TableSource.of(folder.resolve(file)),
+                Readers.load(reader, folder));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '~',
+            value = {
+                "sorted.parquet|full|period = '2024-03'|NOTHING_TO_GAIN|little is read in vain",
+                "shuffled.parquet|full|period = '2024-03'|NOT_CLUSTERED|not clustered on period",
+                "shuffled.parquet|duckdb|period = '2024-03'|NOT_CLUSTERED|not clustered on period",
+                "coarse.parquet|full|period = '2024-03'|TOO_COARSE|pages of period are too large",
+                "sorted.parquet|full|period LIKE '%03'|WORDING|cannot be pushed down",
+                "sorted.parquet|full|period = '2024-03' OR length(region) = 9|WORDING|cannot be pushed down",
+                "sorted.parquet|late|period = '2024-03'|READER|does not use: page index",
+                "sorted.parquet|duckdb|period = '2024-03'|READER|does not use: page index",
+                "sorted.parquet|spark|substr(period, 1, 7) = '2024-03'|READER|does not use: functions",
+                "unindexed.parquet|full|period = '2024-01'|NO_PAGE_INDEX|no page index",
+                "bare.parquet|full|period = '2024-03'|NO_STATISTICS|no statistics",
+                "rows.csv|full|period = '2024-03'|ROW_FORMAT|CSV keeps no min and max",
+                "parts|full|k = 2|NOTHING_TO_GAIN|50% are kept",
+                "parts|late|k = 2|NOTHING_TO_GAIN|50% are kept",
+                "parts|early|k = 2|READER|partitions"
+            })
+    void theCauseIsNamed(String file, String reader, String filter, Cause cause, String finding) {
+        List<Explanation.Diagnosis> found =
+                explain(file, reader, filter).conditions().get(0).diagnoses();
+        assertThat(found)
+                .filteredOn(diagnosis -> diagnosis.cause() == cause)
+                .singleElement()
+                .extracting(Explanation.Diagnosis::finding)
+                .asString()
+                .contains(finding);
+        assertThat(found).extracting(Explanation.Diagnosis::cause).isSubsetOf(cause, Cause.TOO_COARSE);
+    }
+
+    @Test
+    void dropsAndTheFloorAccountForEveryPage() {
+        Explanation explanation = explain("groups.parquet", "full", "period = '2024-03' AND meter_id = 'S-4700'");
+
+        assertThat(explanation.floor())
+                .as("one row, in one page of each of three columns")
+                .isEqualTo(3);
+        long dropped =
+                explanation.drops().stream().mapToLong(Explanation.Drop::pages).sum();
+        assertThat(dropped + explanation.trace().total().get(Counter.PAGES_READ))
+                .isEqualTo(3 * 32);
+        assertThat(explanation.conditions().get(0).matchingRows()).isEqualTo(835);
+        assertThat(explanation.conditions().get(0).drops())
+                .containsExactly(
+                        new Explanation.Drop(Skip.Reason.ROW_GROUP_STATISTICS, 0, 2, 3 * 20L),
+                        new Explanation.Drop(Skip.Reason.PAGE_INDEX, 0, 0, 3 * 3L));
+        assertThat(explain("parts", "full", "k = 2").conditions().get(0).drops())
+                .containsExactly(new Explanation.Drop(Skip.Reason.PARTITION, 1, 0, null));
+    }
+}

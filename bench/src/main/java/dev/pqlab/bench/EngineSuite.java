@@ -1,0 +1,103 @@
+package dev.pqlab.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.QueryRunner;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.Counter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Checks the readers that imitate engines: their bytes on the flights workload against what each engine really reads.
+ * Those of DuckDB and pyarrow are what Linux says that their process read.
+ */
+final class EngineSuite {
+    private static final Path PROCESS_IO = Path.of("/proc/self/io");
+
+    private EngineSuite() {}
+
+    static void run(DuckDbPeer duck) throws Exception {
+        Map<String, Path> layouts = FlightsSuite.layouts();
+        List<String> workload = FlightsSuite.workload();
+        if (layouts.isEmpty() || !Files.exists(PROCESS_IO)) {
+            System.out.println("Skipped: this needs the flights, and Linux.");
+            return;
+        }
+        String python = System.getenv("PYARROW_PYTHON");
+        boolean within = true;
+        Benchmarks.heading("Layout", "Reader", "Its MB", "Real engine", "Real MB", "Difference", "Allowed");
+        for (Map.Entry<String, Path> layout : layouts.entrySet()) {
+            Path file = layout.getValue();
+            within &= report(layout, "spark", "parquet-java", bytes(file, workload, ReaderProfile.STOCK), 5, workload);
+            List<String> onFile =
+                    workload.stream().map(sql -> DuckDbPeer.on(file, sql)).toList();
+            duck.rows(onFile);
+            long before = bytesReadByProcess();
+            duck.rows(onFile);
+            within &= report(layout, "duckdb", "DuckDB", bytesReadByProcess() - before, 10, workload);
+            if (python != null) {
+                Process pyarrow = new ProcessBuilder(
+                                python, "bench/pyarrow_bytes.py", file.toString(), "data/workloads/flights.sql")
+                        .redirectError(ProcessBuilder.Redirect.INHERIT)
+                        .start();
+                String[] printed = new String(pyarrow.getInputStream().readAllBytes(), UTF_8)
+                        .strip()
+                        .split(" ", -1);
+                within &= report(layout, "pyarrow", "pyarrow " + printed[0], Long.parseLong(printed[1]), 10, workload);
+            }
+        }
+        if (python == null) {
+            System.out.println("\npyarrow was not checked: set PYARROW_PYTHON to a Python that has it.");
+        }
+        if (!within) {
+            throw new IllegalStateException("a reader is further from its engine than is allowed");
+        }
+    }
+
+    private static boolean report(
+            Map.Entry<String, Path> layout,
+            String reader,
+            String engine,
+            long real,
+            int allowedPercent,
+            List<String> workload) {
+        long imitated = bytes(layout.getValue(), workload, Readers.load(reader, Path.of("")));
+        double percent = 100.0 * (double) (imitated - real) / (double) real;
+        Benchmarks.row(
+                layout.getKey(),
+                "`" + reader + "`",
+                megabytes(imitated),
+                engine,
+                megabytes(real),
+                String.format(Locale.ROOT, "%+.1f%%", percent),
+                allowedPercent + "%");
+        return Math.abs(percent) <= allowedPercent;
+    }
+
+    private static String megabytes(long bytes) {
+        return String.format(Locale.ROOT, "%.1f", (double) bytes / 1e6);
+    }
+
+    private static long bytes(Path file, List<String> workload, ReaderProfile reader) {
+        return workload.stream()
+                .map(sql -> new QueryRunner(Tables.local())
+                        .run(SqlStatement.parse(sql), TableSource.of(file), reader, query -> batch -> {}))
+                .mapToLong(outcome -> requireNonNull(outcome.trace().total().get(Counter.BYTES_FETCHED)))
+                .sum();
+    }
+
+    private static long bytesReadByProcess() throws IOException {
+        return Long.parseLong(
+                Files.readAllLines(PROCESS_IO).get(0).replace("rchar:", "").strip());
+    }
+}
