@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The meter question on the same rows in each format. */
 final class FormatSuite {
@@ -29,6 +31,14 @@ final class FormatSuite {
                     format != FileFormat.AVRO,
                     duck);
         }
+        Path wide = Benchmarks.once(
+                Benchmarks.DATA.resolve("wide.csv"),
+                temporary -> duck.execute("COPY (SELECT i id, 'note, ' || i % 97 note, "
+                        + IntStream.range(0, 18)
+                                .mapToObj(column -> "hash(i + " + column + ") % 100000 / 8 x" + column)
+                                .collect(Collectors.joining(", "))
+                        + " FROM range(600000) r(i)) TO " + DuckDbPeer.quoted(temporary) + " (FORMAT csv)"));
+        race(wide, "SELECT note, sum(x3), max(x17) FROM t WHERE x9 > 100 GROUP BY note ORDER BY note", true, duck);
         Optional<Path> flights = FlightsSuite.original();
         if (flights.isPresent()) {
             Path csv = Benchmarks.once(

@@ -24,7 +24,7 @@ public record QueryRunner(Tables tables) {
 
     public Outcome run(SqlStatement statement, TableSource source, ReaderProfile reader, Results results) {
         Ledger ledger = new Ledger();
-        try (Table table = tables.open(source, reader, ledger)) {
+        try (Table table = tables.open(source, statement.mayUse(), reader, ledger)) {
             Query query = statement.bind(table.schema());
             Determinacy determinacy =
                     QueryExecution.run(query, table, reader, tables.workers(), ledger, results.open(query));

@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 
 /** Opens files and folders as tables. */
 public record Tables(Storage storage, Workers workers) {
@@ -38,8 +39,9 @@ public record Tables(Storage storage, Workers workers) {
         return new Tables(Storage.LOCAL, Workers.allCores());
     }
 
-    public Table open(TableSource source, ReaderProfile reader, Ledger ledger) {
-        Table table = openFileOrFolder(source, reader, ledger);
+    /** Of a CSV file's columns, only those that pass the test get their types worked out; the others are text. */
+    public Table open(TableSource source, Predicate<String> used, ReaderProfile reader, Ledger ledger) {
+        Table table = openFileOrFolder(source, used, reader, ledger);
         for (String typed : source.csv().types().keySet()) {
             if ((table instanceof CsvTable || table instanceof FolderTable)
                     && !table.schema().names().contains(typed)) {
@@ -51,14 +53,18 @@ public record Tables(Storage storage, Workers workers) {
         return table;
     }
 
-    private Table openFileOrFolder(TableSource source, ReaderProfile reader, Ledger ledger) {
+    private Table openFileOrFolder(TableSource source, Predicate<String> used, ReaderProfile reader, Ledger ledger) {
         if (!Files.isDirectory(source.path())) {
-            return openFile(source, source.name(), reader, ledger);
+            return openFile(source, source.name(), used, reader, ledger);
         }
         return new FolderTable(
                 source.path(),
                 (path, name, types, fileLedger) -> openFile(
-                        new TableSource(path, source.csv().withTypes(types), source.notes()), name, reader, fileLedger),
+                        new TableSource(path, source.csv().withTypes(types), source.notes()),
+                        name,
+                        used,
+                        reader,
+                        fileLedger),
                 ledger);
     }
 
@@ -67,13 +73,14 @@ public record Tables(Storage storage, Workers workers) {
         List<Path> files = Files.isDirectory(source.path()) ? FolderTable.files(source.path()) : List.of(source.path());
         for (Path file : files) {
             TableSource one = new TableSource(file, source.csv(), source.notes());
-            try (Table table = openFile(one, one.name(), ReaderProfile.FULL, new Ledger())) {
+            try (Table table = openFile(one, one.name(), column -> true, ReaderProfile.FULL, new Ledger())) {
                 visit.accept(table, file.toFile().length());
             }
         }
     }
 
-    private Table openFile(TableSource source, String name, ReaderProfile reader, Ledger ledger) {
+    private Table openFile(
+            TableSource source, String name, Predicate<String> used, ReaderProfile reader, Ledger ledger) {
         CountedInput input = new CountedInput(storage.open(source.path()), name);
         try {
             if (input.length() == 0) {
@@ -86,7 +93,7 @@ public record Tables(Storage storage, Workers workers) {
                             ? new StockTable(input, ledger)
                             : new ParquetTable(input, Footer.read(input, reader.footerGuess(), ledger));
                 case AVRO -> new AvroTable(input, ledger);
-                case CSV -> new CsvTable(input, source.csv(), workers, ledger, source.notes());
+                case CSV -> new CsvTable(input, source.csv(), used, workers, ledger, source.notes());
             };
         } catch (RuntimeException e) {
             input.close();
@@ -109,7 +116,7 @@ public record Tables(Storage storage, Workers workers) {
     /** All of a table's rows, read afresh each time they are streamed. */
     public BatchSource rows(TableSource source) {
         Schema schema;
-        try (Table table = open(source, ReaderProfile.FULL, new Ledger())) {
+        try (Table table = open(source, column -> true, ReaderProfile.FULL, new Ledger())) {
             schema = new Schema(table.schema().columns());
         }
         return new BatchSource() {

@@ -204,6 +204,16 @@ class CsvTest {
     }
 
     @Test
+    void aColumnThatTheQueryDoesNotUseCanStillSettleTheDecimalMark() throws IOException {
+        assertThat(read("qty;price\n1.234;0,5\n7;1,25\n", CsvOptions.DEFAULT, "SELECT sum(qty) FROM t")
+                        .joined())
+                .isEqualTo("1241");
+        assertThat(read("qty;price\n1.234;0.5\n7;1.25\n", CsvOptions.DEFAULT, "SELECT sum(qty) FROM t")
+                        .joined())
+                .isEqualTo("8.234");
+    }
+
+    @Test
     void aDoubtfulColumnStopsOnlyTheQueriesThatNeedIt() throws IOException {
         String text = "n,v\n1,01/02/2024\n2,03/04/2024\n";
         assertThat(read(text, CsvOptions.DEFAULT, "SELECT sum(n) FROM t").joined())

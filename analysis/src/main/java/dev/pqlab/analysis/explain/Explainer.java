@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Explains a query by running its scan: whole, once for each condition alone, and once to find the floor. */
@@ -38,14 +39,16 @@ public final class Explainer {
 
     private final Tables tables;
     private final TableSource source;
+    private final Predicate<String> used;
 
-    private Explainer(Tables tables, TableSource source) {
+    private Explainer(Tables tables, TableSource source, Predicate<String> used) {
+        this.used = used;
         this.tables = tables;
         this.source = source;
     }
 
     public static Explanation explain(Tables tables, SqlStatement statement, TableSource source, ReaderProfile reader) {
-        Explainer explainer = new Explainer(tables, source);
+        Explainer explainer = new Explainer(tables, source, statement.mayUse());
         List<Query> bound = new ArrayList<>();
         Trace trace = new QueryRunner(tables)
                 .run(statement, source, reader, query -> {
@@ -96,7 +99,7 @@ public final class Explainer {
 
     private Trace scan(ScanSpec spec, ReaderProfile reader) {
         Ledger ledger = new Ledger();
-        try (Table table = tables.open(source, reader, ledger)) {
+        try (Table table = tables.open(source, used, reader, ledger)) {
             new Scan(spec, reader, tables.workers(), null, ledger).drain(table);
             return ledger.close();
         }

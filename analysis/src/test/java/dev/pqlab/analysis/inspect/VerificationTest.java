@@ -6,8 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.QueryRunner;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.Counter;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
@@ -33,6 +37,8 @@ import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test makes one piece of metadata lie, in a way that no checksum covers. */
 class VerificationTest {
@@ -92,6 +98,26 @@ class VerificationTest {
         edit((footer, bytes) ->
                 footer.getRow_groups().get(0).setSorting_columns(List.of(new SortingColumn(0, false, false))));
         assertFinds("declared sorted by subscriber_id, but");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-9, 9})
+    void aMisplacedStartOfTheDataIsNoFault(int error) throws IOException {
+        edit((footer, bytes) -> footer.getRow_groups().get(0).getColumns().forEach(chunk -> {
+            chunk.unsetOffset_index_offset();
+            chunk.setOffset_index_length(0);
+            ColumnMetaData stored = chunk.getMeta_data();
+            stored.setData_page_offset(
+                    stored.getData_page_offset() + (stored.isSetDictionary_page_offset() ? error : 0));
+        }));
+        Verification.run(Tables.local(), TableSource.of(file));
+        SqlStatement probing = SqlStatement.parse("SELECT tier FROM t WHERE period = '2024-02'");
+        assertThat(new QueryRunner(Tables.local())
+                        .run(probing, TableSource.of(file), ReaderProfile.FULL, query -> batch -> {})
+                        .trace()
+                        .total()
+                        .get(Counter.ROWS_MATCHED))
+                .isEqualTo(1035);
     }
 
     @Test

@@ -6,28 +6,26 @@ import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Value;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /** A {@link ValueSet} laid out in primitive arrays, to test whole vectors against. */
 final class SetMatcher {
     private final ValueSet set;
     /** The cuts that fall among the longs; for doubles, their ranks. */
     private final long[] longCuts;
-    /** 1 if the least long is in the set. */
-    private final int leastLongMark;
+    /** 1 if the least value that the arrays can hold is in the set. */
+    private final int leastMark;
 
-    private final byte[][] byteCuts;
+    private final BytesVector byteCuts = new BytesVector(0);
 
     SetMatcher(ValueSet set) {
         this.set = set;
         LongArrayList longs = new LongArrayList();
-        List<byte[]> bytes = new ArrayList<>();
+
         int belowAllLongs = 0;
         for (Value cut : set.cuts()) {
-            if (cut instanceof Value.Bytes text) {
-                bytes.add(text.bytes());
+            if (cut instanceof Value.Bytes) {
+                byteCuts.append(cut);
             } else if (cut instanceof Value.Real real) {
                 longs.add(DoubleVector.rank(real.number()));
             } else if (cut.compareTo(Value.of(Long.MIN_VALUE)) <= 0) {
@@ -37,8 +35,7 @@ final class SetMatcher {
             }
         }
         longCuts = longs.toLongArray();
-        leastLongMark = set.isInside(belowAllLongs) ? 1 : 0;
-        byteCuts = bytes.toArray(new byte[0][]);
+        leastMark = set.isInside(belowAllLongs) ? 1 : 0;
     }
 
     void mark(FlatVector values, byte[] marks) {
@@ -68,13 +65,13 @@ final class SetMatcher {
 
     private void markLongs(long[] values, int size, byte[] marks) {
         if (longCuts.length == 0) {
-            Arrays.fill(marks, 0, size, (byte) leastLongMark);
+            Arrays.fill(marks, 0, size, (byte) leastMark);
         } else if (longCuts.length <= 2) {
             markRange(values, size, marks);
         } else {
             for (int row = 0; row < size; row++) {
                 int found = Arrays.binarySearch(longCuts, values[row]);
-                marks[row] = (byte) (leastLongMark ^ ((found >= 0 ? found + 1 : -found - 1) & 1));
+                marks[row] = (byte) (leastMark ^ ((found >= 0 ? found + 1 : -found - 1) & 1));
             }
         }
     }
@@ -83,7 +80,7 @@ final class SetMatcher {
     private void markRange(long[] values, int size, byte[] marks) {
         long first = longCuts[0];
         long span = (longCuts.length == 2 ? longCuts[1] : Long.MIN_VALUE) - first;
-        int outside = leastLongMark;
+        int outside = leastMark;
         for (int row = 0; row < size; row++) {
             long offset = values[row] - first;
             long borrow = (~offset & span) | ((~offset | span) & (offset - span));
@@ -91,19 +88,36 @@ final class SetMatcher {
         }
     }
 
+    /** The first bytes of most values already show that they lie below or above all the cuts. */
     private void markBytes(BytesVector values, byte[] marks) {
-        for (int row = 0; row < values.size(); row++) {
-            int low = 0;
-            int high = byteCuts.length;
-            while (low < high) {
-                int middle = (low + high) >>> 1;
-                if (values.compare(row, byteCuts[middle], 0, byteCuts[middle].length) >= 0) {
-                    low = middle + 1;
-                } else {
-                    high = middle;
-                }
-            }
-            marks[row] = (byte) (set.isInside(low) ? 1 : 0);
+        int cuts = byteCuts.size();
+        if (cuts == 0) {
+            Arrays.fill(marks, 0, values.size(), (byte) leastMark);
+            return;
         }
+        long first = byteCuts.prefix(0);
+        long span = byteCuts.prefix(cuts - 1) - first;
+        boolean endsAlike = cuts % 2 == 0;
+        for (int row = 0; row < values.size(); row++) {
+            long prefix = values.prefix(row);
+            int stretch = Long.compareUnsigned(prefix - first, span) <= 0
+                    ? stretchOf(values, row)
+                    : endsAlike || Long.compareUnsigned(prefix, first) < 0 ? 0 : cuts;
+            marks[row] = (byte) (leastMark ^ (stretch & 1));
+        }
+    }
+
+    private int stretchOf(BytesVector values, int row) {
+        int low = 0;
+        int high = byteCuts.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (values.compare(row, byteCuts, middle) >= 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 }

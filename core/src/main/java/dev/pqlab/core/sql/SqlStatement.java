@@ -7,10 +7,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SetOperationList;
 
@@ -110,6 +112,25 @@ public final class SqlStatement {
     /** Like {@link #sql}, with a name in place of a path after FROM, so that reads of two files have the same SQL. */
     public String sqlWithoutPath() {
         return namesPath() ? sql().replace(" FROM " + SqlText.restore(from.getName()), " FROM t") : sql();
+    }
+
+    /** A test that passes every column that the statement could use, and perhaps others. */
+    public Predicate<String> mayUse() {
+        if (select.getSelectItems().stream().anyMatch(item -> item.getExpression() instanceof AllColumns)) {
+            return name -> true;
+        }
+        String text = comparable(sql());
+        return name -> text.contains(comparable(name));
+    }
+
+    /** Without letter case, and without the quotes that a name doubles. */
+    private static String comparable(String text) {
+        return text.replaceAll("[\"`]", "")
+                .codePoints()
+                .map(Character::toUpperCase)
+                .map(Character::toLowerCase)
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
     }
 
     public Query bind(Schema schema) {

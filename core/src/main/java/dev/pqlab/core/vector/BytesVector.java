@@ -12,13 +12,15 @@ public final class BytesVector extends FlatVector {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-    /** Always has eight spare bytes after the last value, so that short values move as one long. */
+    private static final int SPARE_BYTES = 2 * Long.BYTES;
+
+    /** Always has spare bytes after the last value, so that short values move as whole longs. */
     private byte[] data;
 
     private int[] offsets;
 
     public BytesVector(int capacity) {
-        data = new byte[Long.BYTES * (Math.min(capacity, Batch.ROWS) + 1)];
+        data = new byte[Long.BYTES * Math.min(capacity, Batch.ROWS) + SPARE_BYTES];
         offsets = new int[capacity + 1];
     }
 
@@ -63,12 +65,42 @@ public final class BytesVector extends FlatVector {
         offsets[++size] = end + length;
     }
 
+    /** Appends values that lie anywhere in one array, which must go on for 16 bytes beyond each start. */
+    public void appendAll(byte[] source, int[] starts, int[] lengths, int count) {
+        long total = 0;
+        for (int i = 0; i < count; i++) {
+            total += lengths[i];
+        }
+        reserve(count, (int) Math.min(total, Integer.MAX_VALUE));
+        byte[] target = data;
+        int[] ends = offsets;
+        int end = ends[size];
+        for (int i = 0; i < count; i++) {
+            if (lengths[i] <= SPARE_BYTES) {
+                LONGS.set(target, end, (long) LONGS.get(source, starts[i]));
+                LONGS.set(target, end + Long.BYTES, (long) LONGS.get(source, starts[i] + Long.BYTES));
+            } else {
+                System.arraycopy(source, starts[i], target, end, lengths[i]);
+            }
+            end += lengths[i];
+            ends[size + 1 + i] = end;
+        }
+        size += count;
+    }
+
+    /** A row's first eight bytes, padded with zeros, as an unsigned number. It never falls as values rise. */
+    public long prefix(int row) {
+        long first = Long.reverseBytes((long) LONGS.get(data, offsets[row]));
+        int half = Math.min(length(row), Long.BYTES) * (Byte.SIZE / 2);
+        return first & ~(-1L >>> half >>> half);
+    }
+
     private void reserve(int rows, int bytes) {
         if (rows >= offsets.length - size) {
             offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 1L + rows));
         }
-        if (bytes > data.length - Long.BYTES - offsets[size]) {
-            data = Arrays.copyOf(data, grown(data.length, (long) offsets[size] + bytes + Long.BYTES));
+        if (bytes > data.length - SPARE_BYTES - offsets[size]) {
+            data = Arrays.copyOf(data, grown(data.length, (long) offsets[size] + bytes + SPARE_BYTES));
         }
     }
 
@@ -80,6 +112,10 @@ public final class BytesVector extends FlatVector {
     @Override
     public int compare(int row, FlatVector other, int otherRow) {
         BytesVector those = (BytesVector) other;
+        int order = Long.compareUnsigned(prefix(row), those.prefix(otherRow));
+        if (order != 0 || Math.min(length(row), those.length(otherRow)) <= Long.BYTES) {
+            return order != 0 ? order : Integer.compare(length(row), those.length(otherRow));
+        }
         return compare(row, those.data, those.start(otherRow), those.end(otherRow));
     }
 
@@ -136,8 +172,12 @@ public final class BytesVector extends FlatVector {
     @Override
     public void gatherValues(FlatVector source, int[] rows, int count) {
         BytesVector those = (BytesVector) source;
+        int[] starts = new int[count];
+        int[] lengths = new int[count];
         for (int i = 0; i < count; i++) {
-            append(those.data, those.start(rows[i]), those.length(rows[i]));
+            starts[i] = those.start(rows[i]);
+            lengths[i] = those.length(rows[i]);
         }
+        appendAll(those.data, starts, lengths, count);
     }
 }

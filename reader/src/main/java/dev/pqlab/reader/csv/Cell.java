@@ -28,6 +28,10 @@ final class Cell {
     }
 
     boolean isBlank() {
+        return start == end || (chars[start] <= ' ' && isAllSpace());
+    }
+
+    private boolean isAllSpace() {
         for (int at = start; at < end; at++) {
             if (chars[at] > ' ') {
                 return false;

@@ -1,6 +1,5 @@
 package dev.pqlab.reader.csv;
 
-import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -53,7 +52,10 @@ final class ColumnEvidence {
         TIME_OF_DAY,
         NANOSECONDS,
         ZONE,
-        NO_ZONE
+        NO_ZONE;
+
+        @SuppressWarnings("EnumOrdinal") // The bits never leave this class.
+        private final int bit = 1 << ordinal();
     }
 
     private static final int LONGEST_WORD = 16;
@@ -62,29 +64,43 @@ final class ColumnEvidence {
 
     final Numbers withPoint = new Numbers();
     final Numbers withComma = new Numbers();
-    private final EnumSet<Seen> seen = EnumSet.noneOf(Seen.class);
+    /** One bit for each {@link Seen}. */
+    private int seen;
+
     private final Set<String> nullWords;
+    private final boolean ownNullWords;
     private final NumberCell number = new NumberCell();
     private final MomentCell moment = new MomentCell();
     private boolean onlyText;
+    private boolean settled;
     /** Fields that are numbers or dates, and fields that are not, counted until the column is plainly text. */
     private long typedValues;
 
     private long oddValues;
     private String firstOdd = "";
 
-    ColumnEvidence(Set<String> nullWords) {
-        this.nullWords = nullWords;
+    ColumnEvidence(CsvOptions options) {
+        this.nullWords = options.nullWords();
+        ownNullWords = options.hasOwnNullWords();
     }
 
     boolean saw(Seen fact) {
-        return seen.contains(fact);
+        return (seen & fact.bit) != 0;
     }
 
     void add(Cell cell, long line) {
-        if (onlyText && oddValues > MOST_ODD_VALUES) {
-            return;
+        if (!settled) {
+            examine(cell, line);
+            settled = onlyText && oddValues > MOST_ODD_VALUES;
         }
+    }
+
+    /** Takes no notice of any field. */
+    void ignore() {
+        settled = true;
+    }
+
+    private void examine(Cell cell, long line) {
         cell.trim();
         if (cell.isEmpty()) {
             return;
@@ -95,11 +111,9 @@ final class ColumnEvidence {
             typedValues++;
             return;
         }
-        String word = cell.end - cell.start > LONGEST_WORD && nullWords.equals(CsvOptions.USUAL_NULL_WORDS)
-                ? ""
-                : cell.toString();
+        String word = cell.end - cell.start > LONGEST_WORD && !ownNullWords ? "" : cell.toString();
         if (nullWords.contains(word)) {
-            seen.add(Seen.NULL_WORD);
+            note(Seen.NULL_WORD, true);
             return;
         }
         if (oddValues++ == 0) {
@@ -136,11 +150,8 @@ final class ColumnEvidence {
         return true;
     }
 
-    /** None of the usual null words is a number, but a user's may be: -999, say. */
     private boolean isNullWord(Cell cell) {
-        return !nullWords.isEmpty()
-                && !nullWords.equals(CsvOptions.USUAL_NULL_WORDS)
-                && nullWords.contains(cell.toString());
+        return ownNullWords && nullWords.contains(cell.toString());
     }
 
     private boolean addMoment(Cell cell) {
@@ -156,7 +167,7 @@ final class ColumnEvidence {
         note(Seen.OTHER_SPELLING, !moment.isoSpelling);
         note(Seen.TIME_OF_DAY, moment.hasTime);
         note(Seen.NANOSECONDS, moment.fractionDigits > 6);
-        seen.add(moment.zoned ? Seen.ZONE : Seen.NO_ZONE);
+        note(moment.zoned ? Seen.ZONE : Seen.NO_ZONE, true);
         rule(false, false, false, monthFirst != MomentCell.NO_DAY || dayFirst != MomentCell.NO_DAY);
         return true;
     }
@@ -165,7 +176,7 @@ final class ColumnEvidence {
     private void rule(boolean isNumber, boolean isBoolean, boolean isTime, boolean isMoment) {
         withPoint.possible &= isNumber;
         withComma.possible &= isNumber;
-        seen.add(Seen.VALUE);
+        note(Seen.VALUE, true);
         note(Seen.NOT_BOOLEAN, !isBoolean);
         note(Seen.NOT_TIME, !isTime);
         note(Seen.NOT_MOMENT, !isMoment);
@@ -177,15 +188,13 @@ final class ColumnEvidence {
     }
 
     private void note(Seen fact, boolean holds) {
-        if (holds) {
-            seen.add(fact);
-        }
+        seen |= holds ? fact.bit : 0;
     }
 
     void merge(ColumnEvidence other) {
         withPoint.merge(other.withPoint);
         withComma.merge(other.withComma);
-        seen.addAll(other.seen);
+        seen |= other.seen;
         firstOdd = oddValues == 0 ? other.firstOdd : firstOdd;
         typedValues += other.typedValues;
         oddValues += other.oddValues;
@@ -202,5 +211,10 @@ final class ColumnEvidence {
     boolean proves(char mark) {
         Numbers own = mark == '.' ? withPoint : withComma;
         return own.possible && own.mostDecimals > 0 && !(mark == '.' ? withComma : withPoint).possible;
+    }
+
+    /** Whether the column's own numbers leave the decimal mark open, as 1,234 does. */
+    boolean dependsOnFileMark() {
+        return withComma.possible && withComma.usesMarks() && !proves(',');
     }
 }

@@ -74,4 +74,9 @@ public record CsvOptions(
                 all,
                 keepBlankRows);
     }
+
+    /** None of the usual null words is a number or a date, but a user's may be: -999, say. */
+    boolean hasOwnNullWords() {
+        return !USUAL_NULL_WORDS.containsAll(nullWords);
+    }
 }

@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** The first pass over a whole CSV file, on all cores: its dialect, its blocks and the format of each column. */
 final class CsvSurvey {
@@ -28,6 +30,8 @@ final class CsvSurvey {
     private final List<ColumnEvidence> evidence;
     private final List<ColumnFormat> formats = new ArrayList<>();
     private final Schema schema;
+    private final BitSet surveyed = new BitSet();
+    private boolean needsOtherColumns;
     private long rows;
     private long totalRows;
     /** The line of the last row if it is labelled as a total, else 0. */
@@ -38,14 +42,26 @@ final class CsvSurvey {
     /** Records that can be parsed on their own. The blank ones among them are no rows. */
     record Block(long offset, int length, long firstLine, long firstRow, int rows, BitSet blankRecords) {}
 
-    CsvSurvey(CsvText text, CsvOptions options, Workers workers, Ledger ledger, Consumer<String> notes) {
+    /** Columns that do not pass the test are not looked at, and count as text. */
+    CsvSurvey(
+            CsvText text,
+            CsvOptions options,
+            Predicate<String> used,
+            Workers workers,
+            Ledger ledger,
+            Consumer<String> notes) {
         InputStream in = text.open(ledger);
         Slice start = readStart(text, in);
         dialect = Dialect.of(
                 text, start, start.length() % RecordSplitter.BLOCK_BYTES != 0 || start.length() == 0, options, notes);
         evidence = dialect.names().stream()
-                .map(unused -> new ColumnEvidence(options.nullWords()))
+                .map(unused -> new ColumnEvidence(options))
                 .toList();
+        List<String> names = uniqueNames(dialect.names());
+        IntStream.range(0, names.size())
+                .filter(index -> used.test(names.get(index))
+                        || dialect.names().get(index).isEmpty())
+                .forEach(surveyed::set);
         RecordSplitter splitter = new RecordSplitter(
                 text,
                 new SequenceInputStream(start.from(dialect.dataOffset()).stream(), in),
@@ -55,7 +71,7 @@ final class CsvSurvey {
         workers.map(
                         splitter.blocksWithout(Objects.requireNonNullElse(options.skipFooter(), 0)),
                         2 * workers.threads(),
-                        block -> new BlockSurvey(text, dialect, options, block))
+                        block -> new BlockSurvey(text, dialect, options, surveyed, block))
                 .forEachRemaining(this::add);
         if (options.skipFooter() == null && totalRows == 1 && totalLine > 0 && rows > 1) {
             throw new UnsupportedDataException(
@@ -68,7 +84,7 @@ final class CsvSurvey {
         if (blanks > 0 && !options.keepBlankRows()) {
             notes.accept("skipped " + blanks + " blank row(s) (--keep-blank-rows)");
         }
-        schema = decide(options, notes);
+        schema = decide(withoutEmptyTail(names), options, notes);
     }
 
     /** Whole blocks, until they hold a few lines or the text ends. */
@@ -102,17 +118,19 @@ final class CsvSurvey {
         totalLine = blockRows > 0 ? block.totalLine : totalLine;
         sawUnquoted |= block.sawUnquoted;
         for (int index = 0; index < evidence.size(); index++) {
-            evidence.get(index).merge(block.columns.get(index));
+            evidence.get(index).merge(block.columns[index]);
         }
     }
 
-    private Schema decide(CsvOptions options, Consumer<String> notes) {
-        List<String> names = uniqueNames();
+    private Schema decide(List<String> names, CsvOptions options, Consumer<String> notes) {
         boolean point = evidence.stream().anyMatch(column -> column.proves('.'));
         boolean comma = evidence.stream().anyMatch(column -> column.proves(','));
         Character mark = options.decimalMark() != null || point == comma
                 ? options.decimalMark()
                 : Character.valueOf(point ? '.' : ',');
+        needsOtherColumns = options.decimalMark() == null
+                && surveyed.cardinality() < evidence.size()
+                && evidence.stream().anyMatch(ColumnEvidence::dependsOnFileMark);
         Map<String, List<String>> columnsOfNote = new LinkedHashMap<>();
         List<Column> columns = new ArrayList<>();
         for (String name : names) {
@@ -132,14 +150,17 @@ final class CsvSurvey {
     }
 
     /** Columns at the end with neither a name nor a value come from a delimiter that ends each line, and are dropped. */
-    private List<String> uniqueNames() {
-        List<String> written = dialect.names();
-        int count = written.size();
-        while (count > 1 && written.get(count - 1).isEmpty() && isUntyped(count - 1)) {
+    private List<String> withoutEmptyTail(List<String> names) {
+        int count = names.size();
+        while (count > 1 && dialect.names().get(count - 1).isEmpty() && isUntyped(count - 1)) {
             count--;
         }
+        return names.subList(0, count);
+    }
+
+    private static List<String> uniqueNames(List<String> written) {
         Set<String> names = new LinkedHashSet<>();
-        for (int index = 0; index < count; index++) {
+        for (int index = 0; index < written.size(); index++) {
             String base = written.get(index).isEmpty() ? "column" + (index + 1) : written.get(index);
             String name = base;
             for (int copy = 2;
@@ -155,6 +176,11 @@ final class CsvSurvey {
     /** Whether a column holds nothing that says what its type is. */
     boolean isUntyped(int column) {
         return !evidence.get(column).saw(ColumnEvidence.Seen.VALUE);
+    }
+
+    /** Whether a column that was looked at could read otherwise in the light of those that were not. */
+    boolean needsOtherColumns() {
+        return needsOtherColumns;
     }
 
     Dialect dialect() {

@@ -24,6 +24,7 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,16 +35,26 @@ public final class CsvTable extends RowTable {
     private final CsvSurvey survey;
 
     /** Each decision about the file that the options did not make goes to the notes. */
-    public CsvTable(CountedInput input, CsvOptions options, Workers workers, Ledger ledger, Consumer<String> notes) {
+    public CsvTable(
+            CountedInput input,
+            CsvOptions options,
+            Predicate<String> used,
+            Workers workers,
+            Ledger ledger,
+            Consumer<String> notes) {
         super(input);
         this.options = options;
         text = new CsvText(input, options.encoding());
-        survey = new CsvSurvey(
-                text,
-                options,
-                workers,
-                ledger.setup("infer_types"),
-                note -> notes.accept(input.location() + ": " + note));
+        Ledger setup = ledger.setup("infer_types");
+        List<String> decisions = new ArrayList<>();
+        CsvSurvey first = new CsvSurvey(text, options, used, workers, setup, decisions::add);
+        if (first.needsOtherColumns()) {
+            decisions.clear();
+        }
+        survey = first.needsOtherColumns()
+                ? new CsvSurvey(text, options, column -> true, workers, setup, decisions::add)
+                : first;
+        decisions.forEach(note -> notes.accept(input.location() + ": " + note));
     }
 
     @Override
@@ -151,7 +162,7 @@ public final class CsvTable extends RowTable {
                 if (out.field(index) != null) {
                     readers[index] = new FieldReader(
                             survey.format(index),
-                            options.nullWords(),
+                            options,
                             survey.dialect().spaced(),
                             survey.quotesMeanText() || options.keepBlankRows() || readers.length == 1);
                 }
@@ -159,7 +170,7 @@ public final class CsvTable extends RowTable {
         }
 
         void parse(Slice bytes, long firstLine) {
-            parse(text.decode(bytes, firstLine), survey.dialect().delimiter(), firstLine, text::place);
+            parse(text, bytes, survey.dialect().delimiter(), firstLine);
         }
 
         @Override

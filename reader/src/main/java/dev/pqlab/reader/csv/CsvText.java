@@ -10,6 +10,7 @@ import dev.pqlab.reader.log.Ledger;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
@@ -61,6 +62,14 @@ record CsvText(CountedInput input, Charset encoding) {
 
     String place(long line) {
         return input.location() + ", line " + line;
+    }
+
+    /** Decodes as it is read. If that fails, {@link #decode} names the line. */
+    Reader reader(Slice bytes, long firstLine) {
+        if (!encoding.equals(UTF_8)) {
+            decode(bytes, firstLine);
+        }
+        return new InputStreamReader(bytes.stream(), UTF_8.newDecoder());
     }
 
     /** The characters of some whole lines, the first of which has the given number. */

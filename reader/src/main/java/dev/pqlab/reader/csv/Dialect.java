@@ -10,7 +10,6 @@ import dev.pqlab.core.function.Casts;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.reader.input.Slice;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -191,8 +190,8 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         long line = 1;
         for (int index = 0; index < ends.length && records.size() < RECORDS_SAMPLED; index++) {
             int from = index == 0 ? 0 : ends[index - 1];
-            CharBuffer record = text.decode(start.slice(offset + from, ends[index] - from), line);
-            long nextLine = line + record.toString().lines().count();
+            Slice record = start.slice(offset + from, ends[index] - from);
+            long nextLine = line + text.decode(record, line).toString().lines().count();
             Sample sample = new Sample(
                     line,
                     line <= skipLines ? List.of() : fieldsOf(record, delimiter, line, text),
@@ -211,7 +210,7 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         return new Reading(delimiter, records, usual.getKey(), usual.getValue());
     }
 
-    private static List<String> fieldsOf(CharBuffer record, char delimiter, long line, CsvText text) {
+    private static List<String> fieldsOf(Slice record, char delimiter, long line, CsvText text) {
         List<String> fields = new ArrayList<>();
         new RecordParser() {
             @Override
@@ -221,7 +220,7 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
 
             @Override
             void endRecord(int fieldCount) {}
-        }.parse(record, delimiter, line, text::place);
+        }.parse(text, record, delimiter, line);
         return fields;
     }
 

@@ -31,13 +31,13 @@ final class FieldReader {
     private byte[] ascii = {};
 
     /** Unless quotes mean text, {@code ""} is null just as an empty field is. */
-    FieldReader(ColumnFormat format, Set<String> nullWords, boolean spaced, boolean quotesMeanText) {
+    FieldReader(ColumnFormat format, CsvOptions options, boolean spaced, boolean quotesMeanText) {
         this.format = format;
         this.type = format.type();
-        this.nullWords = nullWords;
+        this.nullWords = options.nullWords();
         this.spaced = spaced;
         this.quotesMeanText = quotesMeanText;
-        nullWordsCanParse = !nullWords.isEmpty() && !nullWords.equals(CsvOptions.USUAL_NULL_WORDS);
+        nullWordsCanParse = options.hasOwnNullWords();
         nanosPerUnit = (long) Math.pow(10, 9 - type.scale());
     }
 
@@ -78,7 +78,7 @@ final class FieldReader {
         if (!number.parse(cell, format.decimalMark())) {
             return false;
         }
-        if (type.equals(ColumnType.DOUBLE)) {
+        if (type.kind() == Kind.FLOAT && type.width() == Double.SIZE) {
             ((DoubleVector) out).append(number.toDouble(cell, format.decimalMark()));
             return true;
         }

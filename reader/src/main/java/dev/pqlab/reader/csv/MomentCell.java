@@ -49,6 +49,10 @@ final class MomentCell {
     private int at;
     private int end;
     private int lastDigits;
+    /** Neighbouring rows often share their day. */
+    private int lastWritten = -1;
+
+    private long lastEpochDay;
 
     boolean parse(Cell cell) {
         begin(cell);
@@ -69,11 +73,16 @@ final class MomentCell {
         boolean swap = orderOpen && dayFirst;
         int actualMonth = swap ? day : month;
         int actualDay = swap ? month : day;
-        boolean exists = actualMonth >= 1
-                && actualMonth <= 12
-                && actualDay >= 1
-                && actualDay <= Month.of(actualMonth).length(Year.isLeap(year));
-        return exists ? LocalDate.of(year, actualMonth, actualDay).toEpochDay() : NO_DAY;
+        int written = (year * 100 + actualMonth) * 100 + actualDay;
+        if (written != lastWritten) {
+            lastWritten = written;
+            boolean exists = actualMonth >= 1
+                    && actualMonth <= 12
+                    && actualDay >= 1
+                    && actualDay <= Month.of(actualMonth).length(Year.isLeap(year));
+            lastEpochDay = exists ? LocalDate.of(year, actualMonth, actualDay).toEpochDay() : NO_DAY;
+        }
+        return lastEpochDay;
     }
 
     private void begin(Cell cell) {
@@ -96,7 +105,7 @@ final class MomentCell {
             return day > 0 && separator() && lastYear(true);
         }
         char mark = at < end ? chars[at++] : '?';
-        if (lastDigits == 3 || "-/. ".indexOf(mark) < 0) {
+        if (lastDigits == 3 || (mark != '-' && mark != '/' && mark != '.' && mark != ' ')) {
             return false;
         }
         if (lastDigits == 4) {
@@ -141,13 +150,16 @@ final class MomentCell {
                 nanos *= 10;
             }
         }
-        take(' ');
-        boolean afternoon = word("PM");
-        if (afternoon || word("AM")) {
-            hour = hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
+        int offsetMinutes = 0;
+        if (at < end) {
             take(' ');
+            boolean afternoon = word("PM");
+            if (afternoon || word("AM")) {
+                hour = hour >= 1 && hour <= 12 ? hour % 12 + (afternoon ? 12 : 0) : -1;
+                take(' ');
+            }
+            offsetMinutes = zone();
         }
-        int offsetMinutes = zone();
         nanoOfDay = (hour * 3600L + (minute - offsetMinutes) * 60L + second) * 1_000_000_000L + nanos;
         return at == end && hour >= 0 && hour < 24 && minute >= 0 && minute < 60 && second >= 0 && second < 60;
     }
@@ -173,11 +185,14 @@ final class MomentCell {
 
     private int number(int mostDigits) {
         int value = 0;
-        for (lastDigits = 0;
-                lastDigits < mostDigits && at < end && chars[at] >= '0' && chars[at] <= '9';
-                lastDigits++) {
-            value = value * 10 + (chars[at++] - '0');
+        int next = at;
+        for (int limit = Math.min(end, at + mostDigits);
+                next < limit && chars[next] >= '0' && chars[next] <= '9';
+                next++) {
+            value = value * 10 + (chars[next] - '0');
         }
+        lastDigits = next - at;
+        at = next;
         return value;
     }
 

@@ -7,12 +7,12 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.PqlabException;
-import java.io.CharArrayReader;
-import java.nio.CharBuffer;
-import java.util.function.Function;
+import dev.pqlab.reader.input.Slice;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** Runs FastCSV over some whole records, and hands on each field without making a string of it. */
-abstract class RecordParser extends CsvCallbackHandler<Boolean> {
+abstract class RecordParser extends CsvCallbackHandler<@Nullable Boolean> {
     private final Cell cell = new Cell();
     private long firstLine;
     private long line;
@@ -28,7 +28,7 @@ abstract class RecordParser extends CsvCallbackHandler<Boolean> {
         return line;
     }
 
-    final void parse(CharBuffer text, char delimiter, long startLine, Function<Long, String> placeOfLine) {
+    final void parse(CsvText text, Slice records, char delimiter, long startLine) {
         firstLine = startLine;
         try {
             CsvReader.builder()
@@ -37,15 +37,18 @@ abstract class RecordParser extends CsvCallbackHandler<Boolean> {
                     .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                     .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                     .maxBufferSize(4 * RecordSplitter.LONGEST_RECORD_BYTES)
-                    .build(this, new CharArrayReader(text.array(), text.arrayOffset(), text.limit()))
+                    .build(this, text.reader(records, startLine))
                     .forEach(unused -> {});
+        } catch (UncheckedIOException undecodable) {
+            text.decode(records, startLine);
+            throw undecodable;
         } catch (CsvParseException e) {
             if (e.getCause() instanceof PqlabException refusal) {
                 throw refusal;
             }
             if (e.getCause() == null || e.getCause() instanceof CsvParseException) {
                 throw new DamagedDataException(
-                        placeOfLine.apply(line),
+                        text.place(line),
                         "text follows a closing quote; a quote within a quoted field must be doubled",
                         e);
             }
@@ -61,7 +64,10 @@ abstract class RecordParser extends CsvCallbackHandler<Boolean> {
 
     @Override
     protected final void addField(char[] chars, int offset, int length, boolean quoted) {
-        cell.chars = chars;
+        if (cell.chars != chars) {
+            // Storing a reference costs a barrier, and the parser seldom changes its buffer.
+            cell.chars = chars;
+        }
         cell.start = offset;
         cell.end = offset + length;
         cell.quoted = quoted;
@@ -89,9 +95,9 @@ abstract class RecordParser extends CsvCallbackHandler<Boolean> {
     }
 
     @Override
-    protected final Boolean buildRecord() {
+    protected final @Nullable Boolean buildRecord() {
         endRecord(fields);
-        return true;
+        return null;
     }
 
     @Override

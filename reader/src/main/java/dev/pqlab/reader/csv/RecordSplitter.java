@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -28,7 +27,7 @@ final class RecordSplitter {
     /** A longer record is almost surely a quote that was never closed. */
     static final int LONGEST_RECORD_BYTES = 16 << 20;
 
-    static final int BLOCK_BYTES = 1 << 20;
+    static final int BLOCK_BYTES = 1 << 18;
 
     private final CsvText text;
     private final InputStream in;
@@ -93,11 +92,7 @@ final class RecordSplitter {
     }
 
     private Block trim(Block first, @Nullable Block last, int records) {
-        Slice joined = Slice.allocate(
-                first.bytes().length() + (last == null ? 0 : last.bytes().length()));
-        ByteBuffer.wrap(joined.array())
-                .put(first.bytes().buffer())
-                .put(last == null ? ByteBuffer.allocate(0) : last.bytes().buffer());
+        Slice joined = first.bytes().followedBy(last == null ? Slice.allocate(0) : last.bytes());
         int[] ends = recordEnds(joined, delimiter, true);
         int end = joined.length();
         for (int record = ends.length - 1, left = records; record >= 0 && left > 0; record--) {

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.decode;
 
+import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.reader.input.MalformedException;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Booleans, at one bit each or in runs. */
 final class BooleanDecoder implements ValueDecoder {
+    private static final int[] IN_ORDER = IntStream.range(0, Batch.ROWS).toArray();
+
     private final Slice bits;
     private final @Nullable RleDecoder runs;
     private long decoded;
@@ -32,7 +35,13 @@ final class BooleanDecoder implements ValueDecoder {
 
     @Override
     public void range(int first, int count, FlatVector out) {
-        pick(IntStream.range(0, count).toArray(), 0, count, first, out);
+        if (runs == null) {
+            pick(IN_ORDER, 0, count, first, out);
+        } else {
+            int[] values = new int[count];
+            runs.range(first, count, values, 0);
+            append(values, (LongVector) out);
+        }
     }
 
     @Override
@@ -47,8 +56,14 @@ final class BooleanDecoder implements ValueDecoder {
                 values[i - from] = bits.array()[start + (index >>> 3)] >>> (index & 7) & 1;
             }
         }
-        for (int value : values) {
-            ((LongVector) out).append(value);
+        append(values, (LongVector) out);
+    }
+
+    private void append(int[] values, LongVector out) {
+        int at = out.extend(values.length);
+        long[] longs = out.values();
+        for (int i = 0; i < values.length; i++) {
+            longs[at + i] = values[i];
         }
         decoded += values.length;
     }

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.decode;
 
+import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.reader.input.MalformedException;
@@ -35,6 +36,16 @@ final class Deltas {
                     "there are " + prefixes.size() + " prefixes for " + suffixes.size() + " values");
         }
         FlatVector values = stored.newVector(suffixes.size());
+        if (prefixes == null && stored.width() == StoredType.VARIABLE && values instanceof BytesVector texts) {
+            int[] starts = new int[suffixes.size()];
+            int[] lengths = new int[starts.length];
+            for (int i = 0; i < starts.length; i++) {
+                lengths[i] = (int) suffixes.values()[i];
+                starts[i] = in.skip(lengths[i]);
+            }
+            texts.appendAll(bytes.array(), starts, lengths, starts.length);
+            return texts;
+        }
         byte[] value = new byte[Long.BYTES];
         int length = 0;
         for (int i = 0; i < suffixes.size(); i++) {

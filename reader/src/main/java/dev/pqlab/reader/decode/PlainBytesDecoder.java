@@ -1,14 +1,19 @@
 package dev.pqlab.reader.decode;
 
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.input.Slice;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** Values that each follow their length. Unwanted ones are stepped over without being copied. */
 final class PlainBytesDecoder implements ValueDecoder {
     private final byte[] data;
     private final int end;
     private final ValueFormat format;
+    private int[] starts = {};
+    private int[] lengths = {};
     private int offset;
     private int next;
     private long decoded;
@@ -22,29 +27,53 @@ final class PlainBytesDecoder implements ValueDecoder {
 
     @Override
     public void range(int first, int count, FlatVector out) {
-        for (int i = 0; i < count; i++) {
-            read(first + i, out);
+        while (next < first) {
+            locate(Math.min(Batch.ROWS, first - next));
         }
+        locate(count);
+        append(count, out);
     }
 
     @Override
     public void pick(int[] picks, int from, int to, int shift, FlatVector out) {
+        int first = picks[from] + shift;
+        range(first, 0, out);
+        locate(picks[to - 1] + shift - first + 1);
         for (int i = from; i < to; i++) {
-            read(picks[i] + shift, out);
+            starts[i - from] = starts[picks[i] + shift - first];
+            lengths[i - from] = lengths[picks[i] + shift - first];
         }
+        append(to - from, out);
     }
 
-    private void read(int index, FlatVector out) {
-        int length = 0;
-        for (; next <= index; next++) {
-            length = LittleEndian.intAt(data, offset);
-            if (length < 0 || length > end - offset - Integer.BYTES) {
-                throw new MalformedException("value " + next + " runs past the end of its page");
+    /** Finds the start and length of each of the next values. */
+    private void locate(int count) {
+        starts = IntArrays.ensureCapacity(starts, count, 0);
+        lengths = IntArrays.ensureCapacity(lengths, count, 0);
+        int at = offset;
+        for (int i = 0; i < count; i++) {
+            int length = LittleEndian.intAt(data, at);
+            at += Integer.BYTES;
+            if (length < 0 || length > end - at) {
+                throw new MalformedException("value " + (next + i) + " runs past the end of its page");
             }
-            offset += Integer.BYTES + length;
+            starts[i] = at;
+            lengths[i] = length;
+            at += length;
         }
-        format.append(data, offset - length, length, out);
-        decoded++;
+        offset = at;
+        next += count;
+    }
+
+    private void append(int count, FlatVector out) {
+        decoded += count;
+        if (out instanceof BytesVector texts) {
+            texts.appendAll(data, starts, lengths, count);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            format.append(data, starts[i], lengths[i], out);
+        }
     }
 
     @Override

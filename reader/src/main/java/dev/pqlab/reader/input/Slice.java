@@ -51,6 +51,13 @@ public final class Slice {
         return slice(from, Math.max(0, length - from));
     }
 
+    /** A copy of this slice's bytes and then another's. */
+    public Slice followedBy(Slice next) {
+        Slice joined = allocate(Math.addExact(length, next.length));
+        joined.buffer().put(buffer()).put(next.buffer());
+        return joined;
+    }
+
     public int littleEndianInt(int at) {
         return slice(at, Integer.BYTES).buffer().order(ByteOrder.LITTLE_ENDIAN).getInt();
     }

@@ -166,11 +166,27 @@ final class Chunk {
     void receive(Part part, Slice bytes) {
         if (part.purpose() == Purpose.DICTIONARY) {
             dictionaryBytes = bytes;
+        } else if (directory == null && dictionaryBytes != null && !hasWholeDictionary()) {
+            Slice whole = dictionaryBytes.followedBy(bytes);
+            dictionaryBytes = null;
+            receive(metadata.part(metadata.start(), metadata.end(), Purpose.DATA), whole);
         } else if (directory == null) {
             use(locating(() -> walk(bytes, part.offset())));
             IntStream.range(0, pageBytes.length).forEach(page -> keep(page, part, bytes));
         } else {
             IntStream.range(part.firstPage(), part.firstPage() + part.pages()).forEach(page -> keep(page, part, bytes));
+        }
+    }
+
+    /** Whether the bytes before the data are exactly one dictionary page. Some writers misplace where the data starts. */
+    boolean hasWholeDictionary() {
+        try {
+            StoredPage page = dictionaryBytes == null ? null : StoredPage.at(dictionaryBytes);
+            return page != null
+                    && page.isDictionary()
+                    && page.length() == requireNonNull(dictionaryBytes).length();
+        } catch (MalformedException cutShort) {
+            return false;
         }
     }
 

@@ -17,12 +17,10 @@ import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.scan.Scan;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,7 +30,7 @@ final class Probes {
     private final FileScan file;
     private final Zones statistics;
     private final boolean frugal;
-    private final Set<Integer> probed = new HashSet<>();
+    private final Map<Integer, Boolean> dictionaryFound = new HashMap<>();
     private final Map<Integer, Optional<BloomProbe>> blooms = new HashMap<>();
 
     Probes(RowGroupChunks chunks, FileScan file, Zones statistics) {
@@ -99,17 +97,23 @@ final class Probes {
         if (!chunk.isWhollyDictionaryEncoded() || (frugal && choosesABound(condition, slot))) {
             return false;
         }
-        if (probed.add(slot)) {
-            chunk.dictionaryPart()
-                    .ifPresent(part -> chunk.receive(part, file.input().fetch(part, chunks.ledger())));
-            chunk.dictionary();
-        }
-        if (!frugal) {
-            chunk.forgetDictionaryBytes();
+        if (!dictionaryFound.computeIfAbsent(slot, unused -> fetchDictionary(chunk))) {
+            return false;
         }
         int entries = chunk.dictionarySize();
         byte[] marks = Evaluator.marksOfEntries(condition, slot, chunk.dictionary());
         return IntStream.range(0, entries).noneMatch(entry -> marks[entry] == 1);
+    }
+
+    private boolean fetchDictionary(Chunk chunk) {
+        chunk.dictionaryPart()
+                .ifPresent(part -> chunk.receive(part, file.input().fetch(part, chunks.ledger())));
+        boolean found = chunk.hasWholeDictionary();
+        if (found && !frugal) {
+            chunk.dictionary();
+            chunk.forgetDictionaryBytes();
+        }
+        return found;
     }
 
     /** A chunk's min and max are nearly always among its values, so a probe would only confirm a match. */

@@ -5,6 +5,7 @@ import dev.pqlab.reader.decode.Decompressor;
 import dev.pqlab.reader.decode.RleDecoder;
 import dev.pqlab.reader.decode.StoredType;
 import dev.pqlab.reader.decode.ValueDecoder;
+import dev.pqlab.reader.decode.ValueFormat;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.input.Slice;
 import java.io.ByteArrayInputStream;
@@ -79,7 +80,7 @@ record StoredPage(PageHeader header, Slice body, int length) {
         verifyChecksum();
         Slice plain = new Decompressor().decompress(codec, body, header.getUncompressed_page_size());
         int count = header.getDictionary_page_header().getNum_values();
-        if (count < 0 || count > Math.max(2, plain.length())) {
+        if (count < 0 || count > (stored.format() == ValueFormat.BOOLEAN ? 2 : Math.max(1, plain.length()))) {
             throw new MalformedException("a dictionary of " + plain.length() + " bytes claims " + count + " entries");
         }
         FlatVector entries = stored.newVector(count + 1);
