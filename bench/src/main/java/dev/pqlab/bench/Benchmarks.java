@@ -2,7 +2,7 @@ package dev.pqlab.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.Staging;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,9 +62,10 @@ public final class Benchmarks {
     static Path once(Path file, Producer producer) {
         try {
             if (!Files.exists(file)) {
-                Path temporary = AtomicFile.temporaryBeside(file);
-                producer.write(temporary);
-                Files.move(temporary, file);
+                try (Staging staging = new Staging(file)) {
+                    producer.write(staging.content());
+                    staging.publish();
+                }
             }
             return file;
         } catch (IOException | SQLException e) {

@@ -1,7 +1,7 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Progress;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
@@ -15,20 +15,20 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "generate",
         description = "Write a generated dataset as Parquet, in constant memory.",
-        footer = "%nExample: pqlab generate meters --scale 1000 --out data/out/big")
+        footer = "%nExample: pqlab generate tpch --scale 1 --out data/out/tpch")
 final class GenerateCommand implements Callable<Integer> {
     private final Console console;
 
-    @Parameters(paramLabel = "DATASET", description = "meters")
+    @Parameters(paramLabel = "DATASET", description = "meters or tpch.")
     private String dataset = "";
 
     @Option(
             names = "--scale",
             paramLabel = "N",
-            description = "Multiplies the rows (default: 1, which is 3,199 meter readings).")
-    private int scale = 1;
+            description = "Multiplies the rows. The default, 1, is 3,199 meter readings or 6 million line items.")
+    private double scale = 1;
 
-    @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder for DATASET.parquet.")
+    @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder for a file of each table.")
     private Path out = Path.of("");
 
     GenerateCommand(Console console) {
@@ -37,10 +37,18 @@ final class GenerateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        BatchSource rows = Datasets.named(dataset, scale);
-        Path file = out.resolve(dataset + ".parquet");
-        TableWriter.standard().write(rows, Layout.of(FileFormat.PARQUET), file);
-        console.note("Wrote " + file);
+        Datasets.tables(dataset, scale).forEach((table, rows) -> {
+            Path file = out.resolve(table + ".parquet");
+            try (TerminalProgress progress = new TerminalProgress()) {
+                progress.begin(table, Progress.UNKNOWN);
+                TableWriter.standard()
+                        .write(
+                                rows.peeking(batch -> progress.advance(batch.size())),
+                                Layout.of(FileFormat.PARQUET),
+                                file);
+            }
+            console.note("Wrote " + file);
+        });
         return 0;
     }
 }

@@ -60,6 +60,7 @@ public final class Main {
         CommandLine commands = new CommandLine(main)
                 .addSubcommand(new RunCommand(console))
                 .addSubcommand(new GenerateCommand(console))
+                .addSubcommand(new WriteCommand(console))
                 .addSubcommand(new QueryCommand(console))
                 .addSubcommand(new ExplainCommand(console))
                 .addSubcommand(new InspectCommand(console))

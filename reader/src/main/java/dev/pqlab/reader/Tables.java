@@ -5,10 +5,7 @@ import dev.pqlab.core.error.Names;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Storage;
-import dev.pqlab.core.schema.Schema;
-import dev.pqlab.core.sql.SqlStatement;
-import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.avro.AvroTable;
 import dev.pqlab.reader.csv.CsvTable;
@@ -26,7 +23,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 
@@ -113,23 +109,11 @@ public record Tables(Storage storage, Workers workers) {
         };
     }
 
-    /** All of a table's rows, read afresh each time they are streamed. */
-    public BatchSource rows(TableSource source) {
-        Schema schema;
-        try (Table table = open(source, column -> true, ReaderProfile.FULL, new Ledger())) {
-            schema = new Schema(table.schema().columns());
-        }
-        return new BatchSource() {
-            @Override
-            public Schema schema() {
-                return schema;
-            }
+    public TableRows rows(TableSource source) {
+        return rows(source, Progress.NONE);
+    }
 
-            @Override
-            public void forEach(Consumer<Batch> consumer) {
-                new QueryRunner(Tables.this)
-                        .run(SqlStatement.parse("SELECT * FROM t"), source, ReaderProfile.FULL, query -> consumer);
-            }
-        };
+    public TableRows rows(TableSource source, Progress progress) {
+        return new TableRows(this, source, progress);
     }
 }

@@ -1,7 +1,6 @@
 package dev.pqlab.reader;
 
 import dev.pqlab.core.error.Names;
-import java.util.Arrays;
 import java.util.Locale;
 
 /** The switches of the one scan. With none of them, it reads every needed column from end to end and then filters. */
@@ -36,12 +35,6 @@ public enum Technique {
     }
 
     public static Technique named(String label) {
-        return Arrays.stream(values())
-                .filter(technique -> technique.label().equals(label))
-                .findFirst()
-                .orElseThrow(() -> Names.unknown(
-                        "technique",
-                        label,
-                        Arrays.stream(values()).map(Technique::label).toList()));
+        return Names.constant("technique", label, values());
     }
 }

@@ -50,7 +50,7 @@ class MutationTest {
         }
         BatchSource rows = Tables.local().rows(TableSource.of(samples.resolve("0.parquet")));
         TableWriter.standard().write(rows, Layout.of(FileFormat.CSV), samples.resolve("t.csv"));
-        for (Codec codec : Codec.values()) {
+        for (Codec codec : List.of(Codec.UNCOMPRESSED, Codec.SNAPPY, Codec.GZIP, Codec.ZSTD)) {
             TableWriter.standard()
                     .write(rows, Layout.of(FileFormat.AVRO).withCodec(codec), samples.resolve(codec + ".avro"));
         }

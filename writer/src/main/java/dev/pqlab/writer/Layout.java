@@ -2,54 +2,98 @@ package dev.pqlab.writer;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.schema.Schema;
 import dev.pqlab.writer.order.RowOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * How a table is written.
+ * How a table is written. Counts of rows are exact, except in the last of their kind.
  *
- * @param rowGroupRows rows in every Parquet row group but the last
- * @param pageRows rows in every Parquet page but the last of its row group
+ * @param rowGroupRows null for the default, which is also capped in bytes
+ * @param pageRows likewise
+ * @param fileRows null for one file; otherwise the target is a folder
+ * @param columns settings by column name, which override the file's
  */
-public record Layout(FileFormat format, RowOrder order, int rowGroupRows, int pageRows, Codec codec) {
-    private static final int DEFAULT_ROW_GROUP_ROWS = 1_000_000;
-    private static final int DEFAULT_PAGE_ROWS = 20_000;
-
+public record Layout(
+        FileFormat format,
+        RowOrder order,
+        @Nullable Integer rowGroupRows,
+        @Nullable Integer pageRows,
+        @Nullable Long fileRows,
+        ColumnSettings settings,
+        Map<String, ColumnSettings> columns) {
     public Layout {
-        if (rowGroupRows < 1 || pageRows < 1) {
-            throw new BadRequestException("a row group or page must hold at least one row");
+        if (Stream.of(rowGroupRows, pageRows, fileRows).anyMatch(rows -> rows != null && rows.longValue() < 1)) {
+            throw new BadRequestException("a file, row group or page must hold at least one row");
         }
-        if (format == FileFormat.CSV && codec != Codec.UNCOMPRESSED) {
-            throw new BadRequestException("CSV is written uncompressed, not with " + codec.label());
+        boolean onlyCodec = rowGroupRows == null
+                && pageRows == null
+                && columns.isEmpty()
+                && settings.encoding() == null
+                && settings.bloom() == null
+                && settings.bloomFpp() == null;
+        if (format != FileFormat.PARQUET && !onlyCodec) {
+            throw new BadRequestException(
+                    "only Parquet has row groups, pages, encodings and bloom filters; " + format.label() + " does not");
         }
+        if (settings.codec() != null
+                && (format == FileFormat.CSV
+                        ? settings.codec() != Codec.UNCOMPRESSED
+                        : format == FileFormat.AVRO && settings.codec() == Codec.LZ4_RAW)) {
+            throw new BadRequestException(
+                    format == FileFormat.CSV
+                            ? "CSV is written uncompressed, not with "
+                                    + settings.codec().label()
+                            : "Avro has no codec lz4_raw");
+        }
+        columns = Map.copyOf(columns);
     }
 
-    /** A format's defaults: rows as they come, and snappy for Parquet only. */
+    /** A format's defaults: one file, with the rows as they come. */
     public static Layout of(FileFormat format) {
-        Codec codec = format == FileFormat.PARQUET ? Codec.SNAPPY : Codec.UNCOMPRESSED;
-        return new Layout(format, RowOrder.AS_IS, DEFAULT_ROW_GROUP_ROWS, DEFAULT_PAGE_ROWS, codec);
+        return new Layout(format, RowOrder.AS_IS, null, null, null, ColumnSettings.UNSET, Map.of());
     }
 
     public Layout withOrder(RowOrder newOrder) {
-        return new Layout(format, newOrder, rowGroupRows, pageRows, codec);
+        return new Layout(format, newOrder, rowGroupRows, pageRows, fileRows, settings, columns);
     }
 
     public Layout withRowGroupRows(int rows) {
-        requireParquet("row groups");
-        return new Layout(format, order, rows, pageRows, codec);
+        return new Layout(format, order, rows, pageRows, fileRows, settings, columns);
     }
 
     public Layout withPageRows(int rows) {
-        requireParquet("pages");
-        return new Layout(format, order, rowGroupRows, rows, codec);
+        return new Layout(format, order, rowGroupRows, rows, fileRows, settings, columns);
     }
 
-    public Layout withCodec(Codec newCodec) {
-        return new Layout(format, order, rowGroupRows, pageRows, newCodec);
+    public Layout withCodec(Codec codec) {
+        return new Layout(
+                format,
+                order,
+                rowGroupRows,
+                pageRows,
+                fileRows,
+                new ColumnSettings(codec, null, null, null, null).over(settings),
+                columns);
     }
 
-    private void requireParquet(String parts) {
-        if (format != FileFormat.PARQUET) {
-            throw new BadRequestException("only Parquet has " + parts + "; " + format.label() + " does not");
-        }
+    /** The file's settings, with its codec filled in: snappy for Parquet, and none for the others. */
+    public ColumnSettings fileSettings() {
+        return settings.over(new ColumnSettings(
+                format == FileFormat.PARQUET ? Codec.SNAPPY : Codec.UNCOMPRESSED, null, null, null, null));
+    }
+
+    /** The settings of each column of a schema. */
+    public List<ColumnSettings> settingsOf(Schema schema) {
+        ColumnSettings[] all = new ColumnSettings[schema.size()];
+        Arrays.fill(all, fileSettings());
+        Schema whole = new Schema(schema.columns());
+        columns.forEach(
+                (name, own) -> all[whole.find(name).orElseThrow(() -> whole.unknown(name))] = own.over(fileSettings()));
+        return List.of(all);
     }
 }

@@ -1,37 +1,177 @@
 package dev.pqlab.writer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sort.SortKey;
+import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.writer.format.AvroOutput;
 import dev.pqlab.writer.format.CsvOutput;
+import dev.pqlab.writer.format.FormatOutput;
 import dev.pqlab.writer.format.ParquetOutput;
+import dev.pqlab.writer.order.OrderKeys;
 import dev.pqlab.writer.order.SortedRows;
+import java.io.BufferedWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
- * Writes a table to a file. The same rows and layout give the same bytes, whatever the threads and memory.
+ * Writes a table to a file, or to a folder of files. The same rows and layout give the same bytes, whatever the threads
+ * and memory.
  *
- * @param sortMemoryBytes what sorting may hold before it spills to a hidden file beside the target
+ * @param sortMemoryBytes what sorting may hold before it spills to a hidden folder beside the target
  */
 public record TableWriter(Workers workers, long sortMemoryBytes) {
-    /** All cores, and a third of the heap for sorting: growing arrays briefly take more than they hold. */
+    private static final Pattern PART_NAME = Pattern.compile("part-\\d{5,}\\.(parquet|csv|avro)");
+
+    /** All cores, and a third of the heap for sorting: joining and encoding columns take more beside it. */
     public static TableWriter standard() {
         return new TableWriter(Workers.allCores(), Runtime.getRuntime().maxMemory() / 3);
     }
 
-    /** Replaces the target only when the whole file is written. */
+    /** Throws if the layout asks for something that a table of this schema cannot be given. */
+    public static void check(Schema schema, Layout layout) {
+        layout.order().keys(schema);
+        try {
+            open(schema, Map.of(), layout, List.of(), OutputStream.nullOutputStream(), Workers.allCores());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public void write(BatchSource table, Layout layout, Path target) {
-        BatchSource rows = layout.order()
-                .keys(table.schema())
-                .<BatchSource>map(keys -> new SortedRows(table, keys, sortMemoryBytes, target, workers))
-                .orElse(table);
-        AtomicFile.write(target, out -> {
-            switch (layout.format()) {
-                case PARQUET -> ParquetOutput.write(rows, layout, out, workers);
-                case AVRO -> AvroOutput.write(rows, layout.codec(), out);
-                case CSV -> CsvOutput.write(rows, out);
+        write(table, layout, target, Progress.NONE, written -> {});
+    }
+
+    /** Replaces the target only when all of it is written, and the check has been given the new content's hidden path. */
+    public void write(BatchSource table, Layout layout, Path target, Progress progress, Consumer<Path> check) {
+        check(table.schema(), layout);
+        requireReplaceable(layout, target);
+        Optional<OrderKeys> keys = layout.order().keys(table.schema());
+        AtomicFile.replace(target, staging -> {
+            BatchSource rows = keys.<BatchSource>map(order ->
+                            new SortedRows(table, order, sortMemoryBytes, staging.scratch(), workers, progress))
+                    .orElse(table);
+            try (Parts parts = new Parts(
+                    table, layout, keys.map(OrderKeys::leadingColumns).orElse(List.of()), staging.content())) {
+                rows.forEach(parts::add);
+                parts.finish();
             }
+            check.accept(staging.content());
         });
+    }
+
+    /** A folder is replaced whole, so it must hold nothing but the parts of an earlier write. */
+    private static void requireReplaceable(Layout layout, Path target) {
+        if (Files.exists(target) && Files.isDirectory(target) != (layout.fileRows() != null)) {
+            throw new StorageException(
+                    target,
+                    layout.fileRows() == null
+                            ? "is a folder, not a file"
+                            : "is a file, and rows for each file make a folder");
+        }
+        for (String name : Objects.requireNonNullElse(target.toFile().list(), new String[0])) {
+            if (!PART_NAME.matcher(name).matches()) {
+                throw new StorageException(
+                        target, "holds " + name + ", which pqlab did not write, so the folder is not replaced");
+            }
+        }
+    }
+
+    private static FormatOutput open(
+            Schema schema,
+            Map<String, String> metadata,
+            Layout layout,
+            List<SortKey> sortedBy,
+            OutputStream out,
+            Workers workers)
+            throws IOException {
+        Codec codec = requireNonNull(layout.fileSettings().codec());
+        int level = codec.level(layout.fileSettings().level());
+        return switch (layout.format()) {
+            case PARQUET -> new ParquetOutput(schema, metadata, layout, sortedBy, out, workers);
+            case AVRO -> new AvroOutput(schema, metadata, codec, level, out);
+            case CSV -> new CsvOutput(schema, new BufferedWriter(new OutputStreamWriter(out, UTF_8)));
+        };
+    }
+
+    /** The one file, or the numbered files of a folder. There is always at least one. */
+    private final class Parts implements Closeable {
+        private final BatchSource table;
+        private final Layout layout;
+        private final List<SortKey> sortedBy;
+        private final Path content;
+        private final long fileRows;
+        private OutputStream stream = OutputStream.nullOutputStream();
+        private FormatOutput output;
+        private int files;
+        private long rowsInFile;
+
+        Parts(BatchSource table, Layout layout, List<SortKey> sortedBy, Path content) throws IOException {
+            this.table = table;
+            this.layout = layout;
+            this.sortedBy = sortedBy;
+            this.content = layout.fileRows() == null ? content : Files.createDirectory(content);
+            fileRows = Objects.requireNonNullElse(layout.fileRows(), Long.MAX_VALUE);
+            output = next();
+        }
+
+        private FormatOutput next() throws IOException {
+            stream = AtomicFile.create(
+                    layout.fileRows() == null
+                            ? content
+                            : content.resolve(String.format(
+                                    Locale.ROOT,
+                                    "part-%05d.%s",
+                                    files++,
+                                    layout.format().label())));
+            rowsInFile = 0;
+            return open(table.schema(), table.metadata(), layout, sortedBy, stream, workers);
+        }
+
+        void add(Batch batch) {
+            try {
+                for (int from = 0; from < batch.size(); ) {
+                    if (rowsInFile == fileRows) {
+                        finish();
+                        output = next();
+                    }
+                    int count = (int) Math.min(batch.size() - from, fileRows - rowsInFile);
+                    output.accept(batch.slice(from, count));
+                    from += count;
+                    rowsInFile += count;
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        void finish() throws IOException {
+            output.finish();
+            close();
+        }
+
+        @Override
+        public void close() throws IOException {
+            stream.close();
+        }
     }
 }

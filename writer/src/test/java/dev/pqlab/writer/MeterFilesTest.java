@@ -72,6 +72,9 @@ class MeterFilesTest {
             assertThat(DuckDbRows.of("SELECT concat_ws(',', *COLUMNS(*)) FROM read_parquet(?)", parquet))
                     .isEqualTo(rows);
             assertThat(readWithParquetAvro(parquet)).isEqualTo(rows);
+            if (codec == Codec.LZ4_RAW) {
+                continue;
+            }
             try (DataFileReader<GenericRecord> avro = new DataFileReader<>(
                     write(Layout.of(FileFormat.AVRO).withOrder(order).withCodec(codec))
                             .toFile(),

@@ -1,5 +1,8 @@
 package dev.pqlab.analysis.experiment;
 
+import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.reader.ReaderProfile;
@@ -7,7 +10,10 @@ import dev.pqlab.writer.Layout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +33,22 @@ public record Experiment(
         Map<String, SqlStatement> queries,
         List<ReaderProfile> readers,
         List<View> views) {
-    /** A layout, and the name of the file that it is written to. */
-    public record Target(String file, Layout layout) {}
+    /** A layout, and the name of the file or folder that it is written to. */
+    public record Target(String file, Layout layout) {
+        private static final Pattern FILE_NAME =
+                Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,199}\\.(parquet|csv|avro)");
+
+        static Target of(String name, LayoutEntry entry) {
+            Optional<FileFormat> format = entry.namedFormat();
+            String file = Objects.requireNonNullElse(
+                    entry.file(), name + "." + format.orElse(FileFormat.PARQUET).label());
+            if (!FILE_NAME.matcher(file).matches() || (format.isPresent() && !format.equals(FileFormat.ofName(file)))) {
+                throw new BadRequestException(
+                        "\"file\" must be a plain name that ends in its format: .parquet, .csv or .avro");
+            }
+            return new Target(file, entry.layout(FileFormat.ofName(file).orElseThrow()));
+        }
+    }
 
     /** One query on one layout with one reader, by their names. */
     public record Read(String query, String layout, String reader) {}

@@ -2,6 +2,7 @@ package dev.pqlab.analysis.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.config.LayoutEntry;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
@@ -40,7 +41,7 @@ record ExperimentFile(
     record TableEntry(
             @Nullable String name,
             @Nullable String generate,
-            @Nullable Integer scale,
+            @Nullable Double scale,
             @Nullable String path) {}
 
     record ViewEntry(
@@ -67,12 +68,11 @@ record ExperimentFile(
         TableSource input = source.path() == null ? null : new TableSource(folder.resolve(source.path()), csv, notes);
         BatchSource generated = source.generate() == null
                 ? null
-                : Datasets.named(source.generate(), Objects.requireNonNullElse(source.scale(), 1));
+                : Datasets.named(source.generate(), Objects.requireNonNullElse(source.scale(), 1.0));
         Map<String, Experiment.Target> targets = each(
                 "layouts",
                 layouts,
-                (key, entry) ->
-                        Objects.requireNonNullElse(entry, LayoutEntry.DEFAULTS).target(key));
+                (key, entry) -> Experiment.Target.of(key, Objects.requireNonNullElse(entry, LayoutEntry.DEFAULTS)));
         requireDistinct(
                 "the layouts' files",
                 targets.values().stream().map(Experiment.Target::file).toList());

@@ -2,13 +2,14 @@ package dev.pqlab.analysis.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
@@ -19,8 +20,6 @@ import dev.pqlab.reader.log.AnswerFingerprint;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogWriter;
 import dev.pqlab.writer.TableWriter;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,31 +65,16 @@ public final class ExperimentRun {
         });
         Path input = experiment.input();
         for (Experiment.Target target : experiment.layouts().values()) {
-            target.layout().order().keys(rows.schema());
-            if (input != null && resolved(out.resolve(target.file())).startsWith(resolved(input))) {
-                throw new BadRequestException(out.resolve(target.file())
-                        + " would replace or join the experiment's own input; choose another --out");
+            TableWriter.check(rows.schema(), target.layout());
+            if (input != null) {
+                Rewrite.requireApart(input, out.resolve(target.file()));
             }
-        }
-    }
-
-    /** A path with the links in its existing part followed. */
-    private static Path resolved(Path path) {
-        Path absolute = path.toAbsolutePath();
-        try {
-            return Files.exists(absolute)
-                    ? absolute.toRealPath()
-                    : resolved(requireNonNull(absolute.getParent()))
-                            .resolve(absolute.getFileName())
-                            .normalize();
-        } catch (IOException e) {
-            throw new StorageException(path, e);
         }
     }
 
     private void write(String name, Experiment.Target target) {
         Path file = out.resolve(target.file());
-        TableWriter.standard().write(rows, target.layout(), file);
+        Rewrite.standard(Progress.NONE).run(rows, target.layout(), file);
         fileBytes.put(name, file.toFile().length());
     }
 

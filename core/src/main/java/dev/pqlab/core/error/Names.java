@@ -1,5 +1,6 @@
 package dev.pqlab.core.error;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -16,6 +17,19 @@ public final class Names {
     /** For example: {@code unknown column "regoin"; did you mean "region"?} */
     public static BadRequestException unknown(String what, String name, Collection<String> known) {
         return new BadRequestException("unknown %s \"%s\"%s".formatted(what, name, hint(name, known)));
+    }
+
+    /** The constant whose name this is, in any letter case and with - or _. */
+    public static <E extends Enum<E>> E constant(String what, String name, E[] constants) {
+        return Arrays.stream(constants)
+                .filter(constant -> constant.name().equalsIgnoreCase(name.replace('-', '_')))
+                .findFirst()
+                .orElseThrow(() -> unknown(
+                        what,
+                        name,
+                        Arrays.stream(constants)
+                                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                                .toList()));
     }
 
     /** The nearest known name if one is close, else a list of them, to append to a message. */

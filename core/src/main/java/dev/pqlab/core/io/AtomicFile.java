@@ -7,23 +7,13 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/**
- * Writes a file so that its name only ever holds the old content or all of the new. The bytes go to a hidden file
- * beside it, which is removed on failure or interruption, or by the next write to that folder after a kill.
- */
+/** Writes a file so that its name only ever holds the old content or all of the new. */
 public final class AtomicFile {
-    private static final Pattern TEMPORARY_NAME = Pattern.compile("\\.pqlab-(\\d{1,18})-\\d+\\.tmp");
     private static final int BUFFER_BYTES = 1 << 16;
-    private static final AtomicLong SEQUENCE = new AtomicLong();
 
     private AtomicFile() {}
 
@@ -33,21 +23,28 @@ public final class AtomicFile {
         void writeTo(OutputStream out) throws IOException;
     }
 
+    /** Prepares a file or folder at the staging's content path. */
+    @FunctionalInterface
+    public interface Preparation {
+        void prepare(Staging staging) throws IOException;
+    }
+
     public static void write(Path target, Content content) {
         if (Files.isDirectory(target)) {
             throw new StorageException(target, "is a folder, not a file");
         }
-        try {
-            Path temporary = temporaryBeside(target);
-            try {
-                try (OutputStream out = new BufferedOutputStream(
-                        Files.newOutputStream(temporary, StandardOpenOption.CREATE_NEW), BUFFER_BYTES)) {
-                    content.writeTo(out);
-                }
-                Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(temporary);
+        replace(target, staging -> {
+            try (OutputStream out = create(staging.content())) {
+                content.writeTo(out);
             }
+        });
+    }
+
+    /** Replaces the target only if the preparation ends normally. */
+    public static void replace(Path target, Preparation preparation) {
+        try (Staging staging = new Staging(target)) {
+            preparation.prepare(staging);
+            staging.publish();
         } catch (IOException e) {
             throw new StorageException(target, e);
         } catch (UncheckedIOException e) {
@@ -55,31 +52,7 @@ public final class AtomicFile {
         }
     }
 
-    /** An unused hidden name in the target's folder, which is created if need be. The file dies with the process. */
-    public static Path temporaryBeside(Path target) throws IOException {
-        Path folder = requireNonNull(target.toAbsolutePath().getParent());
-        if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-        }
-        removeLeftovers(folder);
-        Path temporary =
-                folder.resolve(".pqlab-" + ProcessHandle.current().pid() + "-" + SEQUENCE.incrementAndGet() + ".tmp");
-        // A killed process may have had this one's id.
-        Files.deleteIfExists(temporary);
-        temporary.toFile().deleteOnExit();
-        return temporary;
-    }
-
-    private static void removeLeftovers(Path folder) throws IOException {
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
-            for (Path file : files) {
-                Matcher name = TEMPORARY_NAME.matcher(String.valueOf(file.getFileName()));
-                if (name.matches()
-                        && ProcessHandle.of(Long.parseLong(name.group(1))).isEmpty()) {
-                    // Best effort: in a shared folder it may be another user's.
-                    file.toFile().delete();
-                }
-            }
-        }
+    public static OutputStream create(Path file) throws IOException {
+        return new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), BUFFER_BYTES);
     }
 }

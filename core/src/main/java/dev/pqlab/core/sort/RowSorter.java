@@ -1,10 +1,12 @@
 package dev.pqlab.core.sort;
 
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.ValueIds;
+import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
@@ -33,21 +35,25 @@ public final class RowSorter {
     public static int[] order(Batch rows, List<SortKey> keys) {
         RowSorter sorter = new RowSorter(rows.size());
         for (int index = keys.size() - 1; index >= 0; index--) {
-            sorter.sortBy(rows.column(keys.get(index).column()).flat(), keys.get(index));
+            sorter.sortBy(rows.column(keys.get(index).column()), keys.get(index));
         }
         return sorter.order;
     }
 
-    private void sortBy(FlatVector column, SortKey key) {
+    private void sortBy(Vector values, SortKey key) {
+        int[] ids = values instanceof DictionaryVector encoded ? encoded.ids() : null;
+        FlatVector column = values instanceof DictionaryVector encoded
+                ? encoded.dictionary().entries()
+                : values.flat();
         long[] ranks = ranks(column);
         long flip = key.descending() ? -1 : 0;
         for (int i = 0; i < order.length; i++) {
-            codes[i] = ranks[order[i]] ^ flip;
+            codes[i] = ranks[ids == null ? order[i] : ids[order[i]]] ^ flip;
         }
         sortByCodes();
-        if (column.hasNulls()) {
+        if (values.mayHaveNulls()) {
             for (int i = 0; i < order.length; i++) {
-                codes[i] = column.isNull(order[i]) == key.nullsFirst() ? 0 : 1;
+                codes[i] = column.isNull(ids == null ? order[i] : ids[order[i]]) == key.nullsFirst() ? 0 : 1;
             }
             sortByCodes();
         }

@@ -25,7 +25,7 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
         return 0;
     }
 
-    private int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+    public int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
         boolean leftNull = left.isNull(leftRow);
         boolean rightNull = right.isNull(rightRow);
         if (leftNull || rightNull) {

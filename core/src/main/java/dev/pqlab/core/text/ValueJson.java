@@ -42,7 +42,10 @@ public final class ValueJson {
             json.writeNull();
         } else if (shape != null) {
             try {
-                new ValueJson(Slices.read(shape.leaves(), (BytesVector) values, row), json)
+                new ValueJson(
+                                Slices.read(
+                                        shape.leaves(), (BytesVector) values, row, Slices.emptyEntries(shape.leaves())),
+                                json)
                         .field(shape, new Place(0, 0, 0), false);
             } catch (IndexOutOfBoundsException e) {
                 throw new DamagedDataException(

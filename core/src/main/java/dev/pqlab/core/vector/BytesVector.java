@@ -71,7 +71,7 @@ public final class BytesVector extends FlatVector {
         for (int i = 0; i < count; i++) {
             total += lengths[i];
         }
-        reserve(count, (int) Math.min(total, Integer.MAX_VALUE));
+        reserve(count, total);
         byte[] target = data;
         int[] ends = offsets;
         int end = ends[size];
@@ -95,12 +95,12 @@ public final class BytesVector extends FlatVector {
         return first & ~(-1L >>> half >>> half);
     }
 
-    private void reserve(int rows, int bytes) {
+    void reserve(int rows, long bytes) {
         if (rows >= offsets.length - size) {
             offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 1L + rows));
         }
         if (bytes > data.length - SPARE_BYTES - offsets[size]) {
-            data = Arrays.copyOf(data, grown(data.length, (long) offsets[size] + bytes + SPARE_BYTES));
+            data = Arrays.copyOf(data, grown(data.length, offsets[size] + bytes + SPARE_BYTES));
         }
     }
 

@@ -27,6 +27,7 @@ public final class DictionaryVector implements Vector {
         return ids;
     }
 
+    @Override
     public boolean mayHaveNulls() {
         return mayHaveNulls;
     }

@@ -137,4 +137,9 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
         }
         return (int) Math.min(largestArray, Math.max(needed, capacity + (capacity >> 1) + 16L));
     }
+
+    @Override
+    public final boolean mayHaveNulls() {
+        return hasNulls();
+    }
 }

@@ -36,4 +36,9 @@ public record RunVector(FlatVector single, int size) implements Vector {
     public Vector copy() {
         return this;
     }
+
+    @Override
+    public boolean mayHaveNulls() {
+        return single.hasNulls();
+    }
 }

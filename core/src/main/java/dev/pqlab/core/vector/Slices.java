@@ -5,7 +5,6 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -19,8 +18,15 @@ public final class Slices {
 
     private ByteBuffer bytes = ByteBuffer.allocate(256);
 
-    /** The entries of one leaf within one value; those that are not defined have a null value. */
-    public record Entries(IntList repetitions, IntList definitions, FlatVector values) {}
+    /** The entries of one leaf; those that are not defined have a null value. */
+    public record Entries(IntList repetitions, IntList definitions, FlatVector values) {
+        /** Adds the entry of a value that is null as a whole. */
+        public void addAbsent() {
+            repetitions.add(0);
+            definitions.add(0);
+            values.appendNull();
+        }
+    }
 
     /** Adds an entry that has no value. */
     public void add(int repetition, int definition) {
@@ -64,19 +70,23 @@ public final class Slices {
         return built.data()[built.start(row) + 1];
     }
 
-    /** The entries of each leaf of a row that is not null. */
-    public static List<Entries> read(List<Shape.Leaf> leaves, BytesVector built, int row) {
+    public static List<Entries> emptyEntries(List<Shape.Leaf> leaves) {
+        return leaves.stream()
+                .map(leaf -> new Entries(new IntArrayList(), new IntArrayList(), FlatVector.of(leaf.type(), 1)))
+                .toList();
+    }
+
+    /** Adds to each leaf's entries those of a row that is not null, and returns them. */
+    public static List<Entries> read(List<Shape.Leaf> leaves, BytesVector built, int row, List<Entries> all) {
         ByteBuffer in = ByteBuffer.wrap(built.data(), built.start(row), built.length(row));
-        List<Entries> all = new ArrayList<>();
-        for (Shape.Leaf leaf : leaves) {
-            Entries entries = new Entries(new IntArrayList(), new IntArrayList(), FlatVector.of(leaf.type(), 1));
+        for (int leaf = 0; leaf < leaves.size(); leaf++) {
+            Entries entries = all.get(leaf);
             do {
                 entries.repetitions().add(in.get());
                 int definition = in.get();
                 entries.definitions().add(definition);
-                readValue(in, definition == leaf.defined(), entries.values());
+                readValue(in, definition == leaves.get(leaf).defined(), entries.values());
             } while (in.hasRemaining() && in.get(in.position()) != 0);
-            all.add(entries);
         }
         return all;
     }

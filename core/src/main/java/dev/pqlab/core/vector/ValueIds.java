@@ -1,7 +1,11 @@
 package dev.pqlab.core.vector;
 
 import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct values of a column from zero, in order of first appearance. Null is a value like any other. */
@@ -9,6 +13,7 @@ public final class ValueIds {
     private static final int UNSEEN = -1;
 
     private final FlatVector distinct;
+    private final boolean keepsBits;
     /** Open addressing. A slot holds a hash in its high half and the id plus one in its low half; zero is free. */
     private long[] slots = new long[64];
 
@@ -16,8 +21,36 @@ public final class ValueIds {
     private @Nullable Dictionary lastDictionary;
     private int[] idOfEntry = {};
 
+    /** Values are distinct as SQL sees them. */
     public ValueIds(FlatVector empty) {
+        this(empty, false);
+    }
+
+    private ValueIds(FlatVector empty, boolean keepsBits) {
         distinct = empty;
+        this.keepsBits = keepsBits && empty instanceof DoubleVector;
+    }
+
+    /** For storing values: -0.0 and 0.0 stay apart. */
+    public static ValueIds keepingBits(FlatVector empty) {
+        return new ValueIds(empty, true);
+    }
+
+    /** The ids of some pieces end to end, or empty as soon as the distinct values are too many. */
+    public Optional<int[]> assignAll(List<Vector> pieces, Predicate<FlatVector> tooMany) {
+        int[] all = new int[pieces.stream().mapToInt(Vector::size).sum()];
+        int[] ids = {};
+        int at = 0;
+        for (Vector piece : pieces) {
+            ids = IntArrays.ensureCapacity(ids, piece.size(), 0);
+            assign(piece, ids);
+            System.arraycopy(ids, 0, all, at, piece.size());
+            at += piece.size();
+            if (tooMany.test(distinct)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(all);
     }
 
     /** The value of each id. */
@@ -77,7 +110,7 @@ public final class ValueIds {
         int mask = slots.length - 1;
         int slot = hash & mask;
         for (long held = slots[slot]; held != 0; slot = (slot + 1) & mask, held = slots[slot]) {
-            if ((int) (held >>> 32) == hash && distinct.compare((int) held - 1, values, row) == 0) {
+            if ((int) (held >>> 32) == hash && isSame((int) held - 1, values, row)) {
                 return (int) held - 1;
             }
         }
@@ -87,6 +120,13 @@ public final class ValueIds {
             grow();
         }
         return distinct.size() - 1;
+    }
+
+    private boolean isSame(int id, FlatVector values, int row) {
+        return keepsBits
+                ? Double.doubleToRawLongBits(((DoubleVector) distinct).values()[id])
+                        == Double.doubleToRawLongBits(((DoubleVector) values).values()[row])
+                : distinct.compare(id, values, row) == 0;
     }
 
     private void grow() {

@@ -4,6 +4,9 @@ package dev.pqlab.core.vector;
 public sealed interface Vector permits FlatVector, DictionaryVector, RunVector {
     int size();
 
+    /** False only if no row is null. */
+    boolean mayHaveNulls();
+
     /** The same values, one slot for each row. The result may share this vector's arrays. */
     FlatVector flat();
 

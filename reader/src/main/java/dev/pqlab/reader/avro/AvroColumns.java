@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -154,7 +155,12 @@ final class AvroColumns {
         private FieldDecoder generic(int index, IntFunction<@Nullable FlatVector> destination) {
             org.apache.avro.Schema declared = fields.get(index).schema();
             GenericDatumReader<@Nullable Object> reader =
-                    new GenericDatumReader<>(declared, declared, new GenericData().setFastReaderEnabled(false));
+                    new GenericDatumReader<>(declared, declared, new GenericData().setFastReaderEnabled(false)) {
+                        @Override
+                        protected Object newMap(@Nullable Object old, int size) {
+                            return new LinkedHashMap<>();
+                        }
+                    };
             int[] sources = IntStream.range(0, paths.size())
                     .filter(source -> paths.get(source).get(0) == index && destination.apply(source) != null)
                     .toArray();

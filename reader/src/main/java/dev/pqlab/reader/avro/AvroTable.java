@@ -25,12 +25,15 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
@@ -44,6 +47,7 @@ public final class AvroTable extends RowTable {
     private final byte[] header;
     private final String codec;
     private final AvroColumns columns;
+    private final Map<String, String> metadata = new TreeMap<>();
 
     /** A block's bytes run from its count to its marker; its records start at {@code dataStart} within them. */
     private record Block(long offset, Slice bytes, int dataStart, long firstRow, long rows) {}
@@ -59,6 +63,9 @@ public final class AvroTable extends RowTable {
                 throw new UnsupportedDataException(input.location(), "the Avro file does not hold records with fields");
             }
             columns = new AvroColumns(file.getSchema());
+            file.getMetaKeys().stream()
+                    .filter(key -> !DataFileWriter.isReservedMeta(key))
+                    .forEach(key -> metadata.put(key, file.getMetaString(key)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -97,6 +104,11 @@ public final class AvroTable extends RowTable {
     @Override
     public Schema schema() {
         return columns.schema();
+    }
+
+    @Override
+    public Map<String, String> metadata() {
+        return metadata;
     }
 
     @Override

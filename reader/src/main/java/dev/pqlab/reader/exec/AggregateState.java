@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.expression.Aggregate;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.RunVector;
@@ -50,7 +49,7 @@ final class AggregateState {
             distinct.assign(Batch.of(List.of(owners, values), size), new int[size]);
             return;
         }
-        if (mayHaveNulls(values)) {
+        if (values.mayHaveNulls()) {
             FlatVector flat = values.flat();
             for (int row = 0; row < size; row++) {
                 nulls[groups == null ? onlyGroup : groups[row]] += flat.isNull(row) ? 1 : 0;
@@ -61,13 +60,6 @@ final class AggregateState {
         } else if (accumulator != null && groups != null) {
             accumulator.add(values.flat(), groups);
         }
-    }
-
-    private static boolean mayHaveNulls(Vector values) {
-        if (values instanceof DictionaryVector encoded) {
-            return encoded.mayHaveNulls();
-        }
-        return (values instanceof RunVector run ? run.single() : values.flat()).hasNulls();
     }
 
     private static LongVector asVector(int size, IntUnaryOperator groupOfRow) {

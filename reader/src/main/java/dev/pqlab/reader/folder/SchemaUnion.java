@@ -19,6 +19,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Unites the columns of a folder's files by name, widening their types, and adds the partition columns. */
 final class SchemaUnion {
@@ -34,9 +37,12 @@ final class SchemaUnion {
     /** Names that differ only in letter case are one column, unless a single file has both. */
     private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+    private int files;
+
     void add(Table table, String file) {
         Schema schema = table.schema();
         Set<String> own = new HashSet<>();
+        Set<String> present = new HashSet<>();
         IntStream.range(0, schema.sources())
                 .forEach(index -> own.add(schema.column(index).name()));
         for (int index = 0; index < schema.sources(); index++) {
@@ -47,14 +53,40 @@ final class SchemaUnion {
             boolean blank = table instanceof CsvTable csv && csv.isUntyped(index);
             Column before = all.get(name);
             if (before == null || (!blank && untyped.remove(name))) {
-                all.put(name, new Column(name, column.type(), true));
+                all.put(name, new Column(name, column.type(), column.nullable() || files > 0, column.parquetType()));
                 if (blank) {
                     untyped.add(name);
                 }
             } else if (!blank) {
-                all.put(name, new Column(name, unite(before, column.type(), table instanceof CsvTable, file), true));
+                ColumnType united = unite(before, column.type(), table instanceof CsvTable, file);
+                // A fixed length, say, holds for the folder only if it holds for every file.
+                boolean alike = united.equals(before.type())
+                        && united.equals(column.type())
+                        && isStoredAlike(before.parquetType(), column.parquetType());
+                all.put(
+                        name,
+                        new Column(
+                                name,
+                                united,
+                                before.nullable() || column.nullable(),
+                                alike ? before.parquetType() : null));
             }
+            present.add(name);
         }
+        columns.replaceAll((name, column) ->
+                present.contains(name) ? column : new Column(name, column.type(), true, column.parquetType()));
+        files++;
+    }
+
+    private static boolean isStoredAlike(@Nullable Type one, @Nullable Type other) {
+        if (one == null || other == null || !one.isPrimitive() || !other.isPrimitive()) {
+            return Objects.equals(one, other);
+        }
+        PrimitiveType a = one.asPrimitiveType();
+        PrimitiveType b = other.asPrimitiveType();
+        return a.getPrimitiveTypeName() == b.getPrimitiveTypeName()
+                && a.getTypeLength() == b.getTypeLength()
+                && Objects.equals(a.getLogicalTypeAnnotation(), b.getLogicalTypeAnnotation());
     }
 
     private ColumnType unite(Column before, ColumnType type, boolean inferred, String file) {
@@ -81,14 +113,14 @@ final class SchemaUnion {
         return new Schema(List.copyOf(columns.values()), List.copyOf(fields.values()));
     }
 
-    Schema withPartitions(List<FolderFile> files) {
+    Schema withPartitions(List<FolderFile> members) {
         List<Column> all = new ArrayList<>(columns.values());
-        files.stream()
+        members.stream()
                 .flatMap(file -> file.partitionNames().stream())
                 .distinct()
                 .filter(name -> !spellings.containsKey(name))
                 .forEach(name -> {
-                    List<String> values = files.stream()
+                    List<String> values = members.stream()
                             .map(file -> file.partitions().get(name))
                             .filter(Objects::nonNull)
                             .toList();

@@ -1,7 +1,6 @@
 package dev.pqlab.reader.log;
 
 import dev.pqlab.core.error.Names;
-import java.util.Arrays;
 import java.util.Locale;
 
 /** Every measure of a read, declared once for logs, JSON and tables. */
@@ -36,12 +35,6 @@ public enum Counter {
     }
 
     public static Counter named(String key) {
-        return Arrays.stream(values())
-                .filter(counter -> counter.key().equals(key))
-                .findFirst()
-                .orElseThrow(() -> Names.unknown(
-                        "counter",
-                        key,
-                        Arrays.stream(values()).map(Counter::key).toList()));
+        return Names.constant("counter", key, values());
     }
 }

@@ -10,10 +10,13 @@ import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.schema.MessageType;
@@ -134,6 +137,24 @@ public final class Footer {
 
     public @Nullable String createdBy() {
         return metadata.getCreated_by();
+    }
+
+    /** A key may have no value. */
+    Map<String, String> keysAndValues() {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        if (metadata.isSetKey_value_metadata()) {
+            metadata.getKey_value_metadata().forEach(pair -> pairs.put(pair.getKey(), pair.getValue()));
+        }
+        return pairs;
+    }
+
+    /** The fields whose logical type is newer than the library. */
+    public List<String> unknownLogicalTypes() {
+        return metadata.getSchema().stream()
+                .filter(field ->
+                        field.isSetLogicalType() && field.getLogicalType().getSetField() == null)
+                .map(SchemaElement::getName)
+                .toList();
     }
 
     /** Where the footer starts in the file. */

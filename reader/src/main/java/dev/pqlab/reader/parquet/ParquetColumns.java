@@ -69,7 +69,11 @@ public final class ParquetColumns {
         if (parentRepetition == 0) {
             ColumnType columnType =
                     type.isPrimitive() && repetition == 0 ? requireNonNull(shape.type()) : ColumnType.nested(shape);
-            Column column = new Column(path, columnType, parentDefinition > 0 || occurs == Shape.Repetition.OPTIONAL);
+            Column column = new Column(
+                    path,
+                    columnType,
+                    parentDefinition > 0 || occurs == Shape.Repetition.OPTIONAL,
+                    depth == 1 ? type : null);
             (depth == 1 ? columns : fields)
                     .add(new Source(column, List.copyOf(leaves.subList(firstLeaf, leaves.size())), parentDefinition));
         }

@@ -7,6 +7,7 @@ import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import java.util.Iterator;
+import java.util.Map;
 
 /** A Parquet file, read by the vectorized scan. */
 public record ParquetTable(CountedInput input, Footer footer) implements Table {
@@ -28,5 +29,10 @@ public record ParquetTable(CountedInput input, Footer footer) implements Table {
     @Override
     public void close() {
         input.close();
+    }
+
+    @Override
+    public Map<String, String> metadata() {
+        return footer.keysAndValues();
     }
 }

@@ -3,6 +3,7 @@ package dev.pqlab.reader.scan;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.reader.log.Ledger;
 import java.util.Iterator;
+import java.util.Map;
 
 /** An open table, good for one scan. */
 public interface Table extends AutoCloseable {
@@ -10,6 +11,11 @@ public interface Table extends AutoCloseable {
 
     /** The number of rows, which some formats must read the file to learn. */
     long rows(Ledger ledger);
+
+    /** The keys and values that a file holds beside its rows. */
+    default Map<String, String> metadata() {
+        return Map.of();
+    }
 
     /** The matching rows in pieces, in the table's order. Nothing is read until the first piece is asked for. */
     Iterator<Morsel> scan(Scan scan);

@@ -4,7 +4,6 @@ import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
@@ -18,6 +17,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -29,40 +30,56 @@ import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
 
 /** An Avro container file of flat records. */
-public final class AvroOutput {
+public final class AvroOutput implements FormatOutput {
     /** The library would draw a random marker, and no two files would be the same. */
     private static final byte[] SYNC_MARKER = HexFormat.of().parseHex("9f3c71d2a85e04b6c7e1582f6bd0934a");
 
-    private AvroOutput() {}
+    private static final int UUID_BYTES = 16;
 
-    public static void write(BatchSource rows, Codec codec, OutputStream out) throws IOException {
-        List<Column> columns = rows.schema().columns();
-        List<Schema> types = columns.stream().map(AvroOutput::typeOf).toList();
-        ByteArrayOutputStream record = new ByteArrayOutputStream();
-        BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(record, null);
-        try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
-            file.setCodec(codecOf(codec)).create(recordOf(columns, types), out, SYNC_MARKER);
-            rows.forEach(batch -> {
-                Batch flat = batch.flat();
-                try {
-                    for (int row = 0; row < flat.size(); row++) {
-                        for (int index = 0; index < columns.size(); index++) {
-                            encode(
-                                    columns.get(index),
-                                    types.get(index).getType(),
-                                    flat.column(index).flat(),
-                                    row,
-                                    encoder);
-                        }
-                        encoder.flush();
-                        file.appendEncoded(ByteBuffer.wrap(record.toByteArray()));
-                        record.reset();
-                    }
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
+    private final List<Column> columns;
+    private final List<Schema> types;
+    private final ByteArrayOutputStream record = new ByteArrayOutputStream();
+    private final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(record, null);
+    private final DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>());
+
+    public AvroOutput(
+            dev.pqlab.core.schema.Schema schema, Map<String, String> metadata, Codec codec, int level, OutputStream out)
+            throws IOException {
+        columns = schema.columns();
+        types = columns.stream().map(AvroOutput::typeOf).toList();
+        metadata.forEach((key, value) -> {
+            if (!DataFileWriter.isReservedMeta(key)) {
+                file.setMeta(key, Objects.requireNonNullElse(value, ""));
+            }
+        });
+        file.setCodec(codecOf(codec, level)).create(recordOf(columns, types), out, SYNC_MARKER);
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        Batch flat = batch.flat();
+        try {
+            for (int row = 0; row < flat.size(); row++) {
+                for (int index = 0; index < columns.size(); index++) {
+                    encode(
+                            columns.get(index),
+                            types.get(index).getType(),
+                            flat.column(index).flat(),
+                            row,
+                            encoder);
                 }
-            });
+                encoder.flush();
+                file.appendEncoded(ByteBuffer.wrap(record.toByteArray()));
+                record.reset();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        file.flush();
     }
 
     private static void encode(Column column, Schema.Type type, FlatVector values, int row, BinaryEncoder out)
@@ -72,6 +89,8 @@ public final class AvroOutput {
         }
         if (values.isNull(row)) {
             Storable.requireNullable(column);
+        } else if (values instanceof BytesVector bytes && type == Schema.Type.FIXED) {
+            out.writeFixed(bytes.data(), bytes.start(row), bytes.length(row));
         } else if (values instanceof BytesVector bytes) {
             out.writeBytes(bytes.data(), bytes.start(row), bytes.length(row));
         } else {
@@ -115,7 +134,8 @@ public final class AvroOutput {
             case FLOAT -> Schema.create(type.width() < Double.SIZE ? Schema.Type.FLOAT : Schema.Type.DOUBLE);
             case TEXT -> Schema.create(Schema.Type.STRING);
             case BINARY -> Schema.create(Schema.Type.BYTES);
-            case UUID, NESTED -> throw Storable.noSuchType(column, "Avro");
+            case UUID -> LogicalTypes.uuid().addToSchema(Schema.createFixed("uuid", null, null, UUID_BYTES));
+            case NESTED -> throw Storable.noSuchType(column, "Avro");
             case DATE -> logical(LogicalTypes.date(), Schema.Type.INT);
             case TIME ->
                 switch (type.scale()) {
@@ -139,12 +159,13 @@ public final class AvroOutput {
         return meaning.addToSchema(Schema.create(storage));
     }
 
-    private static CodecFactory codecOf(Codec codec) {
+    private static CodecFactory codecOf(Codec codec, int level) {
         return switch (codec) {
             case UNCOMPRESSED -> CodecFactory.nullCodec();
             case SNAPPY -> CodecFactory.snappyCodec();
-            case GZIP -> CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL);
-            case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL);
+            case GZIP -> CodecFactory.deflateCodec(level);
+            case ZSTD -> CodecFactory.zstandardCodec(level);
+            case LZ4_RAW -> throw new IllegalArgumentException("layouts refuse this codec for Avro");
         };
     }
 }

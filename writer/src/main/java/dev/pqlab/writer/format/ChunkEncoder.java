@@ -1,120 +1,238 @@
 package dev.pqlab.writer.format;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.schema.Column;
-import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.BytesVector;
-import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.core.vector.BatchPile;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.LongVector;
-import dev.pqlab.writer.Codec;
+import dev.pqlab.core.vector.ValueIds;
+import dev.pqlab.core.vector.Vector;
+import dev.pqlab.writer.ColumnSettings;
+import dev.pqlab.writer.ValueEncoding;
 import java.io.IOException;
-import java.util.Arrays;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes one column, a row group at a time. It shares nothing with other columns, so each can have a thread. */
+/**
+ * Encodes one column chunk. The pages' contents are made here, a vector at a time; the library adds their headers,
+ * checksums and indexes. It shares nothing with other chunks, so each can have a thread.
+ */
 final class ChunkEncoder {
-    private static final int FIRST_CODEC_BUFFER_BYTES = 1 << 14;
+    /** Any read of a chunk fetches its whole dictionary, so one that was not asked for stays this small. */
+    private static final long LARGEST_DICTIONARY_BYTES = 1 << 20;
 
-    private final int index;
-    private final Column column;
-    private final PrimitiveType type;
-    private final MessageType alone;
-    private final ParquetProperties properties;
-    private final CodecFactory codecs = new CodecFactory(new PlainParquetConfiguration(), FIRST_CODEC_BUFFER_BYTES);
-    private final CompressionCodecName codec;
-    private @Nullable Chunk chunk;
+    private final Plan plan;
+    private final LeafFormat format;
+    private final ColumnChunkPageWriteStore store;
+    private final PageWriter pages;
+    private final PageBuffer buffer = new PageBuffer();
+    private final ValueIds dictionary;
+    private final @Nullable BloomBuilder bloom;
+    /** Chosen by the first rows that have values. */
+    private @Nullable ValueEncoding encoding;
+    /** The entries that pages refer to; -1 if no page does. */
+    private int dictionarySize = -1;
 
-    private record Chunk(ColumnChunkPageWriteStore pages, ColumnWriteStore values) {}
-
-    ChunkEncoder(int index, Column column, PrimitiveType type, ParquetProperties properties, Codec codec) {
-        this.index = index;
-        this.column = column;
-        this.type = type;
-        this.alone = new MessageType("column", type);
-        this.properties = properties;
-        this.codec = CompressionCodecName.valueOf(codec.name());
-    }
-
-    /** Appends this encoder's column of a batch. */
-    void append(Batch batch) {
-        if (chunk == null) {
-            ColumnChunkPageWriteStore pages = ColumnChunkPageWriteStore.builder()
-                    .withCompressorProvider(unused -> codecs.getCompressor(codec))
-                    .withSchema(alone)
-                    .withAllocator(properties.getAllocator())
-                    .withColumnIndexTruncateLength(properties.getColumnIndexTruncateLength())
-                    .withPageWriteChecksumEnabled(properties.getPageWriteChecksumEnabled())
-                    .build();
-            chunk = new Chunk(pages, properties.newColumnWriteStore(alone, pages, pages));
-        }
-        ColumnWriteStore store = chunk.values();
-        ColumnWriter writer = store.getColumnWriter(alone.getColumns().get(0));
-        FlatVector values = batch.column(index).flat();
-        int defined = column.nullable() ? 1 : 0;
-        for (int row = 0; row < values.size(); row++) {
-            if (values.isNull(row)) {
-                Storable.requireNullable(column);
-                writer.writeNull(0, 0);
-            } else {
-                write(values, row, writer, defined);
+    /** How every chunk of one leaf is to be written. */
+    record Plan(
+            LeafFormat format,
+            MessageType alone,
+            ColumnSettings settings,
+            PageCompressor compressor,
+            @Nullable Integer pageRows) {
+        Plan {
+            ValueEncoding asked = settings.encoding();
+            Column column = format.column();
+            if (asked != null && !PageValues.allows(format, asked)) {
+                throw new BadRequestException(
+                        "column %s is %s, which cannot have the encoding %s; give it another under \"columns\" in a layout file"
+                                .formatted(
+                                        column.name(),
+                                        column.type(),
+                                        asked.name().toLowerCase(Locale.ROOT)));
             }
-            store.endRecord();
-        }
-    }
-
-    private void write(FlatVector values, int row, ColumnWriter writer, int defined) {
-        switch (type.getPrimitiveTypeName()) {
-            case BOOLEAN -> writer.write(((LongVector) values).values()[row] != 0, 0, defined);
-            case INT32 -> writer.write((int) ((LongVector) values).values()[row], 0, defined);
-            case INT64 -> writer.write(Storable.asLong(column, (LongVector) values, row), 0, defined);
-            case FLOAT -> writer.write((float) ((DoubleVector) values).values()[row], 0, defined);
-            case DOUBLE -> writer.write(((DoubleVector) values).values()[row], 0, defined);
-            case BINARY -> {
-                BytesVector bytes = (BytesVector) values;
-                writer.write(Binary.fromReusedByteArray(bytes.data(), bytes.start(row), bytes.length(row)), 0, defined);
+            if (Boolean.TRUE.equals(settings.bloom())
+                    && (format.storage() == PrimitiveTypeName.BOOLEAN || format.storage() == PrimitiveTypeName.INT96)) {
+                throw new BadRequestException("column " + column.name() + " is stored as " + format.storage()
+                        + ", which cannot have a bloom filter");
             }
-            case FIXED_LEN_BYTE_ARRAY, INT96 -> writer.write(signExtended((LongVector) values, row), 0, defined);
+        }
+
+        ColumnDescriptor leaf() {
+            return alone.getColumns().get(0);
         }
     }
 
-    private Binary signExtended(LongVector values, int row) {
-        byte[] digits = values.big(row).toByteArray();
-        byte[] padded = new byte[type.getTypeLength()];
-        if (digits.length > padded.length) {
-            throw Storable.tooLarge(column, values, row);
+    ChunkEncoder(Plan plan) {
+        this.plan = plan;
+        format = plan.format();
+        store = ColumnChunkPageWriteStore.builder()
+                .withCompressorProvider(unused -> plan.compressor())
+                .withSchema(plan.alone())
+                .withAllocator(HeapByteBufferAllocator.getInstance())
+                .withColumnIndexTruncateLength(ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH)
+                .withPageWriteChecksumEnabled(true)
+                .build();
+        pages = store.getPageWriter(plan.leaf());
+        dictionary = ValueIds.keepingBits(FlatVector.of(format.column().type(), 0));
+        bloom = Boolean.TRUE.equals(plan.settings().bloom())
+                ? new BloomBuilder(format, plan.settings().bloomFpp())
+                : null;
+        encoding = plan.settings().encoding() == ValueEncoding.AUTO
+                ? null
+                : plan.settings().encoding();
+    }
+
+    /** Adds rows, which start a page. */
+    void append(LeafEntries entries) throws IOException {
+        PageValues values = encoding == null ? choose(entries) : encode(entries, encoding);
+        if (values.encoding() == ValueEncoding.DICTIONARY) {
+            dictionarySize = dictionary.distinct().size();
         }
-        Arrays.fill(padded, (byte) (digits[0] >> 7));
-        System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
-        return Binary.fromConstantByteArray(padded);
+        encoding = encoding == null && entries.values.stream().allMatch(piece -> piece.size() == 0)
+                ? null
+                : values.encoding();
+        ColumnDescriptor leaf = plan.leaf();
+
+        for (PageCutter.Page page : cut(entries, values)) {
+            int count = page.endEntry() - page.firstEntry();
+            buffer.clear();
+            if (entries.repetitions != null) {
+                buffer.putLevels(entries.repetitions, page.firstEntry(), page.endEntry(), leaf.getMaxRepetitionLevel());
+            }
+            if (entries.definitions != null) {
+                buffer.putLevels(entries.definitions, page.firstEntry(), page.endEntry(), leaf.getMaxDefinitionLevel());
+            } else if (leaf.getMaxDefinitionLevel() > 0) {
+                buffer.putSameLevel(leaf.getMaxDefinitionLevel(), count);
+            }
+            Encoding used = values.put(page.firstValue(), page.endValue(), buffer);
+            pages.writePage(
+                    BytesInput.from(buffer.array(), 0, buffer.size()),
+                    count,
+                    page.rows(),
+                    values.statistics(
+                            page.firstValue(), page.endValue(), count - (page.endValue() - page.firstValue())),
+                    Encoding.RLE,
+                    Encoding.RLE,
+                    used);
+        }
+        if (bloom != null) {
+            values.forEachValue(bloom::add);
+        }
     }
 
-    /** Finishes the last page and the dictionary. */
-    void endPages() {
-        requireNonNull(chunk).values().flush();
+    private List<PageCutter.Page> cut(LeafEntries entries, PageValues values) {
+        return PageCutter.cut(
+                entries,
+                plan.leaf().getMaxDefinitionLevel(),
+                values,
+                format.column().type().isHeldAsBytes(),
+                plan.pageRows());
     }
 
+    /** A dictionary that grows too large gives way to plain values for the rest of the chunk, unless it was asked for. */
+    private PageValues encode(LeafEntries entries, ValueEncoding wanted) {
+        if (wanted == ValueEncoding.DICTIONARY) {
+            boolean forced = plan.settings().encoding() == ValueEncoding.DICTIONARY;
+            Optional<int[]> ids = dictionary.assignAll(
+                    entries.values,
+                    distinct -> !forced && format.plainBytes(distinct, 0, distinct.size()) > LARGEST_DICTIONARY_BYTES);
+            if (ids.isPresent()) {
+                return new PageValues(format, wanted, dictionary.distinct(), ids.get());
+            }
+        }
+        return new PageValues(
+                format,
+                wanted == ValueEncoding.DICTIONARY ? ValueEncoding.PLAIN : wanted,
+                BatchPile.flatten(format.column().type(), entries.values),
+                null);
+    }
+
+    private PageValues choose(LeafEntries entries) throws IOException {
+        PageValues first = encode(
+                entries,
+                PageValues.allows(format, ValueEncoding.DICTIONARY) ? ValueEncoding.DICTIONARY : ValueEncoding.PLAIN);
+        if (plan.settings().encoding() != ValueEncoding.AUTO) {
+            return first.encoding() == ValueEncoding.PLAIN || dictionaryPays(entries, first)
+                    ? first
+                    : encode(entries, ValueEncoding.PLAIN);
+        }
+        PageValues best = first;
+        long fewestBytes = compressedBytes(entries, first);
+        for (ValueEncoding candidate :
+                List.of(ValueEncoding.PLAIN, ValueEncoding.DELTA, ValueEncoding.BYTE_STREAM_SPLIT)) {
+            if (candidate != first.encoding() && PageValues.allows(format, candidate)) {
+                PageValues values = encode(entries, candidate);
+                long bytes = compressedBytes(entries, values);
+                best = bytes < fewestBytes ? values : best;
+                fewestBytes = Math.min(bytes, fewestBytes);
+            }
+        }
+        return best;
+    }
+
+    private boolean dictionaryPays(LeafEntries entries, PageValues encoded) {
+        int count = entries.values.stream().mapToInt(Vector::size).sum();
+        FlatVector distinct = dictionary.distinct();
+        long withDictionary = format.plainBytes(distinct, 0, distinct.size())
+                + (long) count * PageBuffer.bitsFor(distinct.size()) / Byte.SIZE;
+        long plain = 0;
+        for (int value = 0; value < count && plain <= withDictionary; value++) {
+            plain += encoded.plainBytes(value);
+        }
+        return withDictionary < plain;
+    }
+
+    private long compressedBytes(LeafEntries entries, PageValues values) throws IOException {
+        long bytes = values.encoding() == ValueEncoding.DICTIONARY
+                ? plan.compressor()
+                        .compress(dictionaryPage(dictionary.distinct().size()))
+                        .size()
+                : 0;
+        for (PageCutter.Page page : cut(entries, values)) {
+            buffer.clear();
+            values.put(page.firstValue(), page.endValue(), buffer);
+            bytes += plan.compressor()
+                    .compress(BytesInput.from(buffer.array(), 0, buffer.size()))
+                    .size();
+        }
+        return bytes;
+    }
+
+    private BytesInput dictionaryPage(int entries) {
+        PageBuffer plain = new PageBuffer();
+        format.putPlain(dictionary.distinct(), 0, entries, plain);
+        return BytesInput.from(plain.array(), 0, plain.size());
+    }
+
+    /** Finishes the chunk's own pages. */
+    void finish() throws IOException {
+        if (dictionarySize >= 0) {
+            pages.writeDictionaryPage(
+                    new DictionaryPage(dictionaryPage(dictionarySize), dictionarySize, Encoding.PLAIN));
+        }
+    }
+
+    @SuppressWarnings(
+            "deprecation") // Given to the page store, the filter of a chunk that is all dictionary ids is left out.
     void moveTo(ParquetFileWriter file) throws IOException {
-        Chunk finished = requireNonNull(chunk);
-        finished.pages().flushToFileWriter(file);
-        finished.values().close();
-        finished.pages().close();
-        chunk = null;
-    }
+        store.flushToFileWriter(file);
+        store.close();
+        if (bloom != null) {
 
-    void release() {
-        codecs.release();
+            file.addBloomFilter(String.join(".", plan.leaf().getPath()), bloom.build());
+        }
     }
 }

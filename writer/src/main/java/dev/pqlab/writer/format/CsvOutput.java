@@ -1,7 +1,5 @@
 package dev.pqlab.writer.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
@@ -9,19 +7,14 @@ import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.FlatVector;
-import java.io.BufferedWriter;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header, commas and LF. A null is an empty field, and empty text is {@code ""}. */
-public final class CsvOutput implements Consumer<Batch> {
+public final class CsvOutput implements FormatOutput {
     private final CsvWriter csv;
     private final List<ColumnType> types;
 
@@ -36,10 +29,9 @@ public final class CsvOutput implements Consumer<Batch> {
         csv.writeRecord(schema.names());
     }
 
-    public static void write(BatchSource rows, OutputStream out) throws IOException {
-        try (Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8))) {
-            rows.forEach(new CsvOutput(rows.schema(), text));
-        }
+    @Override
+    public void finish() throws IOException {
+        csv.flush();
     }
 
     @Override

@@ -1,149 +1,237 @@
 package dev.pqlab.writer.format;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.schema.Shape;
+import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.BatchBuilder;
-import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.BatchPile;
+import dev.pqlab.core.vector.BytesVector;
+import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.work.Workers;
+import dev.pqlab.writer.Codec;
+import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.format.SortingColumn;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.io.OutputFile;
-import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
 
-/** A Parquet file with exact row-group and page rows, a page index and page checksums. Columns encode in parallel. */
-public final class ParquetOutput {
-    /** Rows wait until they fill this much, so that each hand-over to the threads is worth its cost. */
-    private static final long HANDOVER_BYTES = 4 << 20;
+/** A Parquet file with statistics, a page index and page checksums. Its columns are encoded in parallel. */
+public final class ParquetOutput implements FormatOutput {
+    private static final int DEFAULT_ROW_GROUP_ROWS = 1_000_000;
+    /** Rows are encoded when their values weigh this much. That also ends a row group whose rows were not given. */
+    private static final long STRETCH_BYTES = 160 << 20;
 
+    private final Schema schema;
+    private final Map<String, String> metadata;
     private final Layout layout;
     private final Workers workers;
+    private final List<List<ChunkEncoder.Plan>> plans = new ArrayList<>();
+    private final List<SortingColumn> sortingColumns;
+    private final ParquetStream stream;
     private final ParquetFileWriter file;
-    private final List<ChunkEncoder> encoders = new ArrayList<>();
-    private final BatchBuilder waiting;
+    private final BatchPile waiting;
+    private List<List<ChunkEncoder>> encoders = List.of();
+    private long waitingBytes;
     private int groupRows;
 
-    private ParquetOutput(Schema schema, Layout layout, OutputStream out, Workers workers) throws IOException {
+    public ParquetOutput(
+            Schema schema,
+            Map<String, String> metadata,
+            Layout layout,
+            List<SortKey> sortedBy,
+            OutputStream out,
+            Workers workers)
+            throws IOException {
+        this.schema = schema;
+        this.metadata = metadata;
         this.layout = layout;
         this.workers = workers;
-        // The library looks at a page's size only at these intervals, so nothing but the row count ever ends one.
-        ParquetProperties properties = ParquetProperties.builder()
-                .withPageRowCountLimit(layout.pageRows())
-                .withMinRowCountForPageSizeCheck(layout.pageRows())
-                .withMaxRowCountForPageSizeCheck(layout.pageRows())
-                .withPageWriteChecksumEnabled(true)
-                .build();
-        MessageType message = ParquetTypes.of(schema);
+        List<Type> types = schema.columns().stream().map(ParquetTypes::of).toList();
+        List<ColumnSettings> settings = layout.settingsOf(schema);
         for (int index = 0; index < schema.size(); index++) {
-            encoders.add(new ChunkEncoder(
-                    index, schema.column(index), message.getType(index).asPrimitiveType(), properties, layout.codec()));
+            plans.add(plansOf(schema.column(index), types.get(index), settings.get(index)));
         }
-        waiting = new BatchBuilder(schema.types());
+        if (settings.stream().anyMatch(each -> each.bloomFpp() != null)
+                && settings.stream().noneMatch(each -> each.bloomFpp() != null && Boolean.TRUE.equals(each.bloom()))) {
+            throw new BadRequestException("bloom_fpp is given, but no column that it applies to has a bloom filter");
+        }
+        sortingColumns = sortingColumns(sortedBy);
+        waiting = new BatchPile(schema.types());
+        stream = new ParquetStream(out);
         file = new ParquetFileWriter(
-                new StreamFile(out), message, ParquetFileWriter.Mode.CREATE, 0, 0, null, properties);
+                stream,
+                new MessageType("schema", types),
+                ParquetFileWriter.Mode.CREATE,
+                0,
+                0,
+                null,
+                ParquetProperties.builder().build());
+        file.start();
     }
 
-    public static void write(BatchSource rows, Layout layout, OutputStream out, Workers workers) throws IOException {
-        ParquetOutput output = new ParquetOutput(rows.schema(), layout, out, workers);
-        try {
-            output.file.start();
-            rows.forEach(output::append);
-            output.endRowGroup();
-            output.file.end(Map.of());
-        } finally {
-            output.encoders.forEach(ChunkEncoder::release);
+    private List<ChunkEncoder.Plan> plansOf(Column column, Type type, ColumnSettings settings) {
+        Codec codec = requireNonNull(settings.codec());
+        PageCompressor compressor = new PageCompressor(codec, codec.level(settings.level()));
+        Shape shape = column.type().shape();
+        List<ColumnType> leafTypes = shape == null
+                ? List.of(column.type())
+                : shape.leaves().stream().map(Shape.Leaf::type).toList();
+        List<ChunkEncoder.Plan> ofLeaves = new ArrayList<>();
+        for (ColumnDescriptor leaf : new MessageType("column", type).getColumns()) {
+            LeafFormat format = new LeafFormat(
+                    new Column(String.join(".", leaf.getPath()), leafTypes.get(ofLeaves.size()), true),
+                    leaf.getPrimitiveType());
+            ofLeaves.add(new ChunkEncoder.Plan(
+                    format,
+                    new MessageType("leaf", pathTo(type, List.of(leaf.getPath()))),
+                    settings,
+                    compressor,
+                    layout.pageRows()));
         }
+        return ofLeaves;
     }
 
-    private void append(Batch batch) {
-        for (int from = 0; from < batch.size(); ) {
-            int count = Math.min(batch.size() - from, layout.rowGroupRows() - groupRows);
-            waiting.append(batch, from, count);
-            from += count;
-            groupRows += count;
-            if (groupRows == layout.rowGroupRows()) {
-                endRowGroup();
-            } else if (waiting.usedBytes() >= HANDOVER_BYTES) {
-                encodeWaiting();
+    /** A type with only the fields on the way to one leaf. */
+    private static Type pathTo(Type type, List<String> path) {
+        return type.isPrimitive()
+                ? type
+                : type.asGroupType()
+                        .withNewFields(pathTo(type.asGroupType().getType(path.get(1)), path.subList(1, path.size())));
+    }
+
+    /** Parquet's order of floats has no place for NaN, and INT96 has no order at all. */
+    private List<SortingColumn> sortingColumns(List<SortKey> keys) {
+        return keys.stream()
+                .takeWhile(key -> schema.column(key.column()).type().kind() != ColumnType.Kind.FLOAT
+                        && plans.get(key.column()).get(0).format().storage() != PrimitiveType.PrimitiveTypeName.INT96)
+                .map(key -> new SortingColumn(
+                        plans.subList(0, key.column()).stream()
+                                .mapToInt(List::size)
+                                .sum(),
+                        key.descending(),
+                        key.nullsFirst()))
+                .toList();
+    }
+
+    @Override
+    public void accept(Batch batch) {
+        int[] weights = weights(batch);
+        int mostRows = Objects.requireNonNullElse(layout.rowGroupRows(), DEFAULT_ROW_GROUP_ROWS);
+        int from = 0;
+        for (int row = 0; row < batch.size(); row++) {
+            waitingBytes += weights[row];
+            boolean full = ++groupRows == mostRows;
+            // With exact pages in an exact row group, a stretch can end only where a page does.
+            boolean heavy = waitingBytes >= STRETCH_BYTES
+                    && (layout.rowGroupRows() == null
+                            || layout.pageRows() == null
+                            || groupRows % layout.pageRows() == 0);
+            if (full || heavy) {
+                waiting.add(batch.slice(from, row + 1 - from).copy());
+                from = row + 1;
+                encodeWaiting(full || layout.rowGroupRows() == null);
             }
         }
-    }
-
-    private void encodeWaiting() {
-        Batch rows = waiting.view();
-        workers.forEach(encoders, encoder -> encoder.append(rows));
-        waiting.clear();
-    }
-
-    private void endRowGroup() {
-        if (groupRows == 0) {
-            return;
+        if (from < batch.size()) {
+            waiting.add(batch.slice(from, batch.size() - from).copy());
         }
-        encodeWaiting();
-        workers.forEach(encoders, ChunkEncoder::endPages);
+    }
+
+    /** What each row takes in memory when it is not encoded, so that cuts do not depend on how it arrived. */
+    private int[] weights(Batch batch) {
+        int[] weights = new int[batch.size()];
+        Arrays.fill(
+                weights,
+                schema.types().stream()
+                        .mapToInt(type -> type.isHeldAsBytes() ? Integer.BYTES : Long.BYTES)
+                        .sum());
+        for (int index = 0; index < schema.size(); index++) {
+            if (!schema.column(index).type().isHeldAsBytes()) {
+                continue;
+            }
+            int[] ids = batch.column(index) instanceof DictionaryVector encoded ? encoded.ids() : null;
+            BytesVector values = (BytesVector)
+                    (batch.column(index) instanceof DictionaryVector encoded
+                            ? encoded.dictionary().entries()
+                            : batch.column(index).flat());
+            for (int row = 0; row < weights.length; row++) {
+                weights[row] += values.length(ids == null ? row : ids[row]);
+            }
+        }
+        return weights;
+    }
+
+    private void encodeWaiting(boolean endsRowGroup) {
+        if (encoders.isEmpty()) {
+            encoders = plans.stream()
+                    .map(ofColumn -> ofColumn.stream().map(ChunkEncoder::new).toList())
+                    .toList();
+        }
+        // Text is the slowest to encode, so it starts first.
+        List<Integer> columns = IntStream.range(0, schema.size())
+                .boxed()
+                .sorted(Comparator.comparingLong(column -> -waiting.usedBytes(column)))
+                .toList();
+        workers.forEach(columns, column -> encode(column, endsRowGroup));
+        waiting.clear();
+        waitingBytes = 0;
+        if (endsRowGroup) {
+            writeRowGroup();
+        }
+    }
+
+    private void encode(int column, boolean endsRowGroup) {
+        try {
+            List<LeafEntries> leaves = LeafEntries.of(schema.column(column), waiting.take(column));
+            for (int leaf = 0; leaf < leaves.size(); leaf++) {
+                encoders.get(column).get(leaf).append(leaves.get(leaf));
+                if (endsRowGroup) {
+                    encoders.get(column).get(leaf).finish();
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void writeRowGroup() {
         try {
             file.startBlock(groupRows);
-            for (ChunkEncoder encoder : encoders) {
+            for (ChunkEncoder encoder : encoders.stream().flatMap(List::stream).toList()) {
                 encoder.moveTo(file);
             }
             file.endBlock();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        encoders = List.of();
         groupRows = 0;
     }
 
-    /** An open stream, in the shape that the library writes to. */
-    private static final class StreamFile extends PositionOutputStream implements OutputFile {
-        private final OutputStream out;
-        private long position;
-
-        StreamFile(OutputStream out) {
-            this.out = out;
+    @Override
+    public void finish() throws IOException {
+        if (groupRows > 0) {
+            encodeWaiting(true);
         }
-
-        @Override
-        public void write(int value) throws IOException {
-            out.write(value);
-            position++;
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            out.write(bytes, offset, length);
-            position += length;
-        }
-
-        @Override
-        public long getPos() {
-            return position;
-        }
-
-        @Override
-        public PositionOutputStream create(long blockSizeHint) {
-            return this;
-        }
-
-        @Override
-        public PositionOutputStream createOrOverwrite(long blockSizeHint) {
-            return this;
-        }
-
-        @Override
-        public boolean supportsBlockSize() {
-            return false;
-        }
-
-        @Override
-        public long defaultBlockSize() {
-            return 0;
-        }
+        stream.end(file, metadata, sortingColumns);
     }
 }

@@ -2,83 +2,118 @@ package dev.pqlab.writer.format;
 
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
-import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.schema.Shape;
 import java.math.BigInteger;
+import java.util.function.BiFunction;
 import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
-import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/** The Parquet type that stores each column type. */
+/** The Parquet type that stores each column: the one that it came with, or else the usual one for its values. */
 final class ParquetTypes {
     private static final int DIGITS_IN_INT32 = 9;
     private static final int DIGITS_IN_INT64 = 18;
+    private static final int UUID_BYTES = 16;
 
     private ParquetTypes() {}
 
-    static MessageType of(Schema schema) {
-        return new MessageType(
-                "schema", schema.columns().stream().<Type>map(ParquetTypes::of).toList());
+    static Type of(Column column) {
+        Type declared = column.parquetType();
+        Shape shape = column.type().shape();
+        Repetition repetition = column.nullable() ? Repetition.OPTIONAL : Repetition.REQUIRED;
+        if (declared != null) {
+            return copy(
+                    declared,
+                    column.name(),
+                    declared.isPrimitive() && shape == null ? repetition : declared.getRepetition());
+        }
+        return shape != null ? of(shape, column.name()) : leaf(column, repetition);
     }
 
-    private static PrimitiveType of(Column column) {
+    private static Type of(Shape shape, String name) {
+        Repetition repetition = Repetition.valueOf(shape.repetition().name());
+        if (shape.type() != null) {
+            return leaf(new Column(name, shape.type(), true), repetition);
+        }
+        LogicalTypeAnnotation meaning = shape.role() == Shape.Role.LIST
+                ? LogicalTypeAnnotation.listType()
+                : shape.role() == Shape.Role.MAP ? LogicalTypeAnnotation.mapType() : null;
+        return Types.buildGroup(repetition)
+                .as(meaning)
+                .addFields(shape.children().stream()
+                        .map(child -> of(child, child.name()))
+                        .toArray(Type[]::new))
+                .named(name);
+    }
+
+    private static Type copy(Type type, String name, Repetition repetition) {
+        Type copy;
+        if (type.isPrimitive()) {
+            PrimitiveType primitive = type.asPrimitiveType();
+            copy = primitive(
+                            primitive.getPrimitiveTypeName(),
+                            type.getLogicalTypeAnnotation(),
+                            primitive.getTypeLength())
+                    .apply(name, repetition);
+        } else {
+            Type[] fields = type.asGroupType().getFields().stream()
+                    .map(field -> copy(field, field.getName(), field.getRepetition()))
+                    .toArray(Type[]::new);
+            copy = Types.buildGroup(repetition)
+                    .as(type.getLogicalTypeAnnotation())
+                    .addFields(fields)
+                    .named(name);
+        }
+        return type.getId() == null ? copy : copy.withId(type.getId().intValue());
+    }
+
+    private static Type leaf(Column column, Repetition repetition) {
         ColumnType type = column.type();
-        return switch (type.kind()) {
-            case BOOLEAN -> primitive(column, PrimitiveTypeName.BOOLEAN, null, 0);
-            case INTEGER -> integer(column);
-            case DECIMAL -> decimal(column, type.width());
+        BiFunction<String, Repetition, Type> unnamed = switch (type.kind()) {
+            case BOOLEAN -> primitive(PrimitiveTypeName.BOOLEAN, null, 0);
+            case INTEGER -> integer(type);
+            case DECIMAL -> decimal(type.width(), type.scale());
             case FLOAT ->
-                primitive(
-                        column,
-                        type.width() < Double.SIZE ? PrimitiveTypeName.FLOAT : PrimitiveTypeName.DOUBLE,
-                        null,
-                        0);
-            case TEXT -> primitive(column, PrimitiveTypeName.BINARY, LogicalTypeAnnotation.stringType(), 0);
-            case BINARY -> primitive(column, PrimitiveTypeName.BINARY, null, 0);
-            case UUID, NESTED -> throw Storable.noSuchType(column, "Parquet");
-            case DATE -> primitive(column, PrimitiveTypeName.INT32, LogicalTypeAnnotation.dateType(), 0);
+                primitive(type.width() < Double.SIZE ? PrimitiveTypeName.FLOAT : PrimitiveTypeName.DOUBLE, null, 0);
+            case TEXT -> primitive(PrimitiveTypeName.BINARY, LogicalTypeAnnotation.stringType(), 0);
+            case BINARY, NESTED -> primitive(PrimitiveTypeName.BINARY, null, 0);
+            case UUID ->
+                primitive(PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY, LogicalTypeAnnotation.uuidType(), UUID_BYTES);
+            case DATE -> primitive(PrimitiveTypeName.INT32, LogicalTypeAnnotation.dateType(), 0);
             case TIME ->
                 primitive(
-                        column,
                         unit(column) == TimeUnit.MILLIS ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64,
                         LogicalTypeAnnotation.timeType(type.utc(), unit(column)),
                         0);
             case TIMESTAMP ->
-                primitive(
-                        column,
-                        PrimitiveTypeName.INT64,
-                        LogicalTypeAnnotation.timestampType(type.utc(), unit(column)),
-                        0);
+                primitive(PrimitiveTypeName.INT64, LogicalTypeAnnotation.timestampType(type.utc(), unit(column)), 0);
         };
+        return unnamed.apply(column.name(), repetition);
     }
 
-    private static PrimitiveType integer(Column column) {
-        ColumnType type = column.type();
+    private static BiFunction<String, Repetition, Type> integer(ColumnType type) {
         if (type.width() > Long.SIZE) {
-            return decimal(column, ColumnType.WIDEST_DECIMAL);
+            return decimal(ColumnType.WIDEST_DECIMAL, 0);
         }
         boolean plain = !type.unsigned() && type.width() >= Integer.SIZE;
         return primitive(
-                column,
                 type.width() > Integer.SIZE ? PrimitiveTypeName.INT64 : PrimitiveTypeName.INT32,
                 plain ? null : LogicalTypeAnnotation.intType(type.width(), !type.unsigned()),
                 0);
     }
 
-    private static PrimitiveType decimal(Column column, int digits) {
-        LogicalTypeAnnotation meaning =
-                LogicalTypeAnnotation.decimalType(column.type().scale(), digits);
+    private static BiFunction<String, Repetition, Type> decimal(int digits, int scale) {
+        LogicalTypeAnnotation meaning = LogicalTypeAnnotation.decimalType(scale, digits);
         if (digits <= DIGITS_IN_INT64) {
-            return primitive(
-                    column, digits <= DIGITS_IN_INT32 ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64, meaning, 0);
+            return primitive(digits <= DIGITS_IN_INT32 ? PrimitiveTypeName.INT32 : PrimitiveTypeName.INT64, meaning, 0);
         }
         return primitive(
-                column,
                 PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY,
                 meaning,
                 BigInteger.TEN.pow(digits).bitLength() / Byte.SIZE + 1);
@@ -93,13 +128,16 @@ final class ParquetTypes {
         };
     }
 
-    /** Declares the type-defined order: readers older than the library's default for floats would see no min or max. */
-    private static PrimitiveType primitive(
-            Column column, PrimitiveTypeName storage, @Nullable LogicalTypeAnnotation meaning, int length) {
-        return Types.primitive(storage, column.nullable() ? Type.Repetition.OPTIONAL : Type.Repetition.REQUIRED)
+    /** Floats declare the type-defined order: readers older than the library's default would see no min or max. */
+    private static BiFunction<String, Repetition, Type> primitive(
+            PrimitiveTypeName storage, @Nullable LogicalTypeAnnotation meaning, int length) {
+        boolean floating = storage == PrimitiveTypeName.FLOAT
+                || storage == PrimitiveTypeName.DOUBLE
+                || meaning instanceof LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
+        return (name, repetition) -> Types.primitive(storage, repetition)
                 .as(meaning)
                 .length(length)
-                .columnOrder(ColumnOrder.typeDefined())
-                .named(column.name());
+                .columnOrder(floating ? ColumnOrder.typeDefined() : null)
+                .named(name);
     }
 }

@@ -2,20 +2,33 @@ package dev.pqlab.writer.generate;
 
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.vector.BatchSource;
+import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 
 /** The datasets that can be generated, by name. */
 public final class Datasets {
-    private static final Map<String, IntFunction<BatchSource>> BY_NAME = Map.of("meters", MeterReadings::new);
-
     private Datasets() {}
 
-    public static BatchSource named(String name, int scale) {
-        IntFunction<BatchSource> generator = BY_NAME.get(name);
-        if (generator == null) {
-            throw Names.unknown("dataset", name, BY_NAME.keySet());
+    /** A dataset's tables, by name. */
+    public static Map<String, BatchSource> tables(String dataset, double scale) {
+        return switch (dataset) {
+            case "meters" -> Map.of(dataset, new MeterReadings(scale));
+            case "tpch" -> Tpch.tables(scale);
+            default -> throw Names.unknown("dataset", dataset, List.of("meters", "tpch"));
+        };
+    }
+
+    /** One table: the dataset's only one, or the one that a name such as {@code tpch.lineitem} picks. */
+    public static BatchSource named(String name, double scale) {
+        String[] parts = name.split("\\.", 2);
+        Map<String, BatchSource> tables = tables(parts[0], scale);
+        BatchSource table = tables.get(parts[parts.length - 1]);
+        if (table == null) {
+            throw Names.unknown(
+                    "table",
+                    name,
+                    tables.keySet().stream().map(each -> parts[0] + "." + each).toList());
         }
-        return generator.apply(scale);
+        return table;
     }
 }

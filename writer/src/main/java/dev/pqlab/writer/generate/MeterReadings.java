@@ -40,11 +40,11 @@ final class MeterReadings implements BatchSource {
 
     private record Period(String name, int rows) {}
 
-    MeterReadings(int scale) {
-        if (scale < 1 || scale > LARGEST_SCALE) {
-            throw new BadRequestException("the scale must be from 1 to " + LARGEST_SCALE + ", not " + scale);
+    MeterReadings(double scale) {
+        if (scale < 1 || scale > LARGEST_SCALE || scale != Math.rint(scale)) {
+            throw new BadRequestException("the scale of meters must be a whole number from 1 to " + LARGEST_SCALE);
         }
-        this.scale = scale;
+        this.scale = (int) scale;
     }
 
     @Override

@@ -3,32 +3,53 @@ package dev.pqlab.writer.order;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BytesVector;
+import dev.pqlab.core.vector.Dictionary;
+import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Vector;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A batch as bytes, for this process alone to read back. For each column: its values, then the rows that are null. */
-final class BatchBytes {
-    private BatchBytes() {}
+/**
+ * A batch as bytes, for this process alone to read back. Each column is either ids into the next of the dictionaries,
+ * which stay in memory, or its values and then the rows that are null.
+ */
+record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
+    private static final long LARGEST_DICTIONARY_BYTES = 1 << 17;
 
-    static ByteBuffer encode(Batch batch) {
+    static BatchBytes encode(Batch batch) {
         int rows = batch.size();
-        List<FlatVector> columns = IntStream.range(0, batch.width())
-                .mapToObj(index -> batch.column(index).flat())
+        List<Vector> columns = IntStream.range(0, batch.width())
+                .mapToObj(batch::column)
+                .map(column -> isSmall(column) ? column : column.flat())
                 .toList();
         long bound = Integer.BYTES
                 + columns.stream()
-                        .mapToLong(column -> column.usedBytes() + Integer.BYTES * (rows + 2L))
+                        .mapToLong(column -> (column instanceof FlatVector flat ? flat.usedBytes() : 0)
+                                + Integer.BYTES * (rows + 3L))
                         .sum();
         ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(bound))
                 .order(ByteOrder.nativeOrder())
                 .putInt(rows);
-        for (FlatVector column : columns) {
+        List<Dictionary> dictionaries = new ArrayList<>();
+        for (Vector any : columns) {
+            out.put((byte) (any instanceof DictionaryVector ? 1 : 0));
+            if (any instanceof DictionaryVector encoded) {
+                dictionaries.add(encoded.dictionary());
+                for (int row = 0; row < rows; row++) {
+                    out.putChar((char) encoded.ids()[row]);
+                }
+                continue;
+            }
+            FlatVector column = any.flat();
             if (column instanceof BytesVector bytes) {
                 for (int row = 0; row < rows; row++) {
                     out.putInt(bytes.length(row));
@@ -47,7 +68,13 @@ final class BatchBytes {
             }
             out.putInt(-1);
         }
-        return out.flip();
+        return new BatchBytes(out.flip(), dictionaries);
+    }
+
+    /** So small a dictionary has fewer entries than a char can count. */
+    private static boolean isSmall(Vector column) {
+        return column instanceof DictionaryVector encoded
+                && encoded.dictionary().entries().usedBytes() <= LARGEST_DICTIONARY_BYTES;
     }
 
     private static void putExact(LongVector column, ByteBuffer out) {
@@ -63,12 +90,22 @@ final class BatchBytes {
         }
     }
 
-    static Batch decode(byte[] encoded, List<ColumnType> types) {
+    static Batch decode(byte[] encoded, List<Dictionary> dictionaries, List<ColumnType> types) {
         ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.nativeOrder());
         int rows = in.getInt();
-        List<FlatVector> columns =
-                types.stream().map(type -> FlatVector.of(type, rows)).toList();
-        for (FlatVector column : columns) {
+        List<Vector> columns = new ArrayList<>();
+        Iterator<Dictionary> unused = dictionaries.iterator();
+        for (ColumnType type : types) {
+            if (in.get() == 1) {
+                int[] ids = new int[rows];
+                Arrays.setAll(ids, row -> in.getChar());
+                Dictionary dictionary = unused.next();
+                columns.add(new DictionaryVector(
+                        dictionary, ids, rows, dictionary.entries().hasNulls()));
+                continue;
+            }
+            FlatVector column = FlatVector.of(type, rows);
+            columns.add(column);
             if (column instanceof BytesVector bytes) {
                 int at = in.position() + rows * Integer.BYTES;
                 for (int row = 0; row < rows; row++) {

@@ -5,11 +5,9 @@ import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.Expression;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
-import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.LongVector;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -32,16 +30,14 @@ public sealed interface RowOrder {
     record Shuffled(long seed) implements RowOrder {
         @Override
         public Optional<OrderKeys> keys(Schema schema) {
-            List<ColumnType> types = new ArrayList<>(schema.types());
-            types.add(ColumnType.BIGINT);
-            return Optional.of(new OrderKeys(types, List.of(SortKey.ascending(schema.size())), () -> {
+            return Optional.of(OrderKeys.ofNumber(schema, table -> {
                 SeededRandom random = new SeededRandom(seed);
                 return batch -> {
                     LongVector draws = new LongVector(batch.size());
                     for (int row = 0; row < batch.size(); row++) {
                         draws.append(random.nextState());
                     }
-                    return batch.withColumn(draws);
+                    return draws;
                 };
             }));
         }
@@ -51,26 +47,43 @@ public sealed interface RowOrder {
     record Sorted(String orderBy) implements RowOrder {
         @Override
         public Optional<OrderKeys> keys(Schema schema) {
-            Query query = bind(schema);
+            Query query = bind(orderBy, schema);
             List<ColumnType> types =
                     query.projections().stream().map(Expression::type).toList();
             return Optional.of(new OrderKeys(
-                    types, query.order(), () -> batch -> new Evaluator(batch).project(query.projections())));
+                    schema.size(),
+                    types,
+                    query.order(),
+                    table -> batch -> new Evaluator(batch).project(query.projections())));
         }
+    }
 
-        private Query bind(Schema schema) {
-            try {
-                Query query = SqlStatement.parse("SELECT * FROM t ORDER BY\n" + orderBy)
-                        .bind(schema);
-                if (query.rowsNeeded() != Query.NO_LIMIT
-                        || query.offset() != 0
-                        || query.scan().rowNumberSlot() >= 0) {
-                    throw new BadRequestException("give only keys, made of the table's own columns");
-                }
-                return query;
-            } catch (BadRequestException e) {
-                throw new BadRequestException("cannot sort by \"" + orderBy + "\": " + e.getMessage(), e);
+    /** Along a curve through the ranks of several keys, so that rows which are near in all of them stay near. */
+    record AlongCurve(Curve curve, String orderBy) implements RowOrder {
+        @Override
+        public Optional<OrderKeys> keys(Schema schema) {
+            Query query = bind(orderBy, schema);
+            if (query.order().size() < 2 || query.order().size() > Curve.MOST_KEYS) {
+                throw new BadRequestException(
+                        "Z-order and Hilbert take from 2 to " + Curve.MOST_KEYS + " keys, not \"" + orderBy + "\"");
             }
+            return Optional.of(OrderKeys.ofNumber(schema, table -> new CurvePositions(curve, query, table)));
+        }
+    }
+
+    /** A query whose slots and first projections are the table's columns, ordered by the keys. */
+    private static Query bind(String orderBy, Schema schema) {
+        try {
+            Query query =
+                    SqlStatement.parse("SELECT * FROM t ORDER BY\n" + orderBy).bind(new Schema(schema.columns()));
+            if (query.rowsNeeded() != Query.NO_LIMIT
+                    || query.offset() != 0
+                    || query.scan().rowNumberSlot() >= 0) {
+                throw new BadRequestException("give only keys, made of the table's own columns");
+            }
+            return query;
+        } catch (BadRequestException e) {
+            throw new BadRequestException("cannot sort by \"" + orderBy + "\": " + e.getMessage(), e);
         }
     }
 }

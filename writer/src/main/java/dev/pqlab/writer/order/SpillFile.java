@@ -2,12 +2,12 @@ package dev.pqlab.writer.order;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pqlab.core.error.StorageException;
-import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.Dictionary;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -17,43 +17,53 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs of batches in one hidden file, which is created on first use and gone when closed. */
+/** Runs of batches in one scratch file, which is created on first use and gone when closed. */
 final class SpillFile implements AutoCloseable {
-    private final Path beside;
+    private final Path path;
     private final List<ColumnType> types;
     private final List<Iterator<Batch>> runs = new ArrayList<>();
     private List<Block> blocks = new ArrayList<>();
     private @Nullable FileChannel channel;
 
-    private record Block(long position, int length) {}
+    private record Block(long position, int length, List<Dictionary> dictionaries) {}
 
-    SpillFile(Path beside, List<ColumnType> types) {
-        this.beside = beside;
+    SpillFile(Path path, List<ColumnType> types) {
+        this.path = path;
         this.types = types;
     }
 
-    void append(Batch batch) {
-        ByteBuffer bytes = BatchBytes.encode(batch);
+    void append(BatchBytes batch) {
         try {
             if (channel == null) {
                 channel = FileChannel.open(
-                        AtomicFile.temporaryBeside(beside),
+                        path,
                         StandardOpenOption.CREATE_NEW,
                         StandardOpenOption.READ,
                         StandardOpenOption.WRITE,
                         StandardOpenOption.DELETE_ON_CLOSE);
             }
-            blocks.add(new Block(channel.position(), bytes.remaining()));
-            while (bytes.hasRemaining()) {
-                channel.write(bytes);
+            blocks.add(new Block(channel.position(), batch.bytes().remaining(), batch.dictionaries()));
+            while (batch.bytes().hasRemaining()) {
+                channel.write(batch.bytes());
             }
         } catch (IOException e) {
-            throw new StorageException(beside, e);
+            throw new UncheckedIOException(e);
         }
     }
 
     void endRun() {
-        runs.add(blocks.stream().map(this::read).iterator());
+        Iterator<Block> run = blocks.iterator();
+        runs.add(new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return run.hasNext();
+            }
+
+            @Override
+            public Batch next() {
+                return read(run.next());
+            }
+        });
         blocks = new ArrayList<>();
     }
 
@@ -71,9 +81,9 @@ final class SpillFile implements AutoCloseable {
                 }
             }
         } catch (IOException e) {
-            throw new StorageException(beside, e);
+            throw new UncheckedIOException(e);
         }
-        return BatchBytes.decode(bytes.array(), types);
+        return BatchBytes.decode(bytes.array(), block.dictionaries(), types);
     }
 
     @Override
@@ -83,7 +93,7 @@ final class SpillFile implements AutoCloseable {
                 channel.close();
             }
         } catch (IOException e) {
-            throw new StorageException(beside, e);
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,0 +1,119 @@
+package dev.pqlab.analysis.rewrite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.RowDigest;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.TableRows;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Writes a table in a layout, reads it back, and publishes it only if it holds the same rows. */
+public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
+    public static Rewrite standard(Progress progress) {
+        return new Rewrite(Tables.local(), TableWriter.standard(), progress);
+    }
+
+    /** Rewrites a file or folder, and returns the number of rows. What the copy cannot keep goes to the input's notes. */
+    public long run(TableSource input, Layout layout, Path output, boolean overwrite) {
+        requireApart(input.path(), output);
+        if (!overwrite && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
+            throw new BadRequestException(output + " exists; pass --overwrite to replace it");
+        }
+        TableRows rows = tables.rows(input, progress);
+        rows.losses().forEach(input.notes());
+        if (layout.format() == FileFormat.CSV && !rows.metadata().isEmpty()) {
+            input.notes()
+                    .accept("CSV has no place for the metadata keys "
+                            + String.join(", ", rows.metadata().keySet()));
+        }
+        return run(rows, layout, output);
+    }
+
+    /** Replaces the output, and returns the number of rows. */
+    public long run(BatchSource table, Layout layout, Path output) {
+        BatchSource storable = layout.format() == FileFormat.CSV ? TextColumns.of(table) : table;
+        Digested rows = new Digested(storable);
+        writer.write(rows, layout, output, progress, written -> {
+            RowDigest copy = tables.rows(
+                            new TableSource(written, CsvOptions.ofWritten(storable.schema()), note -> {}), progress)
+                    .digest();
+            if (!copy.matches(rows.digest())) {
+                throw new FailedCheckException(
+                        "%s was not written: read back, its %d rows are not the %d rows of the input"
+                                .formatted(output, copy.rows(), rows.digest().rows()));
+            }
+        });
+        return rows.digest().rows();
+    }
+
+    /** Refuses an output that is the input, lies within it, or holds it. */
+    public static void requireApart(Path input, Path output) {
+        Path from = resolved(input);
+        Path to = resolved(output);
+        if (to.startsWith(from) || from.startsWith(to)) {
+            throw new BadRequestException(
+                    output + " would replace or join its own input, " + input + "; choose another place");
+        }
+    }
+
+    /** A path with the links in its existing part followed. */
+    private static Path resolved(Path path) {
+        Path absolute = path.toAbsolutePath();
+        try {
+            return Files.exists(absolute)
+                    ? absolute.toRealPath()
+                    : resolved(requireNonNull(absolute.getParent()))
+                            .resolve(absolute.getFileName())
+                            .normalize();
+        } catch (IOException e) {
+            throw new StorageException(path, e);
+        }
+    }
+
+    /** Rows, with the digest of the latest pass over them. A table that is read takes its own, on all cores. */
+    private static final class Digested implements BatchSource {
+        private final BatchSource rows;
+        private RowDigest digest = new RowDigest();
+
+        Digested(BatchSource rows) {
+            this.rows = rows;
+        }
+
+        @Override
+        public Schema schema() {
+            return rows.schema();
+        }
+
+        @Override
+        public Map<String, String> metadata() {
+            return rows.metadata();
+        }
+
+        @Override
+        public void forEach(Consumer<Batch> consumer) {
+            digest = new RowDigest();
+            rows.forEach(rows instanceof TableRows ? consumer : digest.andThen(consumer));
+        }
+
+        RowDigest digest() {
+            return rows instanceof TableRows read ? read.lastDigest() : digest;
+        }
+    }
+}

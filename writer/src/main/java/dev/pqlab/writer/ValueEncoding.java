@@ -1,0 +1,18 @@
+package dev.pqlab.writer;
+
+import dev.pqlab.core.error.Names;
+
+/** How a Parquet column's values are encoded. */
+public enum ValueEncoding {
+    PLAIN,
+    DICTIONARY,
+    /** DELTA_BINARY_PACKED for integers, and DELTA_BYTE_ARRAY for text and binary. */
+    DELTA,
+    BYTE_STREAM_SPLIT,
+    /** Whichever of the others makes each chunk smallest after compression. */
+    AUTO;
+
+    public static ValueEncoding named(String name) {
+        return Names.constant("encoding", name, values());
+    }
+}

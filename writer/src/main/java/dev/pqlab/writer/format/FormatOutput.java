@@ -1,0 +1,11 @@
+package dev.pqlab.writer.format;
+
+import dev.pqlab.core.vector.Batch;
+import java.io.IOException;
+import java.util.function.Consumer;
+
+/** Writes rows in one format to a stream, which stays the caller's to close. */
+public interface FormatOutput extends Consumer<Batch> {
+    /** Writes whatever is still held back. */
+    void finish() throws IOException;
+}

@@ -1,0 +1,172 @@
+package dev.pqlab.writer.format;
+
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.text.TemporalText;
+import dev.pqlab.core.vector.BytesVector;
+import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongVector;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** How the values of one leaf become Parquet's physical values. None of the values given is null. */
+final class LeafFormat {
+    private static final BigInteger NANOS_PER_DAY = BigInteger.valueOf(TemporalText.SECONDS_PER_DAY * 1_000_000_000L);
+    private static final int JULIAN_DAY_OF_1970 = 2_440_588;
+    private static final int INT96_BYTES = 12;
+
+    private final Column column;
+    private final PrimitiveType type;
+    private final PrimitiveTypeName storage;
+
+    LeafFormat(Column column, PrimitiveType type) {
+        this.column = column;
+        this.type = type;
+        storage = type.getPrimitiveTypeName();
+    }
+
+    Column column() {
+        return column;
+    }
+
+    PrimitiveTypeName storage() {
+        return storage;
+    }
+
+    /** The bytes of each value, or of its length if that varies. A boolean takes less. */
+    int width() {
+        return switch (storage) {
+            case BOOLEAN -> 1;
+            case INT32, FLOAT, BINARY -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            case INT96 -> INT96_BYTES;
+            case FIXED_LEN_BYTE_ARRAY -> type.getTypeLength();
+        };
+    }
+
+    /** About what some values take in the plain encoding. */
+    long plainBytes(FlatVector values, int from, int to) {
+        return (long) (to - from) * width()
+                + (storage == PrimitiveTypeName.BINARY && values instanceof BytesVector texts
+                        ? texts.start(to) - texts.start(from)
+                        : 0);
+    }
+
+    void putPlain(FlatVector values, int from, int to, PageBuffer page) {
+        ByteBuffer out = page.reserve(plainBytes(values, from, to));
+        switch (storage) {
+            case BOOLEAN ->
+                page.putBits(
+                        IntStream.range(from, to)
+                                .map(row -> (int) integer(values, row))
+                                .toArray(),
+                        0,
+                        to - from,
+                        1,
+                        (to - from + 7) / Byte.SIZE);
+            case INT32 -> {
+                for (int row = from; row < to; row++) {
+                    out.putInt((int) integer(values, row));
+                }
+            }
+            case INT64 -> {
+                for (int row = from; row < to; row++) {
+                    out.putLong(integer(values, row));
+                }
+            }
+            case FLOAT -> IntStream.range(from, to).forEach(row -> out.putFloat((float) real(values, row)));
+            case DOUBLE ->
+                out.position(out.position()
+                        + out.asDoubleBuffer()
+                                        .put(((DoubleVector) values).values(), from, to - from)
+                                        .position()
+                                * Double.BYTES);
+            case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 -> putBytes(values, from, to, page);
+        }
+    }
+
+    private void putBytes(FlatVector values, int from, int to, PageBuffer page) {
+        if (storage == PrimitiveTypeName.BINARY && values instanceof BytesVector texts) {
+            ByteBuffer out = page.reserve(plainBytes(values, from, to));
+            for (int row = from; row < to; row++) {
+                out.putInt(texts.length(row)).put(texts.data(), texts.start(row), texts.length(row));
+            }
+            return;
+        }
+        for (int row = from; row < to; row++) {
+            Binary value = binary(values, row);
+            ByteBuffer out = page.reserve(Integer.BYTES + (long) value.length());
+            (storage == PrimitiveTypeName.BINARY ? out.putInt(value.length()) : out).put(value.toByteBuffer());
+        }
+    }
+
+    long integer(FlatVector values, int row) {
+        return Storable.asLong(column, (LongVector) values, row);
+    }
+
+    static double real(FlatVector values, int row) {
+        return ((DoubleVector) values).values()[row];
+    }
+
+    Binary binary(FlatVector values, int row) {
+        if (values instanceof BytesVector bytes) {
+            return Binary.fromReusedByteArray(bytes.data(), bytes.start(row), bytes.length(row));
+        }
+        if (values instanceof DoubleVector) {
+            return Binary.fromConstantByteArray(ByteBuffer.allocate(Short.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putShort(halfFloat(real(values, row)))
+                    .array());
+        }
+        BigInteger units = ((LongVector) values).big(row);
+        if (storage == PrimitiveTypeName.INT96) {
+            BigInteger nanos = units.mod(NANOS_PER_DAY);
+            int day = units.subtract(nanos).divide(NANOS_PER_DAY).intValue() + JULIAN_DAY_OF_1970;
+            return Binary.fromConstantByteArray(ByteBuffer.allocate(INT96_BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putLong(nanos.longValue())
+                    .putInt(day)
+                    .array());
+        }
+        byte[] digits = units.toByteArray();
+        byte[] padded = new byte[storage == PrimitiveTypeName.BINARY ? digits.length : width()];
+        if (digits.length > padded.length) {
+            throw Storable.tooLarge(column, (LongVector) values, row);
+        }
+        Arrays.fill(padded, (byte) (digits[0] >> 7));
+        System.arraycopy(digits, 0, padded, padded.length - digits.length, digits.length);
+        return Binary.fromConstantByteArray(padded);
+    }
+
+    /** The number came from 16 bits, so nothing needs rounding. */
+    private static short halfFloat(double number) {
+        double size = Math.abs(number);
+        int exponent = Math.max(-14, Math.getExponent(size));
+        int bits = Double.isFinite(size)
+                ? ((exponent + 14) << 10) + (int) Math.scalb(size, 10 - exponent)
+                : Double.isNaN(size) ? 0x7E00 : 0x7C00;
+        return (short) (Double.doubleToRawLongBits(number) < 0 ? bits | 0x8000 : bits);
+    }
+
+    Statistics<?> newStatistics() {
+        return Statistics.createStats(type);
+    }
+
+    void update(Statistics<?> statistics, FlatVector values, int row) {
+        switch (storage) {
+            case BOOLEAN -> statistics.updateStats(integer(values, row) != 0);
+            case INT32 -> statistics.updateStats((int) integer(values, row));
+            case INT64 -> statistics.updateStats(integer(values, row));
+            case FLOAT -> statistics.updateStats((float) real(values, row));
+            case DOUBLE -> statistics.updateStats(real(values, row));
+            case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 -> statistics.updateStats(binary(values, row));
+        }
+    }
+}

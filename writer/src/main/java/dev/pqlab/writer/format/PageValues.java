@@ -1,0 +1,147 @@
+package dev.pqlab.writer.format;
+
+import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.writer.ValueEncoding;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForInteger;
+import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
+import org.apache.parquet.column.values.deltastrings.DeltaByteArrayWriter;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** The values of some rows of a leaf in one encoding, ready to be cut into pages. With ids, the values are a dictionary's. */
+final class PageValues {
+    private static final int FIRST_SLAB_BYTES = 1 << 10;
+    private static final int LARGEST_SLAB_BYTES = 1 << 20;
+
+    private final LeafFormat format;
+    private final ValueEncoding encoding;
+    private final FlatVector values;
+    private final int @Nullable [] ids;
+    /** For each entry of a dictionary, the end of the last page that used it. */
+    private final int[] usedUpTo;
+
+    PageValues(LeafFormat format, ValueEncoding encoding, FlatVector values, int @Nullable [] ids) {
+        this.format = format;
+        this.encoding = encoding;
+        this.values = values;
+        this.ids = ids;
+        usedUpTo = new int[ids == null ? 0 : values.size()];
+    }
+
+    /** Whether readers in wide use can take a leaf in an encoding. */
+    static boolean allows(LeafFormat format, ValueEncoding encoding) {
+        PrimitiveTypeName storage = format.storage();
+        return switch (encoding) {
+            case PLAIN, AUTO -> true;
+            case DICTIONARY -> storage != PrimitiveTypeName.BOOLEAN;
+            case DELTA ->
+                storage == PrimitiveTypeName.INT32
+                        || storage == PrimitiveTypeName.INT64
+                        || (storage == PrimitiveTypeName.BINARY
+                                && format.column().type().isBytes());
+            case BYTE_STREAM_SPLIT -> storage == PrimitiveTypeName.FLOAT || storage == PrimitiveTypeName.DOUBLE;
+        };
+    }
+
+    ValueEncoding encoding() {
+        return encoding;
+    }
+
+    /** The size of one value in the plain encoding. */
+    long plainBytes(int value) {
+        int row = ids == null ? value : ids[value];
+        return format.plainBytes(values, row, row + 1);
+    }
+
+    /** Writes a page's values, and returns the encoding to label it with. */
+    Encoding put(int from, int to, PageBuffer page) throws IOException {
+        if (ids != null) {
+            int bits = 1;
+            for (int value = from; value < to; value++) {
+                bits |= ids[value];
+            }
+            page.reserve(1).put((byte) PageBuffer.bitsFor(bits));
+            page.putRuns(ids, from, to, PageBuffer.bitsFor(bits));
+            return Encoding.RLE_DICTIONARY;
+        }
+        if (encoding == ValueEncoding.DELTA) {
+            return putDeltas(from, to, page);
+        }
+        int start = page.size();
+        format.putPlain(values, from, to, page);
+        if (encoding == ValueEncoding.PLAIN) {
+            return Encoding.PLAIN;
+        }
+        byte[] plain = Arrays.copyOfRange(page.array(), start, page.size());
+        for (int stream = 0; stream < format.width(); stream++) {
+            for (int value = 0; value < to - from; value++) {
+                page.array()[start + stream * (to - from) + value] = plain[value * format.width() + stream];
+            }
+        }
+        return Encoding.BYTE_STREAM_SPLIT;
+    }
+
+    private Encoding putDeltas(int from, int to, PageBuffer page) throws IOException {
+        HeapByteBufferAllocator heap = HeapByteBufferAllocator.getInstance();
+        try (ValuesWriter writer = switch (format.storage()) {
+            case INT32 -> new DeltaBinaryPackingValuesWriterForInteger(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap);
+            case INT64 -> new DeltaBinaryPackingValuesWriterForLong(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap);
+            default -> new DeltaByteArrayWriter(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap);
+        }) {
+            for (int row = from; row < to; row++) {
+                switch (format.storage()) {
+                    case INT32 -> writer.writeInteger((int) format.integer(values, row));
+                    case INT64 -> writer.writeLong(format.integer(values, row));
+                    default -> writer.writeBytes(format.binary(values, row));
+                }
+            }
+            ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+            writer.getBytes().writeAllTo(encoded);
+            page.reserve(encoded.size()).put(encoded.toByteArray());
+            return writer.getEncoding();
+        }
+    }
+
+    /** Pages must be asked for in order. The library sees every float, to count NaNs, but only the extremes of the rest. */
+    Statistics<?> statistics(int from, int to, long nulls) {
+        Statistics<?> statistics = format.newStatistics();
+        statistics.incrementNumNulls(nulls);
+        if (values instanceof DoubleVector) {
+            IntStream.range(from, to)
+                    .forEach(value -> format.update(statistics, values, ids == null ? value : ids[value]));
+        } else if (from < to) {
+            int least = ids == null ? from : ids[from];
+            int greatest = least;
+            for (int value = from; value < to; value++) {
+                int row = ids == null ? value : ids[value];
+                if (ids == null || usedUpTo[row] != to) {
+                    least = values.compare(row, values, least) < 0 ? row : least;
+                    greatest = values.compare(row, values, greatest) > 0 ? row : greatest;
+                    if (ids != null) {
+                        usedUpTo[row] = to;
+                    }
+                }
+            }
+            format.update(statistics, values, least);
+            format.update(statistics, values, greatest);
+        }
+        return statistics;
+    }
+
+    /** Visits every distinct value at least once. */
+    void forEachValue(ObjIntConsumer<FlatVector> visit) {
+        for (int row = 0; row < values.size(); row++) {
+            visit.accept(values, row);
+        }
+    }
+}
