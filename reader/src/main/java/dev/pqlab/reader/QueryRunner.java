@@ -4,6 +4,7 @@ import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.exec.QueryExecution;
+import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Determinacy;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Trace;
@@ -26,6 +27,7 @@ public record QueryRunner(Tables tables) {
         Ledger ledger = new Ledger();
         try (Table table = tables.open(source, statement.mayUse(), reader, ledger)) {
             Query query = statement.bind(table.schema());
+            ledger.add(null, Counter.TABLE_BYTES, table.bytes());
             Determinacy determinacy =
                     QueryExecution.run(query, table, reader, tables.workers(), ledger, results.open(query));
             return new Outcome(ledger.close(), determinacy);

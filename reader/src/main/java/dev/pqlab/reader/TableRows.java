@@ -34,7 +34,7 @@ public final class TableRows implements BatchSource {
             "iceberg.schema");
     /** Keys that writers use to describe how they laid out, or which rows they put into, one file. */
     private static final Pattern LAYOUT_KEYS = Pattern.compile(
-            "content_defined_chunking|writer\\.model\\.name|parquet\\.(block|page|bloom|dictionary)\\..*|org\\.apache\\.hudi\\.bloomfilter|hoodie_.*|original\\.created\\.by");
+            "content_defined_chunking|writer\\.model\\.name|parquet\\.(block|page|bloom|dictionary)\\..*|org\\.apache\\.hudi\\.bloomfilter|hoodie_.*|original\\.created\\.by|duckdb\\..*bloom_filter");
 
     private final Tables tables;
     private final TableSource source;
@@ -51,9 +51,9 @@ public final class TableRows implements BatchSource {
         this.source = source;
         this.progress = progress;
         try (Table table = open(new Ledger())) {
-            schema = new Schema(table.schema().columns());
+            schema = table.schema();
             if (table instanceof FolderTable) {
-                tables.forEachFile(source, (file, length) -> describe(file));
+                tables.forEachFile(source, (file, name) -> describe(file));
             } else {
                 describe(table);
             }

@@ -23,7 +23,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.ObjLongConsumer;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /** Opens files and folders as tables. */
@@ -64,13 +64,13 @@ public record Tables(Storage storage, Workers workers) {
                 ledger);
     }
 
-    /** Opens each file of a table in turn, and hands it over with its length in bytes. Nothing is counted. */
-    public void forEachFile(TableSource source, ObjLongConsumer<Table> visit) {
+    /** Opens each file of a table in turn, and hands it over with its name. Nothing is counted. */
+    public void forEachFile(TableSource source, BiConsumer<Table, String> visit) {
         List<Path> files = Files.isDirectory(source.path()) ? FolderTable.files(source.path()) : List.of(source.path());
         for (Path file : files) {
             TableSource one = new TableSource(file, source.csv(), source.notes());
             try (Table table = openFile(one, one.name(), column -> true, ReaderProfile.FULL, new Ledger())) {
-                visit.accept(table, file.toFile().length());
+                visit.accept(table, one.name());
             }
         }
     }

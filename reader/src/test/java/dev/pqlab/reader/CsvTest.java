@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest {
     private static final String CLEAN =
@@ -138,7 +139,9 @@ class CsvTest {
                 "14:05:09 1:00:00|TIME(6)",
                 "192.168.100.200 10.100.100.100|TEXT",
                 "1.2.24 1.3.24|TEXT",
-                "1.234 2.345|DECIMAL(4,3)"
+                "1.234 2.345|DECIMAL(4,3)",
+                "+4915112345 +4915112346|TEXT",
+                "9007199254740993 1.5|DECIMAL(17,1)"
             })
     void typesComeFromTheValues(String values, String type) throws IOException {
         Path file = Files.writeString(folder.resolve("t.csv"), "k,v\nx," + values.replace(" ", "\nx,"));
@@ -190,6 +193,11 @@ class CsvTest {
                         options(UTF_8, 1, null, null, null, null),
                         "1;2"),
                 Arguments.of(
+                        "k;v\nx;1.200\ny;950\n",
+                        "points could mark",
+                        options(UTF_8, null, null, null, ',', null),
+                        "1200;950"),
+                Arguments.of(
                         "v,2020\nx,1\n", "--header or --no-header", options(UTF_8, null, null, true, null, null), "x"));
     }
 
@@ -211,6 +219,29 @@ class CsvTest {
         assertThat(read("qty;price\n1.234;0.5\n7;1.25\n", CsvOptions.DEFAULT, "SELECT sum(qty) FROM t")
                         .joined())
                 .isEqualTo("8.234");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"name\nSmith, John\nDoe, Jane\nRoe, Rich\n", "amount\n1,5\n2,25\n3,75\n", "name,\nAl,x\nBo,y\n"})
+    void aHeaderIsNeverTakenForATitleOnSoLittle(String text) {
+        assertThatThrownBy(() -> read(text, CsvOptions.DEFAULT, "SELECT * FROM t"))
+                .hasMessageContaining("line 1: cannot tell whether this line is a title");
+    }
+
+    @Test
+    void aDelimiterThatFitsEveryRowDoesNotWinByMakingMoreColumns() throws IOException {
+        CsvOptions headless = options(UTF_8, null, null, false, null, null);
+        assertThat(read("1,5;2,5\n3,5;4,5\n", headless, "SELECT * FROM t").joined())
+                .isEqualTo("1.5|2.5;3.5|4.5");
+        assertThat(read("Name, first\tCity, country\nA, b\tRome, IT\n", CsvOptions.DEFAULT, "SELECT * FROM t")
+                        .joined())
+                .isEqualTo("A, b|Rome, IT");
+        assertThat(read("1,,,,\n2,3,4,5,6\n", headless, "SELECT count(*) FROM t")
+                        .joined())
+                .isEqualTo("2");
+        assertThatThrownBy(() -> read("a,b|c,d\nw,x|y,z\n", CsvOptions.DEFAULT, "SELECT * FROM t"))
+                .hasMessageContaining("could be the delimiter");
     }
 
     @Test

@@ -89,6 +89,17 @@ class FolderTest {
     }
 
     @Test
+    void csvFilesMayNotReadOneColumnUnderTwoDecimalMarks() throws IOException {
+        Files.writeString(folder.resolve("1.csv"), "k\tv\na\t1,5\nb\t1.200\n");
+        Files.writeString(folder.resolve("2.csv"), "k\tv\nc\t1.200\n");
+        Files.writeString(folder.resolve("3.csv"), "");
+        assertThat(Answer.of(folder, "SELECT count(k) FROM t").joined()).isEqualTo("3");
+        assertThatThrownBy(() -> Answer.of(folder, "SELECT sum(v) FROM t")).hasMessageContaining("--decimal-mark");
+        writeMeters("4.parquet");
+        assertThatThrownBy(() -> Answer.of(folder, "SELECT count(*) FROM t")).hasMessageContaining("mixes 1.csv");
+    }
+
+    @Test
     void aFolderThatIsNoPlainTableIsRefused() throws IOException {
         assertThatThrownBy(() -> Answer.of(folder, "SELECT * FROM t")).hasMessageContaining("no data files");
         writeMeters("a.parquet");

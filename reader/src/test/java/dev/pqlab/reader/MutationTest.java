@@ -132,7 +132,7 @@ class MutationTest {
         switch (seed % 4) {
             case 0 -> Answer.of(file, "SELECT CAST(id AS TEXT) FROM t WHERE id IN (3, 8, 500) OR id IS NULL");
             case 1 ->
-                Tables.local().forEachFile(TableSource.of(file), (table, length) -> {
+                Tables.local().forEachFile(TableSource.of(file), (table, name) -> {
                     if (table instanceof ParquetTable parquet) {
                         ChunkFacts.forEach(parquet, leaf -> true, facts -> {});
                         FileAudit.run(parquet, Workers.allCores(), problem -> {});

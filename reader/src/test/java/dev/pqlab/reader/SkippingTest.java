@@ -137,6 +137,8 @@ class SkippingTest {
                 .isLessThan(Answer.of(file, sql, ReaderProfile.EARLY).cost(Counter.VALUES_READ));
         assertThat(late.trace().skips()).extracting(Skip::reason).containsOnly(Skip.Reason.LIMIT);
 
+        assertThat(Answer.of(file, sql, ReaderProfile.STOCK).cost(Counter.ROW_GROUPS_READ))
+                .isOne();
         Answer none = Answer.of(file, "SELECT id FROM t LIMIT 0");
         assertThat(List.of(
                         none.cost(Counter.ROW_GROUPS_TOTAL),

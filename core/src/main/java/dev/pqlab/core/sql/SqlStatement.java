@@ -1,8 +1,12 @@
 package dev.pqlab.core.sql;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -70,6 +74,17 @@ public final class SqlStatement {
             throw new BadRequestException("there is no SQL statement to run");
         }
         return statements;
+    }
+
+    /** The statements of a UTF-8 file. */
+    public static List<SqlStatement> read(Path file) {
+        try {
+            return parseAll(Files.readString(file));
+        } catch (BadRequestException e) {
+            throw new BadRequestException(file + ": " + e.getMessage(), e);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
     }
 
     public static SqlStatement parse(String sql) {

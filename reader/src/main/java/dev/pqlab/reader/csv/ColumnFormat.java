@@ -16,6 +16,7 @@ record ColumnFormat(
         boolean dayFirst,
         @Nullable String doubt) {
     private static final int DIGITS_IN_BIGINT = 18;
+    private static final int DIGITS_EXACT_IN_DOUBLE = 15;
 
     private static ColumnFormat of(ColumnType type) {
         return new ColumnFormat(type, '.', false, null);
@@ -23,8 +24,12 @@ record ColumnFormat(
 
     /** The file's mark is the one that its other columns prove, if they agree. Decisions go to the notes. */
     static ColumnFormat decide(
-            ColumnEvidence evidence, @Nullable Character fileMark, CsvOptions options, Consumer<String> notes) {
-        ColumnFormat format = typed(evidence, fileMark, options, notes);
+            ColumnEvidence evidence,
+            @Nullable Character fileMark,
+            boolean semicolons,
+            CsvOptions options,
+            Consumer<String> notes) {
+        ColumnFormat format = typed(evidence, fileMark, semicolons, options, notes);
         if (evidence.saw(Seen.NULL_WORD) && !format.type.equals(ColumnType.TEXT)) {
             notes.accept("words such as NA and NULL are read as null (--null)");
         }
@@ -36,7 +41,11 @@ record ColumnFormat(
     }
 
     private static ColumnFormat typed(
-            ColumnEvidence evidence, @Nullable Character fileMark, CsvOptions options, Consumer<String> notes) {
+            ColumnEvidence evidence,
+            @Nullable Character fileMark,
+            boolean semicolons,
+            CsvOptions options,
+            Consumer<String> notes) {
         if (!evidence.saw(Seen.VALUE)) {
             return of(ColumnType.TEXT);
         }
@@ -53,7 +62,7 @@ record ColumnFormat(
                     options,
                     notes);
         }
-        return numbers(evidence, fileMark, options.decimalMark() != null, notes);
+        return numbers(evidence, fileMark, options.decimalMark() != null, semicolons, notes);
     }
 
     private static ColumnFormat moments(
@@ -63,9 +72,9 @@ record ColumnFormat(
         if (evidence.saw(dayFirst ? Seen.NOT_DAY_FIRST : Seen.NOT_MONTH_FIRST)) {
             doubt = options.dayFirst() != null
                     ? "some of its dates do not exist in the order given by --date-order"
-                    : "some of its dates have the day first and some the month";
+                    : "some of its dates have the day first and some the month; correct them";
         } else if (evidence.saw(Seen.ZONE) && evidence.saw(Seen.NO_ZONE)) {
-            doubt = "some of its times have a zone and some do not";
+            doubt = "some of its times have a zone and some do not; give them all one";
         } else if (options.dayFirst() == null && evidence.saw(Seen.SHORT_YEAR)) {
             doubt = "its years have two digits; pass --date-order dmy or mdy to read them as 1969 to 2068";
         } else if (options.dayFirst() == null
@@ -83,7 +92,11 @@ record ColumnFormat(
     }
 
     private static ColumnFormat numbers(
-            ColumnEvidence evidence, @Nullable Character fileMark, boolean markGiven, Consumer<String> notes) {
+            ColumnEvidence evidence,
+            @Nullable Character fileMark,
+            boolean markGiven,
+            boolean semicolons,
+            Consumer<String> notes) {
         boolean commaFile = fileMark != null && fileMark == ',';
         boolean point = evidence.withPoint.possible && !(markGiven && commaFile);
         // Without a decimal comma anywhere, 192.168.100.200 is no number.
@@ -94,9 +107,13 @@ record ColumnFormat(
         if ((!point && !comma) || numbers.fewestDecimals == Integer.MAX_VALUE) {
             return of(ColumnType.TEXT);
         }
-        if (point && comma && fileMark == null && numbers.usesMarks()) {
+        // Semicolons are what the locales that write 1.200 for twelve hundred put between fields.
+        if (point && evidence.withComma.possible && fileMark == null && numbers.usesMarks() && (comma || semicolons)) {
             return new ColumnFormat(
-                    ColumnType.DOUBLE, mark, false, "its commas could mark decimals or thousands; pass --decimal-mark");
+                    ColumnType.DOUBLE,
+                    mark,
+                    false,
+                    "its " + (comma ? "commas" : "points") + " could mark decimals or thousands; pass --decimal-mark");
         }
         if (!markGiven && (numbers.grouped || (mark == ',' && numbers.usesMarks()))) {
             notes.accept(
@@ -105,7 +122,8 @@ record ColumnFormat(
                             : "read with marks between thousands (--decimal-mark)");
         }
         int digits = numbers.wholeDigits + numbers.mostDecimals;
-        if (numbers.floating || numbers.fewestDecimals != numbers.mostDecimals) {
+        if (numbers.floating
+                || (numbers.fewestDecimals != numbers.mostDecimals && numbers.wholeDigits <= DIGITS_EXACT_IN_DOUBLE)) {
             return new ColumnFormat(ColumnType.DOUBLE, mark, false, null);
         }
         ColumnType exact = numbers.mostDecimals == 0 && digits <= DIGITS_IN_BIGINT

@@ -7,6 +7,7 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.input.Slice;
 import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.scan.Table;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -135,13 +136,14 @@ final class CsvSurvey {
         List<Column> columns = new ArrayList<>();
         for (String name : names) {
             ColumnType declared = options.types().get(name);
-            ColumnFormat format = ColumnFormat.decide(evidence.get(columns.size()), mark, options, note -> {
-                if (declared == null || !declared.isBytes()) {
-                    columnsOfNote
-                            .computeIfAbsent(note, unused -> new ArrayList<>())
-                            .add(name);
-                }
-            });
+            ColumnFormat format = ColumnFormat.decide(
+                    evidence.get(columns.size()), mark, dialect.delimiter() == ';', options, note -> {
+                        if (declared == null || !declared.isBytes()) {
+                            columnsOfNote
+                                    .computeIfAbsent(note, unused -> new ArrayList<>())
+                                    .add(name);
+                        }
+                    });
             formats.add(declared == null ? format : format.declared(declared));
             columns.add(new Column(name, formats.get(columns.size()).type(), true));
         }
@@ -174,13 +176,24 @@ final class CsvSurvey {
     }
 
     /** Whether a column holds nothing that says what its type is. */
-    boolean isUntyped(int column) {
+    private boolean isUntyped(int column) {
         return !evidence.get(column).saw(ColumnEvidence.Seen.VALUE);
     }
 
     /** Whether a column that was looked at could read otherwise in the light of those that were not. */
     boolean needsOtherColumns() {
         return needsOtherColumns;
+    }
+
+    Table.Inference inference(int column) {
+        ColumnEvidence seen = evidence.get(column);
+        if (isUntyped(column) || !format(column).type().isNumber()) {
+            return isUntyped(column) ? Table.Inference.NO_VALUES : Table.Inference.FROM_VALUES;
+        }
+        if (format(column).decimalMark() == ',') {
+            return seen.withComma.usesMarks() ? Table.Inference.DECIMAL_COMMA : Table.Inference.FROM_VALUES;
+        }
+        return seen.dependsOnFileMark() ? Table.Inference.DECIMAL_POINT_ASSUMED : Table.Inference.FROM_VALUES;
     }
 
     Dialect dialect() {

@@ -67,9 +67,9 @@ public final class CsvTable extends RowTable {
         return survey.rows();
     }
 
-    /** Whether a column is text only for want of any value. */
-    public boolean isUntyped(int column) {
-        return survey.isUntyped(column);
+    @Override
+    public Inference inference(int column) {
+        return survey.inference(column);
     }
 
     @Override

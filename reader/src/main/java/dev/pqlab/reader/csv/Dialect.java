@@ -65,10 +65,19 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         int first = 0;
         while (options.skipLines() == null
                 && first < records.size() - 1
-                && isTitle(records.get(first), reading.width())) {
+                && isTitle(records.get(first), reading.width(), options)) {
             first++;
         }
         Sample header = records.get(first);
+        if (first > 0
+                && reading.width() == 2
+                && records.get(first - 1).nextLine() == header.line()
+                && !isNamesAboveValues(records.subList(first, records.size()))) {
+            throw new UnsupportedDataException(
+                    text.place(header.line() - 1),
+                    "cannot tell whether this line is a title (--skip-lines %d) or the header (--skip-lines %d, and for a single column a --delimiter that does not occur)"
+                            .formatted(header.line() - 1, header.line() - 2));
+        }
         if (first > 0) {
             notes.accept("took the " + (header.line() - 1) + " line(s) above the table for a title (--skip-lines)");
         }
@@ -162,7 +171,9 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
                 firstFailure = firstFailure == null ? e : firstFailure;
             }
         }
-        Comparator<Reading> fit = Comparator.comparingLong(Reading::agreeing).thenComparingInt(Reading::width);
+        Comparator<Reading> fit = Comparator.comparingLong(Reading::agreeing)
+                .thenComparing(reading -> reading.delimiter() == '\t')
+                .thenComparing(Dialect::explainsOtherDelimiters);
         List<Reading> tables = readings.stream()
                 .filter(reading -> reading.width() > 1)
                 .sorted(fit.reversed())
@@ -181,6 +192,13 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
             throw requireNonNull(firstFailure);
         }
         return (tables.isEmpty() ? readings : tables).get(0);
+    }
+
+    /** Whether the last record's fields hold other delimiters only as part of numbers and dates, as 1,5 does. */
+    private static boolean explainsOtherDelimiters(Reading reading) {
+        return reading.records().get(reading.records().size() - 1).fields().stream()
+                .allMatch(field ->
+                        field.chars().noneMatch(letter -> DELIMITERS.indexOf(letter) >= 0) || isNumberOrDate(field));
     }
 
     private static Reading read(
@@ -225,10 +243,19 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
     }
 
     /** A title fills few of the table's columns. A header may leave its first name out, but a title starts there. */
-    private static boolean isTitle(Sample record, int width) {
-        return width > 1
+    private static boolean isTitle(Sample record, int width, CsvOptions options) {
+        boolean couldBeData =
+                Boolean.FALSE.equals(options.header()) && record.fields().size() == width;
+        return !couldBeData
+                && width > 1
                 && record.filled() <= Math.max(1, (width - 1) / 2)
                 && (record.fields().size() < width || !record.fields().get(0).isBlank());
+    }
+
+    private static boolean isNamesAboveValues(List<Sample> table) {
+        return table.size() > 1
+                && table.get(1).fields().stream().anyMatch(Dialect::isNumberOrDate)
+                && !looksLikeData(table.get(0), table.subList(1, table.size()));
     }
 
     /** Whether a line has a number or date above every column that starts with one, and there is such a column. */

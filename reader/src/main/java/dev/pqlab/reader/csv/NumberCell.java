@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 /** Reads a field as a number, with a given decimal mark and the other mark between thousands. Reused from field to field. */
 final class NumberCell {
     private static final int DIGITS_IN_LONG = 18;
+    private static final int SHORTEST_PHONE_NUMBER = 8;
     private static final int DIGITS_EXACT_IN_DOUBLE = 15;
     private static final double[] POWERS_OF_TEN = IntStream.rangeClosed(0, DIGITS_EXACT_IN_DOUBLE)
             .mapToDouble(power -> Math.pow(10, power))
@@ -23,7 +24,7 @@ final class NumberCell {
 
     private boolean negative;
 
-    /** Whether the field is a number. One with a leading zero, such as 00501, is a code and not a number. */
+    /** Whether the field is a number. 00501 and +4915112345 are codes, not numbers. */
     boolean parse(Cell cell, char mark) {
         char[] chars = cell.chars;
         int end = cell.end;
@@ -53,7 +54,10 @@ final class NumberCell {
             decimals = at - afterMark;
         }
         exponent = at < end;
-        return wholeDigits + decimals > 0
+        boolean phoneNumber =
+                chars[cell.start] == '+' && wholeDigits >= SHORTEST_PHONE_NUMBER && first + wholeDigits == end;
+        return !phoneNumber
+                && wholeDigits + decimals > 0
                 && (wholeDigits < 2 || chars[first] != '0')
                 && (!exponent || isExponent(chars, at, end));
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.FileFormat;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.FileVisitOption;
@@ -17,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -50,7 +52,8 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
 
                         @Override
                         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                            if (!isHidden(file)) {
+                            // Spark writes a CSV file of no bytes for a partition of no rows.
+                            if (!isHidden(file) && !(attributes.size() == 0 && isCsv(file))) {
                                 files.add(of(file, folder.relativize(file)));
                             }
                             return FileVisitResult.CONTINUE;
@@ -63,7 +66,19 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
             throw new StorageException(folder, "the folder holds no data files");
         }
         files.sort(Comparator.comparing(FolderFile::name));
+        Optional<FolderFile> text =
+                files.stream().filter(file -> isCsv(file.path())).findFirst();
+        if (text.isPresent() && !files.stream().allMatch(file -> isCsv(file.path()))) {
+            throw new UnsupportedDataException(
+                    folder.toString(),
+                    "it mixes " + text.get().name()
+                            + " with files that are not CSV; move what is not data, or start its name with _");
+        }
         return files;
+    }
+
+    private static boolean isCsv(Path path) {
+        return FileFormat.ofName(String.valueOf(path.getFileName())).equals(Optional.of(FileFormat.CSV));
     }
 
     private static boolean isHidden(Path path) {

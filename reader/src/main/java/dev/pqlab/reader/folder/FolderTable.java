@@ -31,6 +31,7 @@ public final class FolderTable implements Table {
     private final List<Schema> schemas = new ArrayList<>();
     private final SchemaUnion union = new SchemaUnion();
     private final Schema schema;
+    private long bytes;
     private @Nullable Table open;
 
     /** Opens one of the folder's files. A CSV file takes the types of the given columns instead of inferring them. */
@@ -48,6 +49,7 @@ public final class FolderTable implements Table {
         for (FolderFile file : files) {
             try (Table table = opener.open(file.path(), file.name(), new Schema(List.of()), setup)) {
                 union.add(table, file.name());
+                bytes += table.bytes();
                 schemas.add(shared.computeIfAbsent(table.schema(), same -> same));
             }
         }
@@ -62,6 +64,11 @@ public final class FolderTable implements Table {
     @Override
     public Schema schema() {
         return schema;
+    }
+
+    @Override
+    public long bytes() {
+        return bytes;
     }
 
     @Override

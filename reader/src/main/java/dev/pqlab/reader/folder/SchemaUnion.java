@@ -5,9 +5,9 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.text.TemporalText;
-import dev.pqlab.reader.csv.CsvTable;
 import dev.pqlab.reader.scan.Table;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -37,6 +37,7 @@ final class SchemaUnion {
     /** Names that differ only in letter case are one column, unless a single file has both. */
     private final Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+    private final Map<String, Set<Table.Inference>> inferences = new HashMap<>();
     private int files;
 
     void add(Table table, String file) {
@@ -50,7 +51,16 @@ final class SchemaUnion {
             String known = spellings.computeIfAbsent(column.name(), name -> name);
             String name = own.contains(known) ? column.name() : known;
             Map<String, Column> all = index < schema.size() ? columns : fields;
-            boolean blank = table instanceof CsvTable csv && csv.isUntyped(index);
+            Table.Inference inference = table.inference(index);
+            boolean blank = inference == Table.Inference.NO_VALUES;
+            Set<Table.Inference> seen =
+                    inferences.computeIfAbsent(name, unused -> EnumSet.noneOf(Table.Inference.class));
+            seen.add(inference);
+            if (seen.containsAll(Set.of(Table.Inference.DECIMAL_COMMA, Table.Inference.DECIMAL_POINT_ASSUMED))) {
+                conflicts.putIfAbsent(
+                        name,
+                        "some files write it with a decimal comma, and others have numbers such as 1.200; pass --decimal-mark");
+            }
             Column before = all.get(name);
             if (before == null || (!blank && untyped.remove(name))) {
                 all.put(name, new Column(name, column.type(), column.nullable() || files > 0, column.parquetType()));
@@ -58,7 +68,7 @@ final class SchemaUnion {
                     untyped.add(name);
                 }
             } else if (!blank) {
-                ColumnType united = unite(before, column.type(), table instanceof CsvTable, file);
+                ColumnType united = unite(before, column.type(), inference != Table.Inference.DECLARED, file);
                 // A fixed length, say, holds for the folder only if it holds for every file.
                 boolean alike = united.equals(before.type())
                         && united.equals(column.type())

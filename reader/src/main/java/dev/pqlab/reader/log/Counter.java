@@ -17,7 +17,8 @@ public enum Counter {
     REQUESTS("Requests"),
     SEEKS("Seeks"),
     ROWS_KEPT("Rows kept"),
-    ROWS_MATCHED("Matching rows");
+    ROWS_MATCHED("Matching rows"),
+    TABLE_BYTES("Table bytes");
 
     private final String heading;
 

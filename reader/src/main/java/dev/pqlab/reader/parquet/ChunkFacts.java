@@ -24,6 +24,7 @@ import org.apache.parquet.format.Encoding;
  */
 public record ChunkFacts(
         Leaf leaf,
+        int rowGroup,
         long storedBytes,
         long plainBytes,
         String codec,
@@ -50,11 +51,13 @@ public record ChunkFacts(
             Optional<PageDirectory> directory = chunk.offsetIndex()
                     .map(part -> PageDirectory.ofOffsetIndex(chunk, input.fetch(part, new Ledger())));
             List<Zone> zones = chunk.columnIndex()
+                    .filter(part -> chunk.leaf().maxRepetition() == 0)
                     .map(part -> ChunkZones.ofPages(chunk, input.fetch(part, new Ledger()), directory.orElseThrow()))
                     .orElse(List.of());
             ColumnMetaData stored = chunk.stored();
             return new ChunkFacts(
                     chunk.leaf(),
+                    chunk.rowGroup(),
                     stored.getTotal_compressed_size(),
                     stored.getTotal_uncompressed_size(),
                     stored.getCodec().name().toLowerCase(Locale.ROOT),

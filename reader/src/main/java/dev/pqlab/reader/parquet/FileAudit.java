@@ -4,6 +4,7 @@ import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Ledger;
@@ -121,7 +122,11 @@ public final class FileAudit {
         List<Batch> lastRow = new ArrayList<>();
         forEachBatch(sources, batch -> {
             for (int row = lastRow.isEmpty() ? 1 : 0; row < batch.size(); row++) {
-                if (SortKey.compare(keys, row == 0 ? lastRow.get(0) : batch, Math.max(0, row - 1), batch, row) > 0) {
+                Batch before = row == 0 ? lastRow.get(0) : batch;
+                int previous = Math.max(0, row - 1);
+                if (SortKey.compare(keys, before, previous, batch, row) > 0
+                        && !hasNaN(before, previous)
+                        && !hasNaN(batch, row)) {
                     throw new DamagedDataException(
                             place,
                             "it is declared sorted by "
@@ -134,5 +139,12 @@ public final class FileAudit {
             lastRow.clear();
             lastRow.add(batch.select(new int[] {batch.size() - 1}, 1));
         });
+    }
+
+    /** Parquet does not say where NaN sorts. */
+    private static boolean hasNaN(Batch keys, int row) {
+        return IntStream.range(0, keys.width())
+                .anyMatch(
+                        key -> keys.column(key) instanceof DoubleVector doubles && Double.isNaN(doubles.values()[row]));
     }
 }

@@ -17,6 +17,11 @@ public record ParquetTable(CountedInput input, Footer footer) implements Table {
     }
 
     @Override
+    public long bytes() {
+        return input.length();
+    }
+
+    @Override
     public long rows(Ledger ledger) {
         return footer.rows();
     }

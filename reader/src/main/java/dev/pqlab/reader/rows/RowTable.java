@@ -54,6 +54,11 @@ public abstract class RowTable implements Table {
         this.input = input;
     }
 
+    @Override
+    public final long bytes() {
+        return input.length();
+    }
+
     protected final CountedInput input() {
         return input;
     }

@@ -7,7 +7,24 @@ import java.util.Map;
 
 /** An open table, good for one scan. */
 public interface Table extends AutoCloseable {
+    /** How a column came by its type, which says how far other files of the same table may overrule it. */
+    enum Inference {
+        DECLARED,
+        NO_VALUES,
+        FROM_VALUES,
+        DECIMAL_COMMA,
+        /** Its numbers, such as 1.200, would read otherwise under a decimal comma. */
+        DECIMAL_POINT_ASSUMED
+    }
+
     Schema schema();
+
+    default Inference inference(int column) {
+        return Inference.DECLARED;
+    }
+
+    /** The size of its files. */
+    long bytes();
 
     /** The number of rows, which some formats must read the file to learn. */
     long rows(Ledger ledger);

@@ -66,6 +66,11 @@ public final class StockTable implements Table {
     }
 
     @Override
+    public long bytes() {
+        return input.length();
+    }
+
+    @Override
     public long rows(Ledger ledger) {
         return footer.rows();
     }
@@ -77,7 +82,7 @@ public final class StockTable implements Table {
                 .forEach(counter -> ledger.unobservable(null, counter));
         ledger.add(null, Counter.ROW_GROUPS_TOTAL, footer.rowGroups());
         Reading reading = new Reading(scan.spec(), ledger);
-        return Iterators.generate(reading::next);
+        return Iterators.generate(() -> reading.next(Math.min(RECORDS_PER_MORSEL, scan.rowsStillWanted())));
     }
 
     private <T> T library(Callable<T> call) {
@@ -175,11 +180,11 @@ public final class StockTable implements Table {
                     .build();
         }
 
-        Optional<Morsel> next() {
+        Optional<Morsel> next(long records) {
             if (ended) {
                 return Optional.empty();
             }
-            ended = library(this::readSome);
+            ended = library(() -> readSome(records));
             collector.flush();
             List<RowBatch> ready = List.copyOf(matches);
             matches.clear();
@@ -187,8 +192,8 @@ public final class StockTable implements Table {
         }
 
         /** Returns whether the file has ended. */
-        private boolean readSome() throws IOException {
-            for (int count = 0; count < RECORDS_PER_MORSEL; count++) {
+        private boolean readSome(long records) throws IOException {
+            for (long count = 0; count < records; count++) {
                 GenericRecord record = reader.read();
                 if (record == null) {
                     reader.close();
