@@ -324,5 +324,21 @@
         <module>bench</module>
       </modules>
     </profile>
+    <profile>
+      <!-- Turns on the test of the HTML report, which needs chromium on the PATH. -->
+      <id>browser</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <pqlab.browser>true</pqlab.browser>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -44,6 +44,9 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>../data/experiments</directory>
         <targetPath>experiments</targetPath>
       </resource>

@@ -30,6 +30,8 @@ public final class Benchmarks {
         suites.put("encodings", EncodingSuite::run);
         suites.put("formats", FormatSuite::run);
         suites.put("flights", FlightsSuite::run);
+        suites.put("rewrite", RewriteSuite::run);
+        suites.put("spill", RewriteSuite::runSpilling);
         suites.put("engines", EngineSuite::run);
         List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);
         if (!suites.keySet().containsAll(chosen)) {

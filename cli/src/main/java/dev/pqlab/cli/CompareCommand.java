@@ -36,6 +36,12 @@ final class CompareCommand implements Callable<Integer> {
     @Option(names = "--counter", paramLabel = "NAME", description = "What counts as cost (default: bytes_fetched).")
     private String counter = Counter.BYTES_FETCHED.key();
 
+    @Option(
+            names = "--by-share",
+            description =
+                    "For --fail-over, divide each cost by the size of its table, so that growth alone does not fail.")
+    private boolean byShare;
+
     @Mixin
     private FormatOption format = new FormatOption();
 
@@ -46,14 +52,14 @@ final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Counter cost = Counter.named(counter);
-        if (failOver != null && failOver.signum() < 0) {
-            throw new BadRequestException("--fail-over takes a percentage of zero or more");
+        if (failOver == null ? byShare : failOver.signum() < 0) {
+            throw new BadRequestException("--fail-over takes a percentage of zero or more, and --by-share needs it");
         }
         LogComparison comparison = LogComparison.ofFiles(logs);
         ComparisonReport.print(comparison, cost, format.get(), console.out());
         console.out().flush();
         if (failOver != null) {
-            comparison.requireWithin(cost, failOver);
+            comparison.requireWithin(cost, failOver, byShare);
         }
         return 0;
     }

@@ -5,6 +5,7 @@ import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.ExperimentRun;
 import dev.pqlab.analysis.experiment.Experiments;
 import dev.pqlab.analysis.experiment.Findings;
+import dev.pqlab.analysis.html.HtmlReport;
 import dev.pqlab.analysis.report.ComparisonReport;
 import dev.pqlab.analysis.report.FindingsText;
 import dev.pqlab.analysis.report.OutputFormat;
@@ -53,7 +54,11 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Experiment experiment = Experiments.load(nameOrPath, csv.get(), console::note);
         Path folder = out != null ? out : Path.of("data", "out", experiment.name());
-        Findings findings = ExperimentRun.run(experiment, folder, Tables.local());
+        Findings findings;
+        try (TerminalProgress progress = new TerminalProgress()) {
+            findings = ExperimentRun.run(experiment, folder, Tables.local(), progress);
+        }
+        HtmlReport.write(findings);
         if (format.get() == OutputFormat.TABLE) {
             FindingsText.print(findings, console.out());
         } else {
@@ -61,7 +66,7 @@ final class RunCommand implements Callable<Integer> {
                     new LogComparison(findings.logs().values()), Counter.BYTES_FETCHED, format.get(), console.out());
         }
         console.out().flush();
-        console.note("The files and read logs are in " + folder);
+        console.note("The report is " + folder.resolve(HtmlReport.FILE_NAME) + ", beside the files and the read logs.");
         return 0;
     }
 }

@@ -3,12 +3,9 @@ package dev.pqlab.cli;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.workload.Catalog;
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.csv.CsvOptions;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -55,13 +52,7 @@ final class StatementOptions {
         if (sql != null || file == null) {
             throw new BadRequestException("give either the SQL or --file");
         }
-        try {
-            return SqlStatement.parseAll(Files.readString(file));
-        } catch (BadRequestException e) {
-            throw new BadRequestException(file + ": " + e.getMessage(), e);
-        } catch (IOException e) {
-            throw new StorageException(file, e);
-        }
+        return SqlStatement.read(file);
     }
 
     Catalog catalog(CsvOptions csv, Console console) {

@@ -3,13 +3,16 @@ package dev.pqlab.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,7 +108,13 @@ class CommandsTest {
         Invocation worse = Invocation.of("compare", before, after, "--fail-over", 10);
         assertThat(worse.status()).isOne();
         assertThat(worse.out()).contains("period.parquet", "shuffled.parquet").doesNotContain("different");
-        assertThat(worse.err()).contains("query 1 on shuffled.parquet", "bytes_fetched");
+        assertThat(worse.err())
+                .contains(
+                        "query 1 on shuffled.parquet",
+                        "bytes_fetched",
+                        "less is skipped: it reads 100% of the pages instead of 33%",
+                        "drops nothing by page index",
+                        "SELECT region");
 
         Invocation.of("generate", "meters", "--scale", 2, "--out", folder);
         Invocation.of("query", "--log", after, "--table", "t=" + folder.resolve("meters.parquet"), QUESTION);
@@ -172,6 +181,59 @@ class CommandsTest {
         assertThat(Invocation.of("query", "--reader", reader, "--table", table("period.parquet"), QUESTION)
                         .err())
                 .contains("greedy.yaml", "did you mean \"page_index\"");
+    }
+
+    @Test
+    void growthAloneFailsTheGateUnlessItComparesByShare() {
+        for (int scale : new int[] {10, 20}) {
+            Invocation.of("generate", "meters", "--scale", scale, "--out", folder);
+            Invocation.of("write", folder.resolve("meters.parquet"), folder.resolve("meters.csv"), "--overwrite");
+            Invocation.of(
+                    "query",
+                    "--log",
+                    folder.resolve(scale + ".jsonl"),
+                    "--table",
+                    "t=" + folder.resolve("meters.csv"),
+                    QUESTION);
+        }
+        assertThat(Invocation.of("compare", folder.resolve("10.jsonl"), folder.resolve("20.jsonl"), "--fail-over", 10)
+                        .err())
+                .contains("the table grew from");
+        assertThat(Invocation.of(
+                                "compare",
+                                folder.resolve("10.jsonl"),
+                                folder.resolve("20.jsonl"),
+                                "--fail-over",
+                                10,
+                                "--by-share")
+                        .status())
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "o.parquet --value-encoding byte-stream-split|subscriber_id is INT32, which cannot have the encoding",
+                "o.parquet --level 3|snappy has no levels",
+                "o.parquet --codec zstd --level 23|from 1 to 22",
+                "o.parquet --bloom teir|did you mean \"tier\"",
+                "o.csv --page-rows 5|only Parquet",
+                "o.csv --codec gzip|uncompressed",
+                "o.parquet --sort tier --shuffle 1|only one of",
+                "o.parquet --zorder tier|from 2 to",
+                "o.orc|must end in",
+                "o.parquet --layout absent.yaml|no such file"
+            })
+    void aSettingThatCannotBeHonouredIsAnError(String arguments, String cause) {
+        List<String> words = List.of(arguments.split(" "));
+        Invocation write = Invocation.of(Stream.concat(
+                        Stream.of("write", meters.resolve("period.parquet"), folder.resolve(words.get(0))),
+                        words.stream().skip(1))
+                .toArray());
+        assertThat(write.err()).contains(cause).hasLineCount(1);
+        assertThat(write.status()).isPositive();
+        assertThat(folder).isEmptyDirectory();
     }
 
     @Test
@@ -249,7 +311,9 @@ class CommandsTest {
                 .start();
         try {
             while (writer.isAlive()
-                    && Arrays.stream(folder.toFile().listFiles()).allMatch(each -> each.length() < 1000)) {
+                    && Arrays.stream(folder.toFile().listFiles())
+                            .allMatch(each -> Arrays.stream(Objects.requireNonNullElse(each.listFiles(), new File[0]))
+                                    .allMatch(staged -> staged.length() < 1000))) {
                 Thread.sleep(20);
             }
             assertThat(writer.isAlive()).isTrue();

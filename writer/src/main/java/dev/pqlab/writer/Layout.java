@@ -71,14 +71,12 @@ public record Layout(
     }
 
     public Layout withCodec(Codec codec) {
-        return new Layout(
-                format,
-                order,
-                rowGroupRows,
-                pageRows,
-                fileRows,
-                new ColumnSettings(codec, null, null, null, null).over(settings),
-                columns);
+        return withSettings(new ColumnSettings(codec, null, null, null, null));
+    }
+
+    /** With those of the file's settings that are given replaced. */
+    public Layout withSettings(ColumnSettings changes) {
+        return new Layout(format, order, rowGroupRows, pageRows, fileRows, changes.over(settings), columns);
     }
 
     /** The file's settings, with its codec filled in: snappy for Parquet, and none for the others. */

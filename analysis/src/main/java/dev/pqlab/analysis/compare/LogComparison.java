@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -69,8 +70,11 @@ public final class LogComparison {
                 : Agreement.NOT_COMPARABLE;
     }
 
-    /** Fails if any read's counter is more than some percent above its baseline's, or if there is nothing to check. */
-    public void requireWithin(Counter counter, BigDecimal percent) {
+    /**
+     * Fails if any read's counter is more than some percent above its baseline's, or if there is nothing to check. By
+     * share, each is first divided by the size of its table.
+     */
+    public void requireWithin(Counter counter, BigDecimal percent, boolean byShare) {
         if (groups().stream().allMatch(reads -> reads.size() == 1)) {
             throw new FailedCheckException(
                     "no statement is in more than one of the logs, so there is nothing to check");
@@ -79,34 +83,40 @@ public final class LogComparison {
         for (List<ReadLog> reads : groups()) {
             reads.stream()
                     .skip(1)
-                    .forEach(log -> excess(reads.get(0), log, counter, percent).ifPresent(failures::add));
+                    .forEach(log ->
+                            excess(reads.get(0), log, counter, percent, byShare).ifPresent(failures::add));
         }
         if (!failures.isEmpty()) {
             throw new FailedCheckException(String.join("\n", failures));
         }
     }
 
-    private static Optional<String> excess(ReadLog baseline, ReadLog log, Counter counter, BigDecimal percent) {
+    private static Optional<String> excess(
+            ReadLog baseline, ReadLog log, Counter counter, BigDecimal percent, boolean byShare) {
         Long before = baseline.trace().total().get(counter);
         Long after = log.trace().total().get(counter);
         String subject = "query %s on %s with %s: %s".formatted(log.query(), log.layout(), log.reader(), counter.key());
         if (before == null || after == null) {
             return Optional.of(subject + " was not observed in both reads, so it cannot be checked");
         }
-        boolean over = BigDecimal.valueOf(after - before)
-                        .movePointRight(2)
-                        .compareTo(percent.multiply(BigDecimal.valueOf(before)))
-                > 0;
-        return over
-                ? Optional.of(String.format(
-                        Locale.ROOT,
-                        "%s is %,d, more than %s%% above the %,d of %s with %s",
-                        subject,
-                        after,
-                        percent.toPlainString(),
-                        before,
-                        baseline.layout(),
-                        baseline.reader()))
-                : Optional.empty();
+        Function<ReadLog, BigDecimal> size = read -> BigDecimal.valueOf(
+                byShare ? Objects.requireNonNullElse(read.trace().total().get(Counter.TABLE_BYTES), 1L) : 1);
+        BigDecimal allowed = BigDecimal.valueOf(before)
+                .multiply(size.apply(log))
+                .multiply(percent.movePointLeft(2).add(BigDecimal.ONE));
+        if (BigDecimal.valueOf(after).multiply(size.apply(baseline)).compareTo(allowed) <= 0) {
+            return Optional.empty();
+        }
+        return Optional.of(String.format(
+                Locale.ROOT,
+                "%s is %,d, more than %s%% above the %,d of %s%s. Cause: %s. The query: %s",
+                subject,
+                after,
+                percent.toPlainString(),
+                before,
+                baseline.layout(),
+                byShare ? " as a share of the table" : "",
+                CostRise.cause(baseline, log),
+                log.sql()));
     }
 }

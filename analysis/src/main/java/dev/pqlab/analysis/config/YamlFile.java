@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -48,13 +50,14 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
         try (InputStream in = isBundled
                 ? YamlFile.class.getResourceAsStream("/" + kind + "s/" + name + ".yaml")
                 : Files.newInputStream(file)) {
-            return check.apply(name, parse(requireNonNull(in).readAllBytes()));
-        } catch (JsonProcessingException e) {
-            String line =
-                    e.getLocation() == null ? "" : ", line " + e.getLocation().getLineNr();
-            throw new BadRequestException(nameOrPath + line + ": " + describe(e), e);
-        } catch (BadRequestException e) {
-            throw new BadRequestException(nameOrPath + ": " + e.getMessage(), e);
+            byte[] yaml = requireNonNull(in).readAllBytes();
+            try {
+                return check.apply(name, parse(yaml));
+            } catch (JsonProcessingException e) {
+                throw new BadRequestException(nameOrPath + ", line " + lineOf(e, yaml) + ": " + describe(e), e);
+            } catch (BadRequestException e) {
+                throw new BadRequestException(nameOrPath + ": " + e.getMessage(), e);
+            }
         } catch (IOException e) {
             throw new StorageException(file, e);
         }
@@ -77,6 +80,26 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
                             : "the file has version " + written + ", and this pqlab reads version " + version);
         }
         return mapper.readValue(yaml, type);
+    }
+
+    /** Jackson reports an unknown key where its section ends, so the key itself is looked up. */
+    private static int lineOf(JsonProcessingException failure, byte[] yaml) throws IOException {
+        if (failure instanceof UnrecognizedPropertyException unknown) {
+            JsonPointer place = JsonPointer.empty();
+            for (JsonMappingException.Reference step : unknown.getPath()) {
+                place = step.getFieldName() == null
+                        ? place.appendIndex(step.getIndex())
+                        : place.appendProperty(step.getFieldName());
+            }
+            try (JsonParser tokens = new YAMLMapper().createParser(yaml)) {
+                while (tokens.nextToken() != null) {
+                    if (tokens.getParsingContext().pathAsPointer().equals(place)) {
+                        return tokens.currentTokenLocation().getLineNr();
+                    }
+                }
+            }
+        }
+        return failure.getLocation() == null ? 1 : failure.getLocation().getLineNr();
     }
 
     private static String describe(JsonProcessingException failure) {

@@ -5,6 +5,7 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Path;
@@ -12,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the experiment file's name without its extension
  * @param table what the queries call the table
+ * @param repeats how often to time each read; 0 for not at all
+ * @param views empty for a summary
  * @param input the table's file or folder; null if it is generated
  */
 public record Experiment(
@@ -28,11 +31,17 @@ public record Experiment(
         String title,
         String table,
         @Nullable Path input,
-        Supplier<BatchSource> rows,
+        Function<Progress, BatchSource> rows,
         Map<String, Target> layouts,
         Map<String, SqlStatement> queries,
+        Map<String, Double> weights,
         List<ReaderProfile> readers,
+        int repeats,
         List<View> views) {
+    public double weight(String query) {
+        return weights.getOrDefault(query, 1.0);
+    }
+
     /** A layout, and the name of the file or folder that it is written to. */
     public record Target(String file, Layout layout) {
         private static final Pattern FILE_NAME =

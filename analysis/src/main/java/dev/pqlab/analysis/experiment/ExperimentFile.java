@@ -8,7 +8,9 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
@@ -23,6 +25,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An experiment file as it is written. Any key may be missing; {@link #check} says which are needed. */
@@ -31,7 +34,11 @@ record ExperimentFile(
         @Nullable String title,
         @Nullable TableEntry table,
         @Nullable Map<String, @Nullable LayoutEntry> layouts,
+        @Nullable GridEntry grid,
         @Nullable Map<String, String> queries,
+        @Nullable String workload,
+        @Nullable Map<String, Double> weights,
+        int repeats,
         @Nullable List<String> readers,
         @Nullable List<ViewEntry> views) {
 
@@ -69,41 +76,82 @@ record ExperimentFile(
         BatchSource generated = source.generate() == null
                 ? null
                 : Datasets.named(source.generate(), Objects.requireNonNullElse(source.scale(), 1.0));
-        Map<String, Experiment.Target> targets = each(
-                "layouts",
-                layouts,
-                (key, entry) -> Experiment.Target.of(key, Objects.requireNonNullElse(entry, LayoutEntry.DEFAULTS)));
-        requireDistinct(
-                "the layouts' files",
-                targets.values().stream().map(Experiment.Target::file).toList());
-        Map<String, SqlStatement> statements =
-                each("queries", queries, (key, sql) -> statement(required(sql, "SQL"), tableName));
+        Map<String, Experiment.Target> targets = targets();
+        Map<String, SqlStatement> statements = statements(tableName, folder);
         List<ReaderProfile> profiles = readers == null
                 ? List.of(ReaderProfile.FULL)
                 : readers.stream().map(reader -> Readers.load(reader, folder)).toList();
         List<String> readerNames = profiles.stream().map(ReaderProfile::name).toList();
         requireDistinct("readers", readerNames);
         ReadsEntry all = new ReadsEntry(List.copyOf(statements.keySet()), List.copyOf(targets.keySet()), readerNames);
-        List<ViewEntry> shown = views != null
-                ? views
-                : statements.keySet().stream()
-                        .map(query -> new ViewEntry(
-                                query, query, List.of(new ReadsEntry(List.of(query), null, null)), 1, false))
-                        .toList();
+        Map<String, Double> weighted = Objects.requireNonNullElse(weights, Map.of());
+        among("query", List.copyOf(weighted.keySet()), all.queries());
+        if (repeats < 0
+                || weighted.values().stream()
+                        .anyMatch(weight -> weight == null || !(weight > 0 && Double.isFinite(weight)))) {
+            throw new BadRequestException("weights must be above zero, and repeats cannot be negative");
+        }
         return new Experiment(
                 name,
                 Objects.requireNonNullElse(title, name),
                 tableName,
                 input == null ? null : input.path(),
-                () -> generated != null ? generated : Tables.local().rows(requireNonNull(input)),
+                progress -> generated != null ? generated : readable(requireNonNull(input), progress),
                 targets,
                 statements,
+                weighted,
                 profiles,
-                shown.stream().map(view -> view(view, all)).toList());
+                repeats,
+                Objects.requireNonNullElse(views, List.<ViewEntry>of()).stream()
+                        .map(view -> view(view, all))
+                        .toList());
     }
 
-    private static SqlStatement statement(String sql, String table) {
-        SqlStatement statement = SqlStatement.parse(sql);
+    private static BatchSource readable(TableSource input, Progress progress) {
+        TableRows rows = Tables.local().rows(input, progress);
+        rows.losses().forEach(input.notes());
+        return rows;
+    }
+
+    private Map<String, Experiment.Target> targets() {
+        Map<String, Experiment.Target> listed = layouts == null
+                ? Map.of()
+                : each(
+                        "layouts",
+                        layouts,
+                        (key, entry) ->
+                                Experiment.Target.of(key, Objects.requireNonNullElse(entry, LayoutEntry.DEFAULTS)));
+        Map<String, Experiment.Target> all =
+                joined("layouts, listed or in the grid,", listed, grid == null ? Map.of() : grid.targets());
+        requireDistinct(
+                "the layouts' files",
+                all.values().stream().map(Experiment.Target::file).toList());
+        return all;
+    }
+
+    /** The statements of a workload file are named q1, q2 and so on. */
+    private Map<String, SqlStatement> statements(String tableName, Path folder) {
+        Map<String, SqlStatement> listed = queries == null
+                ? Map.of()
+                : each("queries", queries, (key, sql) -> onTable(SqlStatement.parse(required(sql, "SQL")), tableName));
+        Map<String, SqlStatement> numbered = new LinkedHashMap<>();
+        if (workload != null) {
+            SqlStatement.read(folder.resolve(workload))
+                    .forEach(statement -> numbered.put("q" + (numbered.size() + 1), onTable(statement, tableName)));
+        }
+        return joined("queries, listed or in the workload,", listed, numbered);
+    }
+
+    private static <T> Map<String, T> joined(String what, Map<String, T> first, Map<String, T> second) {
+        requireDistinct(
+                what,
+                Stream.concat(first.keySet().stream(), second.keySet().stream()).toList());
+        Map<String, T> all = new LinkedHashMap<>(first);
+        all.putAll(second);
+        return all;
+    }
+
+    private static SqlStatement onTable(SqlStatement statement, String table) {
         if (!statement.table().equalsIgnoreCase(table)) {
             throw Names.unknown("table", statement.table(), List.of(table));
         }
@@ -141,9 +189,9 @@ record ExperimentFile(
     }
 
     private static <E extends @Nullable Object, R> Map<String, R> each(
-            String section, @Nullable Map<String, E> entries, BiFunction<String, E, R> convert) {
+            String section, Map<String, E> entries, BiFunction<String, E, R> convert) {
         Map<String, R> converted = new LinkedHashMap<>();
-        required(entries, section).forEach((name, entry) -> {
+        entries.forEach((name, entry) -> {
             try {
                 if (!NAME.matcher(name).matches()) {
                     throw new BadRequestException("a name takes up to 64 letters, digits, - and _");
@@ -153,7 +201,7 @@ record ExperimentFile(
                 throw new BadRequestException(section + "." + name + ": " + e.getMessage(), e);
             }
         });
-        requireDistinct(section, List.copyOf(converted.keySet()));
+
         return converted;
     }
 

@@ -3,6 +3,8 @@ package dev.pqlab.analysis.experiment;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.analysis.rewrite.TextColumns;
+import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.sql.Query;
@@ -20,7 +22,9 @@ import dev.pqlab.reader.log.AnswerFingerprint;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogWriter;
 import dev.pqlab.writer.TableWriter;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,26 +37,36 @@ public final class ExperimentRun {
     private final Path out;
     private final QueryRunner runner;
     private final BatchSource rows;
-    private final Map<String, Long> fileBytes = new LinkedHashMap<>();
+    private final Progress progress;
+    private final Map<String, TableSource> sources = new LinkedHashMap<>();
+    private final Map<Experiment.Read, Double> millis = new HashMap<>();
     private final Map<String, Findings.Answer> answers = new LinkedHashMap<>();
     private final Map<Experiment.Read, ReadLog> logs = new LinkedHashMap<>();
 
     private record Result(ReadLog log, AnswerFingerprint fingerprint) {}
 
-    private ExperimentRun(Experiment experiment, Path out, Tables tables) {
+    private ExperimentRun(Experiment experiment, Path out, Tables tables, Progress progress) {
+        this.progress = progress;
         this.experiment = experiment;
         this.out = out;
         runner = new QueryRunner(tables);
-        rows = experiment.rows().get();
+        rows = experiment.rows().apply(progress);
     }
 
     /** Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong. */
-    public static Findings run(Experiment experiment, Path out, Tables tables) {
-        ExperimentRun run = new ExperimentRun(experiment, out, tables);
+    public static Findings run(Experiment experiment, Path out, Tables tables, Progress progress) {
+        ExperimentRun run = new ExperimentRun(experiment, out, tables, progress);
         run.checkBeforeWriting();
         experiment.layouts().forEach(run::write);
+        progress.begin(
+                "Running queries",
+                (long) experiment.queries().size()
+                        * experiment.layouts().size()
+                        * experiment.readers().size()
+                        * (1 + experiment.repeats()));
         experiment.queries().keySet().forEach(run::readEverywhere);
-        return new Findings(experiment, run.fileBytes, run.answers, run.logs);
+        run.time();
+        return new Findings(experiment, out, run.sources, run.answers, run.logs, run.millis);
     }
 
     private void checkBeforeWriting() {
@@ -74,8 +88,32 @@ public final class ExperimentRun {
 
     private void write(String name, Experiment.Target target) {
         Path file = out.resolve(target.file());
-        Rewrite.standard(Progress.NONE).run(rows, target.layout(), file);
-        fileBytes.put(name, file.toFile().length());
+        Rewrite.standard(progress).run(rows, target.layout(), file);
+        sources.put(
+                name,
+                new TableSource(file, CsvOptions.ofWritten(TextColumns.of(rows).schema()), note -> {}));
+    }
+
+    /** Goes round all the reads each time, so that a noisy moment does not fall on one alone. The first pass warmed them. */
+    private void time() {
+        Map<Experiment.Read, LongArrayList> nanos = new HashMap<>();
+        for (int round = 0; round < experiment.repeats(); round++) {
+            for (Experiment.Read read : logs.keySet()) {
+                ReaderProfile reader = experiment.readers().stream()
+                        .filter(each -> each.name().equals(read.reader()))
+                        .findFirst()
+                        .orElseThrow();
+                long start = System.nanoTime();
+                runner.run(
+                        requireNonNull(experiment.queries().get(read.query())),
+                        requireNonNull(sources.get(read.layout())),
+                        reader,
+                        query -> batch -> {});
+                nanos.computeIfAbsent(read, unused -> new LongArrayList()).add(System.nanoTime() - start);
+                progress.advance(1);
+            }
+        }
+        nanos.forEach((read, times) -> millis.put(read, WorkloadRun.medianMillis(times)));
     }
 
     private void readEverywhere(String query) {
@@ -94,10 +132,8 @@ public final class ExperimentRun {
 
     private Result read(String query, String layout, ReaderProfile reader) {
         SqlStatement statement = requireNonNull(experiment.queries().get(query));
-        TableSource source = new TableSource(
-                out.resolve(requireNonNull(experiment.layouts().get(layout)).file()),
-                CsvOptions.ofWritten(rows.schema()),
-                note -> {});
+        TableSource source = requireNonNull(sources.get(layout));
+        progress.advance(1);
         Query bound = statement.bind(rows.schema());
         AnswerFingerprint fingerprint = new AnswerFingerprint(bound);
         BatchBuilder firstRows = new BatchBuilder(bound.resultSchema().types());

@@ -9,7 +9,12 @@ import dev.pqlab.analysis.inspect.ColumnProfile;
 import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.RunVector;
+import dev.pqlab.core.vector.Value;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.log.Counter;
@@ -29,9 +34,12 @@ record Diagnoser(
     /** A condition that keeps no more than this share of the table beyond its matches leaves nothing worth a rewrite. */
     private static final double NEGLIGIBLE_SHARE = 0.05;
 
+    private static final String PLAIN_WORDING =
+            "compare the plain column with constants, as in d >= DATE '2024-01-01' AND d < DATE '2025-01-01'";
+
     /** The traces are of the condition alone, under this reader and under the best. */
     List<Diagnosis> diagnose(Trace trace, Trace best) {
-        if (!table.hasParquet()) {
+        if (!table.hasParquet() && !columns.isEmpty()) {
             return List.of(new Diagnosis(
                     Cause.ROW_FORMAT,
                     String.join(" and ", table.formats()) + " keeps no min and max, so every row of a file is read",
@@ -40,8 +48,10 @@ record Diagnoser(
         List<Diagnosis> found = new ArrayList<>();
         readerFallsShort(trace, best).ifPresent(found::add);
         long kept = requireNonNull(best.total().get(Counter.ROWS_KEPT));
-        String share = "%s of the rows match and %s are kept"
-                .formatted(CostText.percent(matchingRows, table.rows()), CostText.percent(kept, table.rows()));
+        String share = CostText.percent(matchingRows, table.rows()) + " of the rows match and "
+                + (reader.equals(ReaderProfile.FULL)
+                        ? CostText.percent(kept, table.rows()) + " are kept"
+                        : "reader full keeps " + CostText.percent(kept, table.rows()));
         if (kept - matchingRows <= NEGLIGIBLE_SHARE * table.rows()) {
             return found.isEmpty()
                     ? List.of(new Diagnosis(
@@ -52,14 +62,41 @@ record Diagnoser(
                 .flatMap(name -> table.column(name).stream())
                 .filter(column -> column.chunks() > 0)
                 .toList();
-        if (!condition.canBeJudged()) {
+        if (stored.isEmpty() && !columns.isEmpty() && !condition.canBeJudged()) {
+            found.add(new Diagnosis(
+                    Cause.NO_STATISTICS,
+                    "a struct, list or map has no statistics of its own",
+                    "store what the condition tests as a column, and sort by it"));
+        } else if (!condition.canBeJudged()) {
             found.add(wording());
         } else if (stored.stream().allMatch(column -> column.withStatistics() == 0 && column.withPageIndex() == 0)) {
-            found.add(noStatistics(String.join(", ", columns), "any"));
+            found.add(
+                    stored.stream().anyMatch(ColumnProfile::isInt96)
+                            ? new Diagnosis(
+                                    Cause.NO_STATISTICS,
+                                    String.join(", ", columns)
+                                            + " is stored as INT96, which has no order for min and max",
+                                    "have the writer store INT64 timestamps")
+                            : noStatistics(String.join(", ", columns), "any"));
+        } else if (stored.size() == 1 && columns.size() == 1 && stored.get(0).mayHideNaN() && choosesNaN()) {
+            found.add(new Diagnosis(
+                    Cause.HIDDEN_NAN,
+                    share + ": NaN is above every number and so matches, and the statistics of " + columns.get(0)
+                            + " do not say that there is none",
+                    "add an upper bound, such as AND " + columns.get(0)
+                            + " <= 1e308, or rewrite the file with pqlab, which counts NaNs"));
         } else {
             stored.forEach(column -> found.addAll(layout(column, share)));
         }
         return found;
+    }
+
+    private boolean choosesNaN() {
+        FlatVector nan =
+                RunVector.of(ColumnType.DOUBLE, new Value.Real(Double.NaN), 1).single();
+        return condition.slots().cardinality() == 1
+                && !condition.canFail()
+                && Evaluator.over(condition.slots().nextSetBit(0), nan).marksOf(condition)[0] == 1;
     }
 
     private Optional<Diagnosis> readerFallsShort(Trace trace, Trace best) {
@@ -73,7 +110,7 @@ record Diagnoser(
                     ? Optional.of(new Diagnosis(
                             Cause.READER,
                             "the stock reader fetches pages that reader full does not",
-                            "use reader full"))
+                            Planner.isPlain(condition) ? "use reader full" : PLAIN_WORDING))
                     : Optional.empty();
         }
         if (requireNonNull(trace.total().get(Counter.ROWS_KEPT))
@@ -99,7 +136,7 @@ record Diagnoser(
                                         .map(technique -> technique.label().replace('_', ' '))
                                         .collect(Collectors.joining(", ")));
         String cure = unused.contains(Technique.FUNCTIONS) && reader.uses(Technique.ROW_GROUP_STATISTICS)
-                ? "compare the plain column with constants, as in d >= DATE '2024-01-01' AND d < DATE '2025-01-01'"
+                ? PLAIN_WORDING
                 : reader.uses(Technique.ROW_GROUP_STATISTICS)
                         ? "for this reader only row groups count: make them smaller, with the rows sorted by the column"
                         : "use a reader that does, such as full";
@@ -143,7 +180,12 @@ record Diagnoser(
         boolean usesPages =
                 reader.stock() || reader.uses(Technique.PAGE_INDEX) || !reader.uses(Technique.ROW_GROUP_STATISTICS);
         String unit = column.withPageIndex() > 0 ? "pages" : "row groups";
-        if (clustering.isPresent() && !clustering.get().isClustered()) {
+        if (condition instanceof InSet nulls && nulls.set().cuts().isEmpty()) {
+            found.add(new Diagnosis(
+                    Cause.NOT_CLUSTERED,
+                    share + ": the nulls of " + name + " share their " + unit + " with its values",
+                    "sort by " + name + ", or by " + name + " IS NULL"));
+        } else if (clustering.isPresent() && !clustering.get().isClustered()) {
             boolean lookup = condition instanceof InSet test
                     && test.set().points().isPresent()
                     && column.withBloomFilter() == 0

@@ -13,7 +13,6 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.Technique;
-import dev.pqlab.reader.exec.QueryExecution;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.PageFate;
@@ -61,9 +60,8 @@ public final class Explainer {
                 .mapToObj(slot -> spec.columns().get(slot).name())
                 .collect(Collectors.toSet());
         TableProfile table = TableProfile.of(tables, source, filtered::contains);
-        Long floor = table.hasParquet()
-                ? pagesWithMatches(QueryExecution.stopsEarly(bound.get(0)) ? trace : explainer.scan(spec, FLOOR))
-                : null;
+        Explanation.Floor floor =
+                table.hasParquet() && !spec.neededSlots().isEmpty() ? floorOf(explainer.scan(spec, FLOOR)) : null;
         List<ConditionPart> parts = new ArrayList<>();
         for (ScanSpec.Conjunct conjunct : spec.filter()) {
             parts.add(explainer.alone(spec, conjunct, reader, table));
@@ -105,11 +103,12 @@ public final class Explainer {
         }
     }
 
-    private static long pagesWithMatches(Trace trace) {
-        return trace.pages().stream()
-                .flatMapToInt(pages -> pages.fates().chars())
-                .filter(fate -> fate == PageFate.MATCHED.symbol() || fate == PageFate.PROVEN.symbol())
+    private static Explanation.Floor floorOf(Trace trace) {
+        long pages = trace.pages().stream()
+                .flatMapToInt(map -> map.fates().chars())
+                .filter(fate -> fate == PageFate.MATCHED.symbol())
                 .count();
+        return new Explanation.Floor(requireNonNull(trace.total().get(Counter.ROWS_MATCHED)), pages);
     }
 
     static List<Drop> dropsOf(Trace trace) {

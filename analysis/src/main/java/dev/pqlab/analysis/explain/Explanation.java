@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a query read, what it had to, and why the two differ.
  *
- * @param floor the pages of the needed columns that hold a matching row; null for row files
+ * @param floor null for row files, and for a query that needs no column
  * @param conditions each of the conditions that WHERE joins with AND, as it does on its own
  */
 public record Explanation(
@@ -17,7 +17,7 @@ public record Explanation(
         String reader,
         TableProfile table,
         Trace trace,
-        @Nullable Long floor,
+        @Nullable Floor floor,
         List<Drop> drops,
         List<ConditionPart> conditions) {
     /**
@@ -31,6 +31,9 @@ public record Explanation(
             long rowGroups,
             @Nullable Long pages) {}
 
+    /** The rows that the filter matches in the whole table, and the pages of the needed columns that hold them. */
+    public record Floor(long rows, long pages) {}
+
     /** One condition, scanned as if it were the whole filter. */
     public record ConditionPart(String sql, long matchingRows, List<Drop> drops, List<Diagnosis> diagnoses) {}
 
@@ -43,6 +46,7 @@ public record Explanation(
         WORDING,
         NO_STATISTICS,
         NO_PAGE_INDEX,
+        HIDDEN_NAN,
         READER,
         NOT_CLUSTERED,
         TOO_COARSE,

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * @param overlap the share of all pairs of ranges that overlap: about the share that a search for one value must read
  * @param sorted whether each range starts where the last ended or beyond, in either direction
  */
-public record Clustering(double overlap, boolean sorted) {
+public record Clustering(double overlap, boolean sorted, boolean constant) {
     private static final double CLUSTERED_BELOW = 0.25;
     private static final double SCATTERED_FROM = 0.75;
 
@@ -41,7 +41,8 @@ public record Clustering(double overlap, boolean sorted) {
             }
             apart += ended;
         }
-        return Optional.of(new Clustering(1 - apart / (count * (count - 1.0) / 2), ascending || descending));
+        return Optional.of(new Clustering(
+                1 - apart / (count * (count - 1.0) / 2), ascending || descending, ascending && descending));
     }
 
     public boolean isClustered() {
@@ -49,6 +50,8 @@ public record Clustering(double overlap, boolean sorted) {
     }
 
     public String label() {
-        return sorted ? "sorted" : isClustered() ? "clustered" : overlap < SCATTERED_FROM ? "partly" : "scattered";
+        return sorted
+                ? constant ? "constant" : "sorted"
+                : isClustered() ? "clustered" : overlap < SCATTERED_FROM ? "partly" : "scattered";
     }
 }

@@ -2,6 +2,7 @@ package dev.pqlab.analysis.inspect;
 
 import dev.pqlab.core.expression.Zone;
 import dev.pqlab.core.schema.Column;
+import dev.pqlab.reader.decode.ValueFormat;
 import dev.pqlab.reader.parquet.ChunkFacts;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,8 @@ public final class ColumnProfile {
     private long withStatistics;
     private long withPageIndex;
     private long withBloomFilter;
+    private boolean mayHideNaN;
+    private boolean int96;
 
     ColumnProfile(Column column) {
         this.column = column;
@@ -45,6 +48,8 @@ public final class ColumnProfile {
                 : Long.valueOf(pages + chunk.pages().getAsLong());
         withStatistics += chunk.statistics().filter(ColumnProfile::isUsable).isPresent() ? 1 : 0;
         withPageIndex += chunk.pageZones().stream().anyMatch(ColumnProfile::isUsable) ? 1 : 0;
+        mayHideNaN |= chunk.statistics().filter(Zone::mayHaveNaN).isPresent();
+        int96 |= chunk.leaf().stored().format() == ValueFormat.INT96;
         withBloomFilter += chunk.bloomFilter() ? 1 : 0;
         if (chunk.leaf().stored().type().equals(column.type())) {
             (chunk.pageZones().isEmpty() ? chunk.statistics().stream() : chunk.pageZones().stream())
@@ -103,6 +108,15 @@ public final class ColumnProfile {
     /** The chunks with a min and max that can be trusted. */
     public long withStatistics() {
         return withStatistics;
+    }
+
+    /** Whether some statistics leave open that there is a NaN. */
+    public boolean mayHideNaN() {
+        return mayHideNaN;
+    }
+
+    public boolean isInt96() {
+        return int96;
     }
 
     public long withPageIndex() {

@@ -34,7 +34,7 @@ public final class TableProfile {
     /** Profiles the stored columns whose names pass a test. */
     public static TableProfile of(Tables tables, TableSource source, Predicate<String> wanted) {
         TableProfile profile = new TableProfile();
-        tables.forEachFile(source, (table, length) -> profile.add(table, length, wanted));
+        tables.forEachFile(source, (table, name) -> profile.add(table, wanted));
         if (Files.isDirectory(source.path())) {
             tables.rows(source).schema().columns().stream()
                     .filter(column ->
@@ -44,9 +44,9 @@ public final class TableProfile {
         return profile;
     }
 
-    private void add(Table table, long length, Predicate<String> wanted) {
+    private void add(Table table, Predicate<String> wanted) {
         files++;
-        bytes += length;
+        bytes += table.bytes();
         rows += table.rows(new Ledger());
         if (table instanceof ParquetTable parquet) {
             formats.add("Parquet");

@@ -24,7 +24,7 @@ public final class Verification {
     /** Throws with a line for each problem, if there are any. */
     public static void run(Tables tables, TableSource source) {
         Verification found = new Verification();
-        tables.forEachFile(source, (table, length) -> {
+        tables.forEachFile(source, (table, name) -> {
             if (table instanceof ParquetTable parquet) {
                 FileAudit.run(parquet, tables.workers(), found::add);
             } else {

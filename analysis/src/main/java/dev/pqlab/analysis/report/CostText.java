@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import java.math.BigDecimal;
@@ -39,10 +41,33 @@ public final class CostText {
         BigDecimal share = whole == 0
                 ? BigDecimal.ZERO
                 : BigDecimal.valueOf(part).movePointRight(2).divide(BigDecimal.valueOf(whole), new MathContext(2));
-        return share.stripTrailingZeros().toPlainString() + "%";
+        return part < whole && share.intValue() == 100
+                ? "over 99%"
+                : share.stripTrailingZeros().toPlainString() + "%";
     }
 
-    static String count(@Nullable Long count) {
+    /** Bytes in decimal units, to three digits. */
+    public static String size(long bytes) {
+        BigDecimal rounded = new BigDecimal(bytes, new MathContext(3));
+        int unit = Math.min(4, (rounded.precision() - rounded.scale() - 1) / 3);
+        return rounded.movePointLeft(3 * unit).toPlainString() + " "
+                + List.of("bytes", "kB", "MB", "GB", "TB").get(unit);
+    }
+
+    public static String millis(double millis) {
+        return String.format(Locale.ROOT, "%,.1f", millis);
+    }
+
+    /** The bytes, requests and pages of a read. */
+    public static String brief(Cost cost) {
+        String pages = cost.get(Counter.PAGES_READ) == null
+                ? ""
+                : ", " + new Measure(Counter.PAGES_READ, Counter.PAGES_TOTAL).text(cost) + " pages";
+        return size(requireNonNull(cost.get(Counter.BYTES_FETCHED))) + " in " + count(cost.get(Counter.REQUESTS))
+                + " request(s)" + pages;
+    }
+
+    public static String count(@Nullable Long count) {
         return count == null ? UNOBSERVED : String.format(Locale.ROOT, "%,d", count);
     }
 

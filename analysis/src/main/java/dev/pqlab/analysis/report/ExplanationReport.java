@@ -6,7 +6,6 @@ import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Diagnosis;
 import dev.pqlab.analysis.explain.Explanation.Drop;
 import dev.pqlab.reader.log.Cost;
-import dev.pqlab.reader.log.Counter;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
@@ -26,7 +25,9 @@ public final class ExplanationReport {
             case CSV -> data(explanation).printCsv(out);
             case JSON -> {
                 JsonGenerator json = data(explanation).beginJson(out);
-                json.writeObjectField("floor_pages", explanation.floor());
+                json.writeObjectField(
+                        "floor_pages",
+                        explanation.floor() == null ? null : explanation.floor().pages());
                 json.writeObjectFieldStart("page_map");
                 for (String column : explanation.trace().columns().keySet()) {
                     json.writeStringField(column, PageMapText.of(explanation.trace(), column));
@@ -48,7 +49,11 @@ public final class ExplanationReport {
         text.append("Cost:   ").append(CostText.line(cost)).append('\n');
         if (explanation.floor() != null) {
             text.append("Floor:  %s pages hold the %s matching rows\n"
-                    .formatted(CostText.count(explanation.floor()), CostText.count(cost.get(Counter.ROWS_MATCHED))));
+                    .formatted(
+                            CostText.count(explanation.floor().pages()),
+                            CostText.count(explanation.floor().rows())));
+        }
+        if (explanation.table().hasParquet()) {
             text.append("\nThe whole query\n").append(drops(explanation.drops()).indent(2));
         }
         for (ConditionPart condition : explanation.conditions()) {

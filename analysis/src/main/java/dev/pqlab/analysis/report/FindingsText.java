@@ -12,6 +12,7 @@ import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Value;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Determinacy;
@@ -20,6 +21,7 @@ import dev.pqlab.reader.rows.RowTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,9 +51,12 @@ public final class FindingsText {
         TextGrid files = new TextGrid(List.of("Layout", "File", "Bytes"), List.of(false, false, true));
         experiment
                 .layouts()
-                .forEach((name, target) -> files.add(List.of(
-                        name, target.file(), CostText.count(findings.fileBytes().get(name)))));
+                .forEach((name, target) ->
+                        files.add(List.of(name, target.file(), CostText.count(findings.fileBytes(name)))));
         out.write(files.takeLines());
+        if (experiment.views().isEmpty()) {
+            summary();
+        }
         for (Experiment.View view : experiment.views()) {
             out.write('\n');
             heading(view.title());
@@ -83,6 +88,33 @@ public final class FindingsText {
                                         ? ""
                                         : " (compared only within each layout, as the answer depends on row order: "
                                                 + String.join(", ", byLayout) + ")"));
+    }
+
+    private void summary() throws IOException {
+        List<Counter> counters = List.of(
+                Counter.BYTES_FETCHED, Counter.REQUESTS, Counter.PAGES_READ, Counter.VALUES_READ, Counter.ACCESSES);
+        List<String> headings = new ArrayList<>(List.of("Layout", "Reader"));
+        counters.forEach(counter -> headings.add(counter.heading()));
+        if (!findings.millis().isEmpty()) {
+            headings.add("Median ms");
+        }
+        TextGrid grid = new TextGrid(
+                headings,
+                IntStream.range(0, headings.size())
+                        .mapToObj(column -> column > 1)
+                        .toList());
+        for (ReaderProfile reader : findings.experiment().readers()) {
+            for (String layout : findings.experiment().layouts().keySet()) {
+                List<String> cells = new ArrayList<>(List.of(layout, reader.name()));
+                counters.forEach(
+                        counter -> cells.add(CostText.count(findings.workload(layout, reader.name(), counter))));
+                findings.workloadMillis(layout, reader.name()).ifPresent(millis -> cells.add(CostText.millis(millis)));
+                grid.add(cells);
+            }
+        }
+        out.write('\n');
+        heading("The workload, each query by its weight");
+        out.write(grid.takeLines() + "\n" + Headline.of(findings) + "\n");
     }
 
     private void heading(String title) throws IOException {

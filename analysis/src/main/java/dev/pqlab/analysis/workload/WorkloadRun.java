@@ -66,7 +66,7 @@ public final class WorkloadRun {
                         return fingerprint.get(0).andThen(listener.open(query));
                     },
                     nanos.get(index));
-            listener.close(outcome.trace().total(), median(nanos.get(index)) / NANOS_PER_MILLI);
+            listener.close(outcome.trace().total(), medianMillis(nanos.get(index)));
             if (withLogs) {
                 SqlStatement statement = statements.get(index);
                 String table = statement.namesPath() ? sources.get(index).name() : statement.table();
@@ -90,8 +90,8 @@ public final class WorkloadRun {
         return outcome;
     }
 
-    private static double median(LongArrayList values) {
-        long[] sorted = values.longStream().sorted().toArray();
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2.0;
+    public static double medianMillis(LongArrayList nanos) {
+        long[] sorted = nanos.longStream().sorted().toArray();
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2.0 / NANOS_PER_MILLI;
     }
 }

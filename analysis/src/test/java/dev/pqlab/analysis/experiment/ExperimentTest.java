@@ -8,6 +8,7 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,7 +53,7 @@ class ExperimentTest {
 
     @BeforeAll
     static void runTheMeterExperiment() {
-        findings = ExperimentRun.run(load("meters"), meters, Tables.local());
+        findings = ExperimentRun.run(load("meters"), meters, Tables.local(), Progress.NONE);
     }
 
     private static Experiment load(String name) {
@@ -114,7 +116,7 @@ class ExperimentTest {
 
     @Test
     void aSecondRunElsewhereWritesTheSameBytes() throws IOException {
-        ExperimentRun.run(load("meters"), folder, new Tables(Storage.LOCAL, new Workers(1)));
+        ExperimentRun.run(load("meters"), folder, new Tables(Storage.LOCAL, new Workers(1)), Progress.NONE);
         try (Stream<Path> files = Files.walk(meters)) {
             assertThat(files.filter(Files::isRegularFile))
                     .hasSize(105)
@@ -137,8 +139,10 @@ class ExperimentTest {
                 path -> Storage.LOCAL.open(path.endsWith("mixed.parquet") ? other : path), Workers.allCores());
         Experiment experiment = experiment(TINY.replace("SELECT count(*) FROM t", sql));
 
-        assertThat(ExperimentRun.run(experiment, folder, Tables.local()).logs()).hasSize(2);
-        assertThatThrownBy(() -> ExperimentRun.run(experiment, folder, swapped))
+        assertThat(ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE)
+                        .logs())
+                .hasSize(2);
+        assertThatThrownBy(() -> ExperimentRun.run(experiment, folder, swapped, Progress.NONE))
                 .isInstanceOf(FailedCheckException.class)
                 .hasMessageContaining("layout mixed with reader full gives another answer");
     }
@@ -154,8 +158,8 @@ class ExperimentTest {
                         "SELECT tier FROM t GROUP BY tier ORDER BY tier LIMIT 2|ORDERED"
             })
     void answersThatMayRightlyDifferDoNotFailARun(String sql, Determinacy determinacy) throws IOException {
-        Findings run =
-                ExperimentRun.run(experiment(TINY.replace("SELECT count(*) FROM t", sql)), folder, Tables.local());
+        Findings run = ExperimentRun.run(
+                experiment(TINY.replace("SELECT count(*) FROM t", sql)), folder, Tables.local(), Progress.NONE);
         assertThat(run.logs().values())
                 .extracting(log -> log.answer().determinacy())
                 .containsExactly(determinacy, determinacy);
@@ -166,6 +170,7 @@ class ExperimentTest {
             delimiter = '|',
             value = {
                 "page_rows|page_row|line 5: unknown key \"page_row\"; did you mean \"page_rows\"",
+                "table:|tabel:|line 2: unknown key \"tabel\"; did you mean \"table\"",
                 "version: 1|version: 2|version 2",
                 "version: 1|#|version: 1",
                 "100|many|page_rows must be a whole number",
@@ -180,10 +185,35 @@ class ExperimentTest {
             })
     void aFaultyFileIsRefusedBeforeAnythingIsWritten(String right, String wrong, String cause) {
         Path out = folder.resolve("out");
-        assertThatThrownBy(() -> ExperimentRun.run(experiment(TINY.replace(right, wrong)), out, Tables.local()))
+        assertThatThrownBy(() ->
+                        ExperimentRun.run(experiment(TINY.replace(right, wrong)), out, Tables.local(), Progress.NONE))
                 .isInstanceOf(BadRequestException.class)
                 .hasMessageContaining(cause);
         assertThat(out).doesNotExist();
+    }
+
+    @Test
+    void aGridAWorkloadWeightsAndRepeats() throws IOException {
+        Files.writeString(
+                folder.resolve("w.sql"),
+                "SELECT max(tier) FROM t WHERE period = '2024-03'; SELECT max(tier) FROM t WHERE region = 'north'");
+        Findings run = ExperimentRun.run(experiment("""
+                version: 1
+                table: {name: t, generate: meters, scale: 5}
+                grid: {sort: [as-is, region], zorder: ["period, region"], page_rows: [500, 100000], codec: [zstd]}
+                workload: w.sql
+                weights: {q2: 50}
+                repeats: 2
+                """), folder, Tables.local(), Progress.NONE);
+
+        assertThat(run.experiment().layouts().keySet())
+                .hasSize(6)
+                .startsWith("as-is_pages-500", "as-is_pages-100000", "by-region_pages-500")
+                .endsWith("zorder-period-region_pages-100000");
+        Function<String, Experiment.Read> read = query -> new Experiment.Read(query, "as-is_pages-500", "full");
+        assertThat(run.workload("as-is_pages-500", "full", Counter.BYTES_FETCHED))
+                .isEqualTo(run.bytes(read.apply("q1")) + 50 * run.bytes(read.apply("q2")));
+        assertThat(run.millis()).containsOnlyKeys(run.logs().keySet());
     }
 
     @Test
@@ -193,11 +223,12 @@ class ExperimentTest {
                 .replace("plain: {}", "mine: {format: csv}")
                 .replace("count(*) FROM t", "zip, sum(amount), count(note) FROM t GROUP BY zip");
 
-        assertThat(ExperimentRun.run(experiment(yaml), folder.resolve("out"), Tables.local())
+        assertThat(ExperimentRun.run(experiment(yaml), folder.resolve("out"), Tables.local(), Progress.NONE)
                         .answer("q")
                         .rows())
                 .isEqualTo(2);
-        assertThatThrownBy(() -> ExperimentRun.run(experiment(yaml), folder.resolve("out/.."), Tables.local()))
+        assertThatThrownBy(() ->
+                        ExperimentRun.run(experiment(yaml), folder.resolve("out/.."), Tables.local(), Progress.NONE))
                 .hasMessageContaining("own input");
     }
 }

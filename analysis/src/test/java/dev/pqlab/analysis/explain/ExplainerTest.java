@@ -51,8 +51,9 @@ class ExplainerTest {
         TableWriter.standard().write(meters, paged, folder.resolve("parts/k=2/a.parquet"));
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
             duck.createStatement()
-                    .execute("COPY (FROM '%s') TO '%s' (ROW_GROUP_SIZE 2048)"
-                            .formatted(folder.resolve("sorted.parquet"), folder.resolve("unindexed.parquet")));
+                    .execute(
+                            "COPY (SELECT *,  nullif(subscriber_id %% 3, 0) sparse FROM '%s') TO '%s' (ROW_GROUP_SIZE 2048)"
+                                    .formatted(folder.resolve("sorted.parquet"), folder.resolve("unindexed.parquet")));
         }
         MessageType schema = MessageTypeParser.parseMessageType(
                 "message t { required binary period (STRING); required binary region (STRING); }");
@@ -96,7 +97,8 @@ class ExplainerTest {
                 "bare.parquet|full|period = '2024-03'|NO_STATISTICS|no statistics",
                 "rows.csv|full|period = '2024-03'|ROW_FORMAT|CSV keeps no min and max",
                 "parts|full|k = 2|NOTHING_TO_GAIN|50% are kept",
-                "parts|late|k = 2|NOTHING_TO_GAIN|50% are kept",
+                "parts|late|k = 2|NOTHING_TO_GAIN|reader full keeps 50%",
+                "unindexed.parquet|full|sparse IS NULL|NOT_CLUSTERED|nulls",
                 "parts|early|k = 2|READER|partitions"
             })
     void theCauseIsNamed(String file, String reader, String filter, Cause cause, String finding) {
@@ -108,14 +110,29 @@ class ExplainerTest {
                 .extracting(Explanation.Diagnosis::finding)
                 .asString()
                 .contains(finding);
-        assertThat(found).extracting(Explanation.Diagnosis::cause).isSubsetOf(cause, Cause.TOO_COARSE);
+        assertThat(found)
+                .extracting(Explanation.Diagnosis::cause)
+                .isSubsetOf(cause, Cause.TOO_COARSE, Cause.NO_PAGE_INDEX);
+    }
+
+    @Test
+    void statisticsThatMayHideNaNAreNamed() {
+        Explanation explanation = Explainer.explain(
+                Tables.local(),
+                SqlStatement.parse("SELECT max(id) FROM t WHERE x > 100"),
+                TableSource.of(Path.of("../reader/src/test/resources/pitfalls/nan_minmax.parquet")),
+                Readers.load("full", folder));
+
+        assertThat(explanation.conditions().get(0).diagnoses())
+                .extracting(Explanation.Diagnosis::cause)
+                .containsExactly(Cause.HIDDEN_NAN);
     }
 
     @Test
     void dropsAndTheFloorAccountForEveryPage() {
         Explanation explanation = explain("groups.parquet", "full", "period = '2024-03' AND meter_id = 'S-4700'");
 
-        assertThat(explanation.floor())
+        assertThat(explanation.floor().pages())
                 .as("one row, in one page of each of three columns")
                 .isEqualTo(3);
         long dropped =

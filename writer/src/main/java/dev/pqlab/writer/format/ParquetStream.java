@@ -8,7 +8,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SortingColumn;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -26,12 +28,12 @@ final class ParquetStream extends PositionOutputStream implements OutputFile {
         this.out = out;
     }
 
-    /** Ends the file. The library has no way to record a sort order, so its footer is held back and amended. */
+    /**
+     * Ends the file. The library's footer is held back and amended: it has no way to record a sort order, and it labels
+     * intervals as UNKNOWN, which tells readers that every value is null.
+     */
     void end(ParquetFileWriter file, Map<String, String> metadata, List<SortingColumn> sortedBy) throws IOException {
-        if (sortedBy.isEmpty()) {
-            file.end(metadata);
-            return;
-        }
+
         OutputStream target = out;
         ByteArrayOutputStream held = new ByteArrayOutputStream();
         out = held;
@@ -43,7 +45,13 @@ final class ParquetStream extends PositionOutputStream implements OutputFile {
         int length = tail.getInt(0);
         int start = ending.length - TAIL_BYTES - length;
         FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(ending, start, length), length);
-        footer.getRow_groups().forEach(group -> group.setSorting_columns(sortedBy));
+        if (!sortedBy.isEmpty()) {
+            footer.getRow_groups().forEach(group -> group.setSorting_columns(sortedBy));
+        }
+        footer.getSchema().stream()
+                .filter(element -> element.getConverted_type() == ConvertedType.INTERVAL
+                        || element.getConverted_type() == ConvertedType.MAP_KEY_VALUE)
+                .forEach(SchemaElement::unsetLogicalType);
         held.reset();
         Util.writeFileMetaData(footer, held);
         target.write(ending, 0, start);

@@ -1,0 +1,5 @@
+/** An experiment's findings as one HTML file that needs no network. */
+@NullMarked
+package dev.pqlab.analysis.html;
+
+import org.jspecify.annotations.NullMarked;
