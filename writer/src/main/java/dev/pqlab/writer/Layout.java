@@ -5,6 +5,7 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.writer.order.RowOrder;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -90,8 +91,16 @@ public record Layout(
         ColumnSettings[] all = new ColumnSettings[schema.size()];
         Arrays.fill(all, fileSettings());
         Schema whole = new Schema(schema.columns());
-        columns.forEach(
-                (name, own) -> all[whole.find(name).orElseThrow(() -> whole.unknown(name))] = own.over(fileSettings()));
+        BitSet named = new BitSet();
+        columns.forEach((name, own) -> {
+            int index = whole.find(name).orElseThrow(() -> whole.unknown(name));
+            if (named.get(index)) {
+                throw new BadRequestException(
+                        "column " + whole.column(index).name() + " is given settings under two spellings; use one");
+            }
+            named.set(index);
+            all[index] = own.over(fileSettings());
+        });
         return List.of(all);
     }
 }

@@ -24,6 +24,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -89,7 +90,8 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
                             : "is a file, and rows for each file make a folder");
         }
         for (String name : Objects.requireNonNullElse(target.toFile().list(), new String[0])) {
-            if (!PART_NAME.matcher(name).matches()) {
+            if (!PART_NAME.matcher(name).matches()
+                    || !Files.isRegularFile(target.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
                 throw new StorageException(
                         target, "holds " + name + ", which pqlab did not write, so the folder is not replaced");
             }

@@ -213,7 +213,7 @@ record ExperimentFile(
                                 .distinct()
                                 .count()
                         < names.size()) {
-            throw new BadRequestException(what + " must be at least one, each with a name of its own");
+            throw new BadRequestException(what + " must be at least one, each with a name of its own: " + names);
         }
     }
 

@@ -7,6 +7,8 @@ import dev.pqlab.analysis.rewrite.TextColumns;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchBuilder;
@@ -72,7 +74,7 @@ public final class ExperimentRun {
     private void checkBeforeWriting() {
         experiment.queries().forEach((name, statement) -> {
             try {
-                statement.bind(rows.schema());
+                requireHeldByEveryLayout(statement.bind(rows.schema()));
             } catch (BadRequestException e) {
                 throw new BadRequestException("query " + name + ": " + e.getMessage(), e);
             }
@@ -84,6 +86,24 @@ public final class ExperimentRun {
                 Rewrite.requireApart(input, out.resolve(target.file()));
             }
         }
+    }
+
+    private void requireHeldByEveryLayout(Query query) {
+        Schema asText = TextColumns.of(rows).schema();
+        if (experiment.layouts().values().stream()
+                .noneMatch(target -> target.layout().format() == FileFormat.CSV)) {
+            return;
+        }
+        query.scan().neededSlots().stream()
+                .mapToObj(query.scan().columns()::get)
+                .forEach(column -> {
+                    if (asText.columns().stream()
+                            .noneMatch(held -> held.name().equals(column.name())
+                                    && held.type().equals(column.type()))) {
+                        throw new BadRequestException("CSV holds the binary or nested column " + column.name()
+                                + " only as text; leave out the column or the CSV layout");
+                    }
+                });
     }
 
     private void write(String name, Experiment.Target target) {

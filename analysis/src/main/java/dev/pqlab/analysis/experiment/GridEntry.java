@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -102,6 +103,9 @@ record GridEntry(
     }
 
     private static <T> List<Choice> choices(@Nullable List<T> values, Function<T, Choice> choice) {
+        if (values != null && (values.isEmpty() || Set.copyOf(values).size() < values.size())) {
+            throw new BadRequestException("a list in the grid is empty or repeats a value: " + values);
+        }
         return values == null ? List.of() : values.stream().map(choice).toList();
     }
 }

@@ -15,6 +15,7 @@ import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Writes a table in a layout, reads it back, and publishes it only if it holds the same rows. */
 public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
@@ -49,6 +51,12 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
     /** Replaces the output, and returns the number of rows. */
     public long run(BatchSource table, Layout layout, Path output) {
         BatchSource storable = layout.format() == FileFormat.CSV ? TextColumns.of(table) : table;
+        for (String name : table.schema().names()) {
+            if (layout.format() == FileFormat.CSV && (name.isEmpty() || !name.equals(name.strip()))) {
+                throw new BadRequestException("a CSV header cannot keep the column name \"" + name
+                        + "\", which is empty or has a space at an end");
+            }
+        }
         Digested rows = new Digested(storable);
         writer.write(rows, layout, output, progress, written -> {
             RowDigest copy = tables.rows(
@@ -63,11 +71,13 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         return rows.digest().rows();
     }
 
-    /** Refuses an output that is the input, lies within it, or holds it. */
+    /** Refuses an output that is the input, lies within it, or holds it or any file that it links to. */
     public static void requireApart(Path input, Path output) {
-        Path from = resolved(input);
         Path to = resolved(output);
-        if (to.startsWith(from) || from.startsWith(to)) {
+        Stream<Path> members = Files.isDirectory(input) ? FolderTable.files(input).stream() : Stream.empty();
+        if (Stream.concat(Stream.of(input), members)
+                .map(Rewrite::resolved)
+                .anyMatch(from -> to.startsWith(from) || from.startsWith(to))) {
             throw new BadRequestException(
                     output + " would replace or join its own input, " + input + "; choose another place");
         }

@@ -56,6 +56,20 @@ class ExperimentTest {
         findings = ExperimentRun.run(load("meters"), meters, Tables.local(), Progress.NONE);
     }
 
+    @ParameterizedTest
+    @CsvSource({"tags, tags", "count(raw), raw"})
+    void aQueryOfWhatCsvCannotHoldIsRefusedBeforeWriting(String selected, String column) throws IOException {
+        Path table = Path.of("../reader/src/test/resources/pitfalls/rewrite_fidelity.parquet")
+                .toAbsolutePath();
+        Experiment experiment = experiment(
+                "{version: 1, table: {name: t, path: '%s'}, layouts: {c: {format: csv}}, queries: {q: SELECT %s FROM t}}"
+                        .formatted(table, selected));
+
+        assertThatThrownBy(() -> ExperimentRun.run(experiment, folder.resolve("out"), Tables.local(), Progress.NONE))
+                .hasMessageContaining("query q: CSV holds the binary or nested column " + column);
+        assertThat(folder.resolve("out")).doesNotExist();
+    }
+
     private static Experiment load(String name) {
         return Experiments.load(name, CsvOptions.DEFAULT, note -> {});
     }

@@ -294,6 +294,48 @@ class RewriteTest {
     }
 
     @Test
+    void neitherALinkedInputNorAFolderNamedLikeAPartIsReplaced() throws Exception {
+        Path real = table("i");
+        Path links = Files.createDirectory(folder.resolve("links"));
+        Files.createSymbolicLink(links.resolve("a.parquet"), real);
+        assertThatThrownBy(() -> SPILLING.run(TableSource.of(links), PARQUET, real, true))
+                .hasMessageContaining("its own input");
+
+        Path mine = Files.createDirectories(folder.resolve("parts/part-00001.parquet"));
+        Layout split = new Layout(FileFormat.PARQUET, RowOrder.AS_IS, null, null, 400L, ColumnSettings.UNSET, Map.of());
+        assertThatThrownBy(() -> SPILLING.run(TableSource.of(real), split, mine.getParent(), true))
+                .hasMessageContaining("which pqlab did not write");
+    }
+
+    @Test
+    void aFolderOfIntegersAndDoublesIsNeverRounded() throws Exception {
+        Path mixed = Files.createDirectory(folder.resolve("mixed"));
+        duck("COPY (SELECT 1.5::DOUBLE x) TO '%s/a.parquet'", mixed);
+        duck("COPY (SELECT 9007199254740992 x) TO '%s/b.parquet'", mixed);
+        assertThat(duck("SELECT max(x)::BIGINT FROM '%s'", rewrite(mixed, PARQUET, "exact.parquet")))
+                .containsExactly("9007199254740992");
+
+        duck("COPY (SELECT 9007199254740993 x) TO '%s/c.parquet'", mixed);
+        assertThatThrownBy(() -> rewrite(mixed, PARQUET, "rounded.parquet"))
+                .hasMessageContaining("would round 9007199254740993");
+    }
+
+    @Test
+    void whatCannotBeHonouredIsRefused() throws Exception {
+        Path input = table("i, i AS \" padded \"");
+        Layout twice = LayoutEntry.load(
+                Files.writeString(
+                        folder.resolve("l.yaml"), "{version: 1, columns: {i: {bloom: true}, I: {codec: gzip}}}"),
+                FileFormat.PARQUET);
+
+        assertThatThrownBy(() -> rewrite(input, twice, "a.parquet")).hasMessageContaining("two spellings");
+        assertThatThrownBy(() -> rewrite(input, PARQUET.withOrder(new RowOrder.Sorted("'i'")), "b.parquet"))
+                .hasMessageContaining("a key is a constant");
+        assertThatThrownBy(() -> rewrite(input, Layout.of(FileFormat.CSV), "c.csv"))
+                .hasMessageContaining("cannot keep the column name \" padded \"");
+    }
+
+    @Test
     void tpchHasRealDecimalsAndDates() throws Exception {
         Path file = folder.resolve("lineitem.parquet");
         Rewrite.standard(Progress.NONE).run(Datasets.named("tpch.lineitem", 0.01), PARQUET, file);

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.folder;
 
+import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.expression.ColumnRef;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Evaluator;
@@ -14,8 +15,11 @@ import dev.pqlab.core.function.Casts;
 import dev.pqlab.core.function.Operators;
 import dev.pqlab.core.function.Types;
 import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Iterators;
@@ -37,7 +41,11 @@ import java.util.stream.Collectors;
  * columns are widened, and {@code _row} counts on from the files before.
  */
 final class MemberScan {
+    /** A DOUBLE keeps any number of up to fifteen digits. */
+    private static final double FIRST_OF_SIXTEEN_DIGITS = 1e15;
+
     private final Scan scan;
+    private final String fileName;
     private final long firstRow;
     /** How to compute each slot that the file cannot supply as it is. */
     private final Map<Integer, Expression> adapted = new HashMap<>();
@@ -46,6 +54,7 @@ final class MemberScan {
 
     MemberScan(Scan scan, Schema folder, FolderFile file, Schema stored, long firstRow) {
         this.scan = scan;
+        fileName = file.name();
         this.firstRow = firstRow;
         ScanSpec spec = scan.spec();
         List<Column> columns = new ArrayList<>(spec.columns());
@@ -132,7 +141,32 @@ final class MemberScan {
                 ? stored
                 : Iterators.map(
                         stored,
-                        morsel -> sink -> morsel.read(
-                                batch -> sink.accept(Substitution.replace(new Evaluator(batch), outputs, adapted))));
+                        morsel -> sink -> morsel.read(batch -> {
+                            outputs.stream().forEach(slot -> requireUnrounded(slot, batch));
+                            return sink.accept(Substitution.replace(new Evaluator(batch), outputs, adapted));
+                        }));
+    }
+
+    /** Where other files hold a column as DOUBLE, this file's exact numbers must survive becoming one. */
+    private void requireUnrounded(int slot, Batch batch) {
+        Column stored = inner.columns().get(slot);
+        if (!stored.type().isExactNumber()
+                || !scan.spec().columns().get(slot).type().equals(ColumnType.DOUBLE)) {
+            return;
+        }
+        LongVector values = (LongVector) batch.column(slot).flat();
+        for (int row = 0; row < values.size(); row++) {
+            if (!values.isNull(row)
+                    && (values.isWide(row) || Math.abs((double) values.values()[row]) >= FIRST_OF_SIXTEEN_DIGITS)) {
+                BigDecimal exact = new BigDecimal(values.big(row), stored.type().scale());
+                double nearest = exact.doubleValue();
+                if (exact.compareTo(new BigDecimal(nearest)) != 0
+                        && exact.compareTo(BigDecimal.valueOf(nearest)) != 0) {
+                    throw new UnsupportedDataException(
+                            fileName + ", column " + stored.name(),
+                            "other files make the column DOUBLE, which would round " + exact.toPlainString());
+                }
+            }
+        }
     }
 }

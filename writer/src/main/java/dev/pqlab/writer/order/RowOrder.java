@@ -81,6 +81,11 @@ public sealed interface RowOrder {
                     || query.scan().rowNumberSlot() >= 0) {
                 throw new BadRequestException("give only keys, made of the table's own columns");
             }
+            if (query.order().stream()
+                    .anyMatch(
+                            key -> query.projections().get(key.column()).slots().isEmpty())) {
+                throw new BadRequestException("a key is a constant; a column's name takes double quotes or none");
+            }
             return query;
         } catch (BadRequestException e) {
             throw new BadRequestException("cannot sort by \"" + orderBy + "\": " + e.getMessage(), e);
