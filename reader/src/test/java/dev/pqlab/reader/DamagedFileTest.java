@@ -1,5 +1,6 @@
 package dev.pqlab.reader;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -59,6 +60,16 @@ class DamagedFileTest {
         Path file = write(Layout.of(format));
         byte[] bytes = Files.readAllBytes(file);
         assertRefused(Files.write(file, Arrays.copyOf(bytes, Math.floorMod(length, bytes.length))), "truncated");
+    }
+
+    @Test
+    void twoColumnsOfOneNameAreRefused() throws Exception {
+        Path file = folder.resolve("t.parquet");
+        try (DuckDb duck = new DuckDb()) {
+            duck.execute("COPY (SELECT 1 twin_a, [2] twin_b) TO " + DuckDb.quoted(file));
+        }
+        Files.writeString(file, Files.readString(file, ISO_8859_1).replace("twin_b", "twin_a"), ISO_8859_1);
+        assertRefused(file, "both named twin_a");
     }
 
     @Test

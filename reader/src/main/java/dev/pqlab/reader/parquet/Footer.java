@@ -41,7 +41,7 @@ public final class Footer {
         message = messageOf(metadata);
         columns = new ParquetColumns(message);
         firstRows = new long[rowGroups() + 1];
-        int leaves = message.getColumns().size();
+        int leaves = columns.leaves().size();
         for (int index = 0; index < rowGroups(); index++) {
             RowGroup group = metadata.getRow_groups().get(index);
             firstRows[index + 1] = firstRows[index] + group.getNum_rows();

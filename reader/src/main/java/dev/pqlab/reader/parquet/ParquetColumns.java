@@ -11,7 +11,10 @@ import dev.pqlab.core.vector.Slices;
 import dev.pqlab.reader.decode.StoredType;
 import dev.pqlab.reader.input.MalformedException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
@@ -39,10 +42,21 @@ public final class ParquetColumns {
     }
 
     ParquetColumns(MessageType message) {
-        message.getFields().forEach(field -> visit(field, field.getName(), 0, 0, 1));
+        distinctFields(message).forEach(field -> visit(field, field.getName(), 0, 0, 1));
         schema = new Schema(
                 columns.stream().map(Source::column).toList(),
                 fields.stream().map(Source::column).toList());
+    }
+
+    /** Queries, folders and the library all find a field by its name. */
+    private static List<Type> distinctFields(GroupType group) {
+        Set<String> names = new HashSet<>();
+        for (Type field : group.getFields()) {
+            if (!names.add(field.getName())) {
+                throw new MalformedException("two columns or fields side by side are both named " + field.getName());
+            }
+        }
+        return group.getFields();
     }
 
     private Shape visit(Type type, String path, int parentRepetition, int parentDefinition, int depth) {
@@ -61,7 +75,7 @@ public final class ParquetColumns {
             leaves.add(new Leaf(firstLeaf, path, type.asPrimitiveType(), stored, repetition, definition));
             shape = Shape.leaf(type.getName(), occurs, stored.type());
         } else {
-            List<Shape> children = type.asGroupType().getFields().stream()
+            List<Shape> children = distinctFields(type.asGroupType()).stream()
                     .map(child -> visit(child, path + "." + child.getName(), repetition, definition, depth + 1))
                     .toList();
             shape = Shape.group(type.getName(), occurs, roleOf(type, children), children);
