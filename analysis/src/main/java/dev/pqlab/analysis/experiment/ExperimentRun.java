@@ -39,6 +39,9 @@ public final class ExperimentRun {
     private final Path out;
     private final QueryRunner runner;
     private final BatchSource rows;
+    /** The table's columns as a CSV layout holds them. */
+    private final Schema asText;
+
     private final Progress progress;
     private final Map<String, TableSource> sources = new LinkedHashMap<>();
     private final Map<Experiment.Read, Double> millis = new HashMap<>();
@@ -53,6 +56,7 @@ public final class ExperimentRun {
         this.out = out;
         runner = new QueryRunner(tables);
         rows = experiment.rows().apply(progress);
+        asText = TextColumns.of(rows).schema();
     }
 
     /** Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong. */
@@ -89,7 +93,6 @@ public final class ExperimentRun {
     }
 
     private void requireHeldByEveryLayout(Query query) {
-        Schema asText = TextColumns.of(rows).schema();
         if (experiment.layouts().values().stream()
                 .noneMatch(target -> target.layout().format() == FileFormat.CSV)) {
             return;
@@ -109,9 +112,7 @@ public final class ExperimentRun {
     private void write(String name, Experiment.Target target) {
         Path file = out.resolve(target.file());
         Rewrite.standard(progress).run(rows, target.layout(), file);
-        sources.put(
-                name,
-                new TableSource(file, CsvOptions.ofWritten(TextColumns.of(rows).schema()), note -> {}));
+        sources.put(name, new TableSource(file, CsvOptions.ofWritten(asText), note -> {}));
     }
 
     /** Goes round all the reads each time, so that a noisy moment does not fall on one alone. The first pass warmed them. */

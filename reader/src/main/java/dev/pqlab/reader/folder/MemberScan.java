@@ -137,12 +137,17 @@ final class MemberScan {
     Iterator<Morsel> morsels(Table table, Ledger ledger) {
         Iterator<Morsel> stored = table.scan(new Scan(inner, scan.reader(), scan.workers(), scan.rowsWanted(), ledger));
         BitSet outputs = scan.spec().outputSlots();
+        List<Integer> madeDouble = outputs.stream()
+                .filter(slot -> inner.columns().get(slot).type().isExactNumber()
+                        && scan.spec().columns().get(slot).type().equals(ColumnType.DOUBLE))
+                .boxed()
+                .toList();
         return adapted.isEmpty()
                 ? stored
                 : Iterators.map(
                         stored,
                         morsel -> sink -> morsel.read(batch -> {
-                            outputs.stream().forEach(slot -> requireUnrounded(slot, batch));
+                            madeDouble.forEach(slot -> requireUnrounded(slot, batch));
                             return sink.accept(Substitution.replace(new Evaluator(batch), outputs, adapted));
                         }));
     }
@@ -150,10 +155,7 @@ final class MemberScan {
     /** Where other files hold a column as DOUBLE, this file's exact numbers must survive becoming one. */
     private void requireUnrounded(int slot, Batch batch) {
         Column stored = inner.columns().get(slot);
-        if (!stored.type().isExactNumber()
-                || !scan.spec().columns().get(slot).type().equals(ColumnType.DOUBLE)) {
-            return;
-        }
+
         LongVector values = (LongVector) batch.column(slot).flat();
         for (int row = 0; row < values.size(); row++) {
             if (!values.isNull(row)
