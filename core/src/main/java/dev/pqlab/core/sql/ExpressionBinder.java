@@ -2,7 +2,6 @@ package dev.pqlab.core.sql;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.Aggregate;
-import dev.pqlab.core.expression.ColumnRef;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Expression;
 import dev.pqlab.core.expression.Literal;
@@ -22,10 +21,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.BinaryExpression;
@@ -44,15 +41,10 @@ import net.sf.jsqlparser.statement.select.Select;
 
 /** Binds the parser's expressions to typed ones. What it does not know, it refuses. */
 final class ExpressionBinder {
-    private final Scope scope;
-    private final Map<String, Expression> aliases;
-    private final Predicate<Expression> hidesAlias;
+    private final NameResolver names;
 
-    /** A name that is both a column and an alias means the column if {@code hidesAlias} accepts that column. */
-    ExpressionBinder(Scope scope, Map<String, Expression> aliases, Predicate<Expression> hidesAlias) {
-        this.scope = scope;
-        this.aliases = aliases;
-        this.hidesAlias = hidesAlias;
+    ExpressionBinder(NameResolver names) {
+        this.names = names;
     }
 
     ConditionBinder conditions() {
@@ -61,7 +53,7 @@ final class ExpressionBinder {
 
     Expression bind(net.sf.jsqlparser.expression.Expression parenthesized) {
         var node = ConditionBinder.unwrap(parenthesized);
-        Optional<Expression> simple = nameParts(node).map(this::name).or(() -> Constants.bind(node));
+        Optional<Expression> simple = nameParts(node).map(names::resolve).or(() -> Constants.bind(node));
         if (simple.isPresent()) {
             return simple.get();
         }
@@ -107,20 +99,15 @@ final class ExpressionBinder {
         if (column.getArrayConstructor() != null || column.getOldOracleJoinSyntax() != 0) {
             throw SqlText.unsupported("this use of a column", column);
         }
+        return Optional.of(partsOf(column));
+    }
+
+    static List<String> partsOf(Column column) {
         List<String> parts = new ArrayList<>(List.of(column.getColumnName()));
         if (column.getTable() != null) {
             column.getTable().getNameParts().stream().filter(Objects::nonNull).forEach(part -> parts.add(0, part));
         }
-        return Optional.of(parts.stream().map(SqlText::unquote).toList());
-    }
-
-    private Expression name(List<String> parts) {
-        Expression alias = parts.size() == 1 ? aliases.get(parts.get(0)) : null;
-        Optional<ColumnRef> column = scope.find(parts);
-        if (alias != null && column.filter(hidesAlias).isEmpty()) {
-            return alias;
-        }
-        return column.orElseThrow(() -> scope.unknown(parts));
+        return parts.stream().map(SqlText::unquote).toList();
     }
 
     /** A negative constant keeps the narrow type of its digits. */
@@ -194,7 +181,7 @@ final class ExpressionBinder {
                     function.getName() + " takes one column or expression: " + SqlText.restore(function));
         }
         Expression argument =
-                star ? Literal.of(true) : new ExpressionBinder(scope, aliases, column -> true).bind(nodes.get(0));
+                star ? Literal.of(true) : new ExpressionBinder(names.withinAggregate()).bind(nodes.get(0));
         if (!Aggregate.within(List.of(argument)).isEmpty()) {
             throw new BadRequestException("an aggregate cannot hold another: " + SqlText.restore(function));
         }

@@ -1,13 +1,10 @@
 package dev.pqlab.core.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.Aggregate;
 import dev.pqlab.core.expression.ColumnRef;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Expression;
-import dev.pqlab.core.expression.InSet;
 import dev.pqlab.core.expression.Junction;
 import dev.pqlab.core.expression.Literal;
 import dev.pqlab.core.expression.Term;
@@ -15,15 +12,12 @@ import dev.pqlab.core.function.Types;
 import dev.pqlab.core.sort.SortKey;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
@@ -47,14 +41,14 @@ final class SelectBinder {
     SelectBinder(PlainSelect select, Scope scope) {
         this.select = select;
         this.scope = scope;
-        overRows = new ExpressionBinder(scope, aliases, column -> true);
+        overRows = new ExpressionBinder(new AliasesAndColumns(scope, aliases, column -> true));
     }
 
     Query bind() {
         select.getSelectItems().forEach(this::addItem);
         List<ScanSpec.Conjunct> filter = filter();
         List<Expression> keys = groupKeys();
-        ExpressionBinder overGroups = new ExpressionBinder(scope, aliases, keys::contains);
+        ExpressionBinder overGroups = new ExpressionBinder(new AliasesAndColumns(scope, aliases, keys::contains));
         Condition having = select.getHaving() == null
                 ? Junction.TRUE
                 : overGroups.conditions().bind(select.getHaving(), false);
@@ -109,29 +103,17 @@ final class SelectBinder {
         }
     }
 
-    /** Tests of one expression are merged, so that the two ends of a range are judged together. */
     private List<ScanSpec.Conjunct> filter() {
         if (select.getWhere() == null) {
             return List.of();
         }
-        Map<Term, List<Condition>> parts = new LinkedHashMap<>();
-        Map<Term, Set<String>> texts = new HashMap<>();
-        for (net.sf.jsqlparser.expression.Expression node :
-                ConditionBinder.operands(select.getWhere(), AndExpression.class)) {
+        Conjuncts filter = new Conjuncts();
+        for (var node : ConditionBinder.operands(select.getWhere(), AndExpression.class)) {
             Condition condition = overRows.conditions().bind(node, false);
             requireNoAggregate("WHERE", List.of(condition));
-            for (Condition part : Junction.conjuncts(condition)) {
-                Term subject = part instanceof InSet test ? test.operand() : part;
-                parts.computeIfAbsent(subject, unused -> new ArrayList<>()).add(part);
-                texts.computeIfAbsent(subject, unused -> new LinkedHashSet<>()).add(SqlText.restore(node));
-            }
+            filter.add(condition, SqlText.restore(node));
         }
-        return parts.entrySet().stream()
-                .map(same -> new ScanSpec.Conjunct(
-                        same.getKey() instanceof Condition alone ? alone : Junction.of(true, same.getValue()),
-                        String.join(" AND ", requireNonNull(texts.get(same.getKey())))))
-                .sorted(Comparator.comparing(conjunct -> conjunct.condition().canFail()))
-                .toList();
+        return filter.merged();
     }
 
     private List<Expression> groupKeys() {
@@ -247,5 +229,24 @@ final class SelectBinder {
             throw new BadRequestException(clause + " needs a whole number of rows, not " + SqlText.restore(node));
         }
         return count;
+    }
+
+    /** A name that is both a column and an alias means the column if {@code hidesAlias} accepts that column. */
+    private record AliasesAndColumns(Scope scope, Map<String, Expression> aliases, Predicate<Expression> hidesAlias)
+            implements NameResolver {
+        @Override
+        public Expression resolve(List<String> parts) {
+            Expression alias = parts.size() == 1 ? aliases.get(parts.get(0)) : null;
+            Optional<ColumnRef> column = scope.find(parts);
+            if (alias != null && column.filter(hidesAlias).isEmpty()) {
+                return alias;
+            }
+            return column.orElseThrow(() -> scope.unknown(parts));
+        }
+
+        @Override
+        public NameResolver withinAggregate() {
+            return new AliasesAndColumns(scope, aliases, column -> true);
+        }
     }
 }

@@ -2,6 +2,8 @@ package dev.pqlab.core.sql;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import java.io.IOException;
@@ -12,7 +14,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.Statement;
@@ -68,8 +69,8 @@ public final class SqlStatement {
 
     /** Parses statements separated by semicolons. There is at least one. */
     public static List<SqlStatement> parseAll(String sql) {
-        List<SqlStatement> statements =
-                guarded(() -> SqlText.parse(sql).stream().map(SqlStatement::new).toList());
+        List<SqlStatement> statements = SqlText.guarded(
+                () -> SqlText.parse(sql).stream().map(SqlStatement::new).toList());
         if (statements.isEmpty()) {
             throw new BadRequestException("there is no SQL statement to run");
         }
@@ -93,6 +94,23 @@ public final class SqlStatement {
             throw new BadRequestException("expected one SQL statement, but found " + statements.size());
         }
         return statements.get(0);
+    }
+
+    /** A column's name as SQL, in quotes if it needs them. */
+    public static String nameInSql(String name) {
+        try {
+            if (name.matches("[A-Za-z]\\w*")
+                    && parse("SELECT %1$s FROM t WHERE %1$s < 1 ORDER BY %1$s, %1$s >= 1".formatted(name))
+                                    .bind(new Schema(List.of(new Column(name, ColumnType.INT, true))))
+                                    .projections()
+                                    .get(0)
+                            instanceof ColumnRef) {
+                return name;
+            }
+        } catch (BadRequestException reserved) {
+            // A keyword takes quotes, as any other name does.
+        }
+        return '"' + name.replace("\"", "\"\"") + '"';
     }
 
     /** The type that a name stands for in CAST. */
@@ -151,16 +169,7 @@ public final class SqlStatement {
     public Query bind(Schema schema) {
         String qualifier =
                 SqlText.unquote(from.getAlias() != null ? from.getAlias().getName() : from.getName());
-        return guarded(() -> new SelectBinder(select, new Scope(schema, qualifier)).bind());
-    }
-
-    /** The parser's trees are as deep as a chain of operators is long. */
-    private static <T> T guarded(Supplier<T> work) {
-        try {
-            return work.get();
-        } catch (StackOverflowError e) {
-            throw new BadRequestException("the SQL chains too many operators; write long lists with IN", e);
-        }
+        return SqlText.guarded(() -> new SelectBinder(select, new Scope(schema, qualifier)).bind());
     }
 
     @Override

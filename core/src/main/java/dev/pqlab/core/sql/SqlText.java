@@ -3,6 +3,7 @@ package dev.pqlab.core.sql;
 import dev.pqlab.core.error.BadRequestException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
@@ -28,10 +29,14 @@ final class SqlText {
 
     private SqlText() {}
 
-    static List<Statement> parse(String sql) {
+    static void requireWithinLimit(String sql) {
         if (sql.length() > MOST_CHARACTERS) {
             throw new BadRequestException("the SQL is longer than the limit of " + MOST_CHARACTERS + " characters");
         }
+    }
+
+    static List<Statement> parse(String sql) {
+        requireWithinLimit(sql);
         if (sql.isBlank()) {
             return List.of();
         }
@@ -110,9 +115,12 @@ final class SqlText {
     }
 
     static BadRequestException unsupported(String what, Object node) {
+        return new BadRequestException(what + " is not supported: " + brief(node));
+    }
+
+    static String brief(Object node) {
         String sql = restore(node).strip();
-        return new BadRequestException(
-                what + " is not supported: " + (sql.length() > 80 ? sql.substring(0, 80) + "..." : sql));
+        return sql.length() > 80 ? sql.substring(0, 80) + "..." : sql;
     }
 
     /**
@@ -126,6 +134,15 @@ final class SqlText {
             int differs = Arrays.mismatch(written.toCharArray(), rebuilt.toCharArray());
             int wordStart = written.lastIndexOf(' ', differs) + 1;
             throw unsupported("this SQL", written.substring(Math.min(wordStart, written.length() - 1)));
+        }
+    }
+
+    /** The parser's trees are as deep as a chain of operators is long. */
+    static <T> T guarded(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StackOverflowError e) {
+            throw new BadRequestException("the SQL chains too many operators; write long lists with IN", e);
         }
     }
 }

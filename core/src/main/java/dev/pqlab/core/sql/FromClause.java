@@ -1,0 +1,183 @@
+package dev.pqlab.core.sql;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.expression.Aggregate;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Junction;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.BinaryExpression;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
+import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.Select;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that one SELECT can name. It passes on to the table's scans what the SELECT's expressions ask of them. */
+final class FromClause {
+    private final @Nullable FromClause outer;
+    private final BiFunction<Select, FromClause, Rows> subqueries;
+    private final Consumer<String> remarks;
+    private final List<Member> members = new ArrayList<>();
+    private final Set<String> aliases = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+    private record Member(String name, Rows rows) {}
+
+    FromClause(@Nullable FromClause outer, BiFunction<Select, FromClause, Rows> subqueries, Consumer<String> remarks) {
+        this.outer = outer;
+        this.subqueries = subqueries;
+        this.remarks = remarks;
+    }
+
+    void add(String name, Rows rows) {
+        members.add(new Member(name, rows));
+    }
+
+    void addAlias(String alias) {
+        aliases.add(alias);
+    }
+
+    /** All its members, or those of one name. */
+    List<Rows> members(@Nullable String name) {
+        return members.stream()
+                .filter(member -> name == null || member.name().equalsIgnoreCase(name))
+                .map(Member::rows)
+                .toList();
+    }
+
+    Set<TableUse> uses() {
+        return members.stream()
+                .flatMap(member -> member.rows().uses().stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private Optional<Rows.Field> find(List<String> parts) {
+        for (int qualifier = 0; qualifier < parts.size() - 1; qualifier++) {
+            List<Rows> named = members(parts.get(qualifier));
+            if (!named.isEmpty()) {
+                return named.get(0).find(parts.subList(qualifier + 1, parts.size()));
+            }
+        }
+        return members.stream()
+                .flatMap(member -> member.rows().find(parts).stream())
+                .findFirst()
+                .or(() -> outer == null ? Optional.empty() : outer.find(parts));
+    }
+
+    private boolean mayKnow(List<String> parts) {
+        return aliases.contains(parts.get(0))
+                || members.stream().anyMatch(member -> member.rows().open())
+                || (outer != null && outer.mayKnow(parts));
+    }
+
+    /** Marks every column that an expression reads, and visits its subqueries. */
+    void need(@Nullable Expression node) {
+        Mentions mentions = Mentions.in(node);
+        for (List<String> name : mentions.names()) {
+            Optional<Rows.Field> field = find(name);
+            field.ifPresent(found -> found.need().run());
+            List<Rows> wholeRows = field.isEmpty() ? members(String.join(".", name)) : List.of();
+            wholeRows.forEach(Rows::needAll);
+            if (field.isEmpty() && wholeRows.isEmpty() && !mayKnow(name)) {
+                remarks.accept("ignored, as the table has no such column: " + String.join(".", name));
+            }
+        }
+        for (Select select : mentions.subqueries()) {
+            Rows rows = subqueries.apply(select, this);
+            if (!mentions.onlyMustExist(select)) {
+                rows.needAll();
+            }
+        }
+    }
+
+    /** The uses of the table that a condition on an expression could reach. */
+    List<TableUse> usesOf(Expression node) {
+        return Mentions.in(node).names().stream()
+                .flatMap(name -> find(name).stream())
+                .flatMap(field -> field.values().keySet().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** An expression's value in one use of the table. Throws if it needs anything else, or cannot be computed. */
+    dev.pqlab.core.expression.Expression valueIn(TableUse use, Expression node) {
+        return binder(use).bind(node);
+    }
+
+    private ExpressionBinder binder(TableUse use) {
+        return new ExpressionBinder(parts -> find(parts)
+                .filter(field -> isWhole(field, parts))
+                .map(field -> field.values().get(use))
+                .orElseThrow(() -> new BadRequestException(String.join(".", parts) + " is not a column of this scan"))
+                .get());
+    }
+
+    /** False for a struct that stands in for a field of it. */
+    private static boolean isWhole(Rows.Field field, List<String> parts) {
+        return ("." + String.join(".", parts))
+                .toLowerCase(Locale.ROOT)
+                .endsWith("." + field.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** Gives some uses of the table what a filter implies for each. What is left of it needs its columns later. */
+    void filter(@Nullable Expression where, Set<TableUse> reached) {
+        if (where == null) {
+            return;
+        }
+        for (Expression node : ConditionBinder.operands(where, AndExpression.class)) {
+            List<String> obstacles = new ArrayList<>();
+            List<TableUse> concerned = usesOf(node);
+            for (TableUse use : concerned) {
+                if (!reached.contains(use) || !use.push(implied(node, use, obstacles), SqlText.restore(node))) {
+                    obstacles.add("it waits for an outer join or a subquery");
+                }
+            }
+            if (concerned.isEmpty() || !obstacles.isEmpty()) {
+                need(node);
+            }
+            if (!obstacles.isEmpty() && !isJoin(node)) {
+                remarks.accept("not pushed down in full: " + SqlText.brief(node) + " (" + obstacles.get(0) + ")");
+            }
+        }
+    }
+
+    /** A condition on one use alone that chooses at least the rows that the node does. */
+    private Condition implied(Expression parenthesized, TableUse use, List<String> obstacles) {
+        Expression node = ConditionBinder.unwrap(parenthesized);
+        if (node instanceof AndExpression || node instanceof OrExpression) {
+            return Junction.of(
+                    node instanceof AndExpression,
+                    ConditionBinder.operands(node, ((BinaryExpression) node).getClass()).stream()
+                            .map(part -> implied(part, use, obstacles))
+                            .toList());
+        }
+        try {
+            Condition condition = binder(use).conditions().bind(node, false);
+            if (Aggregate.within(List.of(condition)).isEmpty()) {
+                return condition;
+            }
+            obstacles.add("it tests an aggregate");
+        } catch (BadRequestException e) {
+            obstacles.add(
+                    String.valueOf(e.getMessage()).replaceFirst("(?s)(,? is not supported): .*", " is not supported"));
+        }
+        return Junction.TRUE;
+    }
+
+    private static boolean isJoin(Expression node) {
+        return ConditionBinder.unwrap(node) instanceof EqualsTo equal
+                && Stream.of(equal.getLeftExpression(), equal.getRightExpression())
+                        .allMatch(Column.class::isInstance);
+    }
+}

@@ -1,0 +1,96 @@
+package dev.pqlab.core.sql;
+
+import dev.pqlab.core.expression.Expression;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * What a table, view or subquery offers to the query around it, as far as that bears on one table.
+ *
+ * @param structFields can be named, but are no part of {@code *}
+ * @param open whether it has further columns, of a table that is not known here
+ */
+record Rows(List<Field> columns, List<Field> structFields, boolean open) {
+    static final Rows UNKNOWN = new Rows(List.of(), List.of(), true);
+
+    /**
+     * A column.
+     *
+     * @param need marks all that computing it reads
+     * @param values its value in each use of the table that a condition on it may reach; these throw if it has none
+     */
+    record Field(String name, Runnable need, Map<TableUse, Supplier<Expression>> values) {}
+
+    /** The field that the longest start of a dotted name stands for. An exact spelling comes first. */
+    Optional<Field> find(List<String> parts) {
+        return IntStream.iterate(parts.size(), count -> count > 0, count -> count - 1)
+                .mapToObj(count -> String.join(".", parts.subList(0, count)))
+                .flatMap(name -> Stream.concat(columns.stream(), structFields.stream())
+                        .filter(field -> field.name().equalsIgnoreCase(name))
+                        .sorted(Comparator.comparing(field -> !field.name().equals(name))))
+                .findFirst();
+    }
+
+    Set<TableUse> uses() {
+        return columns.stream()
+                .flatMap(field -> field.values().keySet().stream())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    void needAll() {
+        columns.forEach(field -> field.need().run());
+    }
+
+    /** The same rows past a step, such as LIMIT, that no condition can be moved below. */
+    Rows sealed() {
+        UnaryOperator<List<Field>> seal = fields -> fields.stream()
+                .map(field -> new Field(field.name(), field.need(), Map.of()))
+                .toList();
+        return new Rows(seal.apply(columns), seal.apply(structFields), open);
+    }
+
+    /** With its first columns under other names. */
+    Rows renamed(List<String> names) {
+        return new Rows(
+                IntStream.range(0, columns.size())
+                        .mapToObj(index -> new Field(
+                                index < names.size()
+                                        ? names.get(index)
+                                        : columns.get(index).name(),
+                                columns.get(index).need(),
+                                columns.get(index).values()))
+                        .toList(),
+                structFields,
+                open);
+    }
+
+    /** These rows and then the others, column by column. Where that cannot be told, all their columns are needed. */
+    Rows followedBy(Rows other) {
+        if (open || other.open || columns.size() != other.columns.size()) {
+            other.needAll();
+            return this;
+        }
+        List<Field> joined = new ArrayList<>();
+        for (Field mine : columns) {
+            Field theirs = other.columns.get(joined.size());
+            Map<TableUse, Supplier<Expression>> values = new LinkedHashMap<>(mine.values());
+            values.putAll(theirs.values());
+            joined.add(new Field(
+                    mine.name(),
+                    () -> List.of(mine, theirs).forEach(field -> field.need().run()),
+                    values));
+        }
+        return new Rows(joined, List.of(), false);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.pqlab.core.sql;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.schema.Table;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SelectItem;
+
+/** The clauses of one SELECT after its FROM. A selected item reads its columns only if something needs that item. */
+final class SelectList {
+    private final PlainSelect select;
+    private final FromClause from;
+    private final List<Rows.Field> columns = new ArrayList<>();
+    private final List<Rows.Field> structFields = new ArrayList<>();
+    private boolean open;
+
+    SelectList(PlainSelect select, FromClause from) {
+        this.select = select;
+        this.from = from;
+    }
+
+    static boolean isCut(Select select) {
+        return select.getLimit() != null
+                || select.getOffset() != null
+                || select.getFetch() != null
+                || (select instanceof PlainSelect plain && plain.getTop() != null);
+    }
+
+    /** Whether a query is sure to need only the first rows that it finds in one table. */
+    static boolean stopsEarly(PlainSelect select) {
+        return isCut(select)
+                && select.getFromItem() instanceof Table
+                && Stream.of(
+                                select.getWithItemsList(),
+                                select.getJoins(),
+                                select.getGroupBy(),
+                                select.getOrderByElements(),
+                                select.getDistinct())
+                        .allMatch(Objects::isNull)
+                && select.getSelectItems().stream()
+                        .map(SelectItem::getExpression)
+                        .noneMatch(item -> item.toString().contains("("));
+    }
+
+    Rows rows() {
+        select.getSelectItems().forEach(this::add);
+        Rows rows = new Rows(columns, structFields, open);
+        from.filter(select.getWhere(), from.uses());
+        List<Expression> keys = new ArrayList<>();
+        Mentions.keysOf(select.getOrderByElements()).forEach(key -> {
+            Optional<Rows.Field> selected = key instanceof LongValue position
+                    ? columns.stream()
+                            .skip(Math.max(0, position.getValue() - 1))
+                            .findFirst()
+                    : key instanceof Column column ? rows.find(ExpressionBinder.partsOf(column)) : Optional.empty();
+            selected.ifPresentOrElse(field -> field.need().run(), () -> keys.add(key));
+        });
+        Stream.ofNullable(select.getWindowDefinitions()).flatMap(List::stream).forEach(window -> {
+            keys.add(window.getPartitionExpressionList());
+            Mentions.keysOf(window.getOrderByElements()).forEach(keys::add);
+        });
+        boolean sets = false;
+        if (select.getGroupBy() != null) {
+            String written = SqlText.restore(select.getGroupBy());
+            sets = written.matches("(?is).*\\b(ROLLUP|CUBE|GROUPING SETS)\\b.*");
+            if (!written.equalsIgnoreCase("GROUP BY ALL")) {
+                keys.add(select.getGroupBy().getGroupByExpressionList());
+                keys.addAll(select.getGroupBy().getGroupingSets());
+            }
+        }
+        boolean distinctOn =
+                select.getDistinct() != null && select.getDistinct().getOnSelectItems() != null;
+        if (distinctOn) {
+            select.getDistinct().getOnSelectItems().forEach(item -> keys.add(item.getExpression()));
+        }
+        Stream.ofNullable(select.getLateralViews()).flatMap(List::stream).forEach(view -> {
+            keys.add(view.getGeneratorFunction());
+            from.add("", Rows.UNKNOWN);
+        });
+        Stream.concat(keys.stream(), Stream.of(select.getHaving(), select.getQualify()))
+                .forEach(from::need);
+        if (select.getGroupBy() != null || select.getDistinct() != null || select.getQualify() != null) {
+            rows.needAll();
+        }
+        boolean windowed = select.getQualify() != null
+                || select.getSelectItems().stream()
+                        .anyMatch(item -> Mentions.in(item.getExpression()).hasWindow());
+        return sets || distinctOn || windowed ? rows.sealed() : rows;
+    }
+
+    private void add(SelectItem<?> item) {
+        Expression node = item.getExpression();
+        if (node instanceof AllColumns star) {
+            addStar(star);
+            return;
+        }
+        String name = item.getAlias() != null
+                ? SqlText.unquote(item.getAlias().getName())
+                : node instanceof Column column ? SqlText.unquote(column.getColumnName()) : SqlText.restore(node);
+        if (item.getAlias() != null) {
+            from.addAlias(name);
+        }
+        Map<TableUse, Supplier<dev.pqlab.core.expression.Expression>> values = new LinkedHashMap<>();
+        from.usesOf(node).forEach(use -> values.put(use, () -> from.valueIn(use, node)));
+        AtomicBoolean needed = new AtomicBoolean();
+        columns.add(new Rows.Field(
+                name,
+                () -> {
+                    if (!needed.getAndSet(true)) {
+                        from.need(node);
+                    }
+                },
+                values));
+    }
+
+    private void addStar(AllColumns star) {
+        List<SelectItem<?>> replacements = Objects.requireNonNullElse(star.getReplaceExpressions(), List.of());
+        Set<String> dropped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        Stream.ofNullable(star.getExceptColumns())
+                .flatMap(List::stream)
+                .forEach(column -> dropped.add(SqlText.unquote(column.getColumnName())));
+        replacements.stream()
+                .filter(item -> item.getAlias() != null)
+                .forEach(item -> dropped.add(SqlText.unquote(item.getAlias().getName())));
+        for (Rows member : from.members(
+                star instanceof AllTableColumns of
+                        ? SqlText.unquote(of.getTable().getName())
+                        : null)) {
+            member.columns().stream()
+                    .filter(field -> !dropped.contains(field.name()))
+                    .forEach(columns::add);
+            structFields.addAll(member.structFields());
+            open |= member.open();
+        }
+        replacements.forEach(this::add);
+    }
+}

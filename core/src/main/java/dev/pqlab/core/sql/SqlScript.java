@@ -1,0 +1,94 @@
+package dev.pqlab.core.sql;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.StorageException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import net.sf.jsqlparser.statement.Statement;
+
+/** A user's file of SQL in any dialect. Each statement is parsed alone, so one that fails costs only itself. */
+public final class SqlScript {
+    /** A semicolon takes along a comment on the rest of its line. */
+    private static final Pattern PIECE = Pattern.compile(
+            "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|\\$\\$.*?\\$\\$|(?<comment>--[^\\n]*+|/\\*.*?\\*/)|(?<end>;[ \\t]*+(?:--[^\\n]*+)?|(?m:^[ \\t]*+(?i:go|/)[ \\t]*+$)|\\z)",
+            Pattern.DOTALL);
+
+    private static final Pattern WEIGHT = Pattern.compile("(?i)(?:--|/\\*)\\s*weight\\b\\s*[:=]?\\s*([^\\s*]*)");
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,15}(\\.\\d+)?");
+
+    private final List<Entry> entries = new ArrayList<>();
+    private final List<Remark> remarks = new ArrayList<>();
+
+    /** Something in the statement at a line that was not understood, and what was done instead. */
+    public record Remark(int line, String text) {}
+
+    record Entry(int line, double weight, Statement statement) {}
+
+    public SqlScript(String sql) {
+        SqlText.requireWithinLimit(sql);
+        String text = sql.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+        StringBuilder code = new StringBuilder();
+        StringBuilder comments = new StringBuilder();
+        int line = 1;
+        int at = 0;
+        for (Matcher piece = PIECE.matcher(text); piece.find(); at = piece.end()) {
+            boolean isCode = piece.group("comment") == null && piece.group("end") == null;
+            code.append(text, at, piece.start())
+                    .append(isCode ? piece.group() : piece.group().replaceAll("[^\n]", " "));
+            comments.append(isCode ? "" : piece.group() + "\n");
+            if (piece.group("end") != null) {
+                String statement = code.toString();
+                int blank = statement.length() - statement.stripLeading().length();
+                add(line + breaksIn(statement.substring(0, blank)), statement.strip(), comments.toString());
+                line += breaksIn(statement);
+                code.setLength(0);
+                comments.setLength(0);
+            }
+        }
+    }
+
+    /** The statements of a UTF-8 file. */
+    public static SqlScript read(Path file) {
+        try {
+            return new SqlScript(Files.readString(file));
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    private static int breaksIn(String text) {
+        return (int) text.chars().filter(letter -> letter == '\n').count();
+    }
+
+    private void add(int line, String sql, String comments) {
+        Matcher written = WEIGHT.matcher(comments);
+        boolean given = written.find();
+        boolean valid = given && NUMBER.matcher(written.group(1)).matches();
+        if (given && !valid && !sql.isEmpty()) {
+            remarks.add(new Remark(
+                    line, "counted once, since its weight \"" + written.group(1) + "\" is not a plain number"));
+        }
+        double weight = valid ? Double.parseDouble(written.group(1)) : 1;
+        try {
+            SqlText.guarded(() -> SqlText.parse(sql))
+                    .forEach(statement -> entries.add(new Entry(line, weight, statement)));
+        } catch (BadRequestException e) {
+            remarks.add(new Remark(
+                    line,
+                    "left out: " + String.valueOf(e.getMessage()).replaceFirst(" at line \\d+, column \\d+", "")));
+        }
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+
+    List<Remark> remarks() {
+        return remarks;
+    }
+}
