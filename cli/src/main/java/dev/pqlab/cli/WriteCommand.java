@@ -127,7 +127,8 @@ final class WriteCommand implements Callable<Integer> {
                         encoding,
                         null,
                         null,
-                        columns)
+                        columns,
+                        null)
                 .over(layoutFile == null ? Layout.of(otherwise) : LayoutEntry.load(layoutFile, otherwise));
         if (named.isPresent() ? named.get() != layout.format() : layout.fileRows() == null) {
             throw new BadRequestException("the output's name must end in "

@@ -17,10 +17,16 @@ public record ColumnSettings(
         @Nullable Double bloomFpp) {
     public static final ColumnSettings UNSET = new ColumnSettings(null, null, null, null, null);
 
+    public static final ColumnSettings BLOOM = new ColumnSettings(null, null, null, true, null);
+
     public ColumnSettings {
         if (bloomFpp != null && !(bloomFpp > 0 && bloomFpp < 1)) {
             throw new BadRequestException("bloom_fpp must lie between 0 and 1");
         }
+    }
+
+    public static ColumnSettings encodedAs(ValueEncoding encoding) {
+        return new ColumnSettings(null, null, encoding, null, null);
     }
 
     /** These settings, with those that are null taken from others. A level goes with its codec. */

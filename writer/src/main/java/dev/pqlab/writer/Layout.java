@@ -6,6 +6,7 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.writer.order.RowOrder;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -69,6 +70,17 @@ public record Layout(
 
     public Layout withPageRows(int rows) {
         return new Layout(format, order, rowGroupRows, rows, fileRows, settings, columns);
+    }
+
+    /** With those of one column's settings that are given replaced. */
+    public Layout withColumn(String name, ColumnSettings changes) {
+        Map<String, ColumnSettings> changed = new HashMap<>(columns);
+        changed.merge(name, changes, (before, now) -> now.over(before));
+        return withColumns(changed);
+    }
+
+    public Layout withColumns(Map<String, ColumnSettings> newColumns) {
+        return new Layout(format, order, rowGroupRows, pageRows, fileRows, settings, newColumns);
     }
 
     public Layout withCodec(Codec codec) {

@@ -3,8 +3,11 @@ package dev.pqlab.writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Batch;
@@ -14,8 +17,10 @@ import dev.pqlab.core.work.Workers;
 import dev.pqlab.writer.format.AvroOutput;
 import dev.pqlab.writer.format.CsvOutput;
 import dev.pqlab.writer.format.FormatOutput;
+import dev.pqlab.writer.format.LeafEnds;
 import dev.pqlab.writer.format.ParquetOutput;
 import dev.pqlab.writer.order.OrderKeys;
+import dev.pqlab.writer.order.RowOrder;
 import dev.pqlab.writer.order.SortedRows;
 import java.io.BufferedWriter;
 import java.io.Closeable;
@@ -58,6 +63,16 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         }
     }
 
+    /** Whether Parquet can store a column with some settings. */
+    public static boolean allows(Column column, ColumnSettings settings) {
+        try {
+            check(new Schema(List.of(column)), Layout.of(FileFormat.PARQUET).withSettings(settings));
+            return true;
+        } catch (BadRequestException refused) {
+            return false;
+        }
+    }
+
     public void write(BatchSource table, Layout layout, Path target) {
         write(table, layout, target, Progress.NONE, written -> {});
     }
@@ -68,12 +83,12 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         requireReplaceable(layout, target);
         Optional<OrderKeys> keys = layout.order().keys(table.schema());
         AtomicFile.replace(target, staging -> {
-            BatchSource rows = keys.<BatchSource>map(order ->
-                            new SortedRows(table, order, sortMemoryBytes, staging.scratch(), workers, progress))
-                    .orElse(table);
             try (Parts parts = new Parts(
                     table, layout, keys.map(OrderKeys::leadingColumns).orElse(List.of()), staging.content())) {
-                rows.forEach(parts::add);
+                keys.ifPresentOrElse(
+                        order -> new SortedRows(table, order, sortMemoryBytes, staging.scratch(), workers, progress)
+                                .forEach(parts::add),
+                        () -> table.forEach(parts::add));
                 parts.finish();
             }
             check.accept(staging.content());
@@ -146,10 +161,16 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
                                     files++,
                                     layout.format().label())));
             rowsInFile = 0;
-            return open(table.schema(), table.metadata(), layout, sortedBy, stream, workers);
+            FormatOutput file = open(table.schema(), table.metadata(), layout, sortedBy, stream, workers);
+            return layout.order() instanceof RowOrder.ByTree order
+                    ? new LeafEnds(file, order.tree(), table.schema().size())
+                    : file;
         }
 
-        void add(Batch batch) {
+        void add(Batch sorted) {
+            Batch batch = layout.order() instanceof RowOrder.ByTree
+                    ? sorted
+                    : sorted.firstColumns(table.schema().size());
             try {
                 for (int from = 0; from < batch.size(); ) {
                     if (rowsInFile == fileRows) {

@@ -1,6 +1,7 @@
 package dev.pqlab.writer;
 
 import dev.pqlab.core.error.Names;
+import java.util.Locale;
 
 /** How a Parquet column's values are encoded. */
 public enum ValueEncoding {
@@ -11,6 +12,10 @@ public enum ValueEncoding {
     BYTE_STREAM_SPLIT,
     /** Whichever of the others makes each chunk smallest after compression. */
     AUTO;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 
     public static ValueEncoding named(String name) {
         return Names.constant("encoding", name, values());

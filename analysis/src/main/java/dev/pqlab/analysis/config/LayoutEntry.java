@@ -8,12 +8,15 @@ import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.ValueEncoding;
 import dev.pqlab.writer.order.Curve;
+import dev.pqlab.writer.order.CutTree;
 import dev.pqlab.writer.order.RowOrder;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +37,10 @@ public record LayoutEntry(
         @Nullable String encoding,
         @Nullable Boolean bloom,
         @Nullable Double bloomFpp,
-        @Nullable Map<String, @Nullable ColumnEntry> columns) {
+        @Nullable Map<String, @Nullable ColumnEntry> columns,
+        @Nullable List<String> tree) {
     public static final LayoutEntry DEFAULTS = new LayoutEntry(
-            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
 
     private static final YamlFile<LayoutEntry> FILES = new YamlFile<>("layout", 1, LayoutEntry.class, List.of());
 
@@ -47,6 +51,15 @@ public record LayoutEntry(
             @Nullable String encoding,
             @Nullable Boolean bloom,
             @Nullable Double bloomFpp) {
+        static ColumnEntry of(ColumnSettings settings) {
+            return new ColumnEntry(
+                    settings.codec() == null ? null : settings.codec().label(),
+                    settings.level(),
+                    settings.encoding() == null ? null : settings.encoding().label(),
+                    settings.bloom(),
+                    settings.bloomFpp());
+        }
+
         ColumnSettings settings() {
             return new ColumnSettings(
                     codec == null ? null : Codec.named(codec),
@@ -69,6 +82,36 @@ public record LayoutEntry(
                 });
     }
 
+    /** A layout as the text of a layout file. */
+    public static String yaml(Layout layout) {
+        RowOrder order = layout.order();
+        Function<Curve, @Nullable String> curve =
+                kind -> order instanceof RowOrder.AlongCurve along && along.curve() == kind ? along.orderBy() : null;
+        ColumnEntry file = ColumnEntry.of(layout.settings());
+        Map<String, @Nullable ColumnEntry> own = new TreeMap<>();
+        layout.columns().forEach((name, settings) -> own.put(name, ColumnEntry.of(settings)));
+        return FILES.text(new LayoutEntry(
+                FILES.version(),
+                null,
+                layout.format().label(),
+                order instanceof RowOrder.Sorted sorted
+                        ? sorted.orderBy()
+                        : order instanceof RowOrder.ByTree tree ? tree.orderBy() : null,
+                order instanceof RowOrder.Shuffled shuffled ? shuffled.seed() : null,
+                curve.apply(Curve.Z_ORDER),
+                curve.apply(Curve.HILBERT),
+                layout.rowGroupRows(),
+                layout.pageRows(),
+                layout.fileRows(),
+                file.codec(),
+                file.level(),
+                file.encoding(),
+                file.bloom(),
+                file.bloomFpp(),
+                own.isEmpty() ? null : own,
+                order instanceof RowOrder.ByTree tree ? tree.tree().steps() : null));
+    }
+
     public Optional<FileFormat> namedFormat() {
         return Optional.ofNullable(format).map(name -> Names.constant("format", name, FileFormat.values()));
     }
@@ -80,7 +123,9 @@ public record LayoutEntry(
     /** A layout with these settings in place of its own. */
     public Layout over(Layout base) {
         List<RowOrder> orders = Stream.of(
-                        Optional.ofNullable(sort).<RowOrder>map(RowOrder.Sorted::new),
+                        tree == null
+                                ? Optional.ofNullable(sort).<RowOrder>map(RowOrder.Sorted::new)
+                                : Optional.<RowOrder>of(new RowOrder.ByTree(new CutTree(tree), sort)),
                         Optional.ofNullable(shuffle).<RowOrder>map(RowOrder.Shuffled::new),
                         Optional.ofNullable(zorder).<RowOrder>map(keys -> new RowOrder.AlongCurve(Curve.Z_ORDER, keys)),
                         Optional.ofNullable(hilbert)
@@ -88,7 +133,8 @@ public record LayoutEntry(
                 .flatMap(Optional::stream)
                 .toList();
         if (orders.size() > 1) {
-            throw new BadRequestException("give only one of sort, shuffle, zorder and hilbert");
+            throw new BadRequestException(
+                    "give only one of sort, shuffle, zorder and hilbert; a tree goes only with sort");
         }
         Map<String, ColumnSettings> own = new HashMap<>(base.columns());
         if (columns != null) {

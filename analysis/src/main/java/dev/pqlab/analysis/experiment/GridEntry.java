@@ -65,8 +65,7 @@ record GridEntry(
                         encoding,
                         name -> new Choice(
                                 name,
-                                layout -> layout.withSettings(
-                                        new ColumnSettings(null, null, ValueEncoding.named(name), null, null)))));
+                                layout -> layout.withSettings(ColumnSettings.encodedAs(ValueEncoding.named(name))))));
         if (dimensions.stream()
                         .mapToDouble(dimension -> Math.max(1, dimension.size()))
                         .reduce(1, (a, b) -> a * b)

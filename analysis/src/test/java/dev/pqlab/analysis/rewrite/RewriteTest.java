@@ -3,6 +3,7 @@ package dev.pqlab.analysis.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.config.LayoutEntry;
 import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.inspect.Verification;
@@ -27,11 +28,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -68,25 +65,6 @@ class RewriteTest {
         return folder.resolve(name);
     }
 
-    /** Every value of the first column. */
-    private static List<String> duck(String sql, Object... files) throws SQLException {
-        List<String> values = new ArrayList<>();
-        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = connection.createStatement()) {
-            if (statement.execute(sql.formatted(files))) {
-                for (ResultSet rows = statement.getResultSet(); rows.next(); ) {
-                    values.add(rows.getString(1));
-                }
-            }
-        }
-        return values;
-    }
-
-    private static void assertSameValues(Path copy, Path original) throws SQLException {
-        String rows = "SELECT t::VARCHAR v FROM read_parquet('%s') t ORDER BY v";
-        assertThat(duck(rows, copy)).isNotEmpty().isEqualTo(duck(rows, original));
-    }
-
     private static ParquetMetadata footer(Path file) throws IOException {
         try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
             return reader.getFooter();
@@ -95,7 +73,7 @@ class RewriteTest {
 
     private Path table(String columns) throws SQLException {
         Path file = folder.resolve("input.parquet");
-        duck(
+        Duck.run(
                 "COPY (SELECT " + columns
                         + " FROM range(3000) r(i)) TO '%s' (FIELD_IDS 'auto', KV_METADATA {owner: 'survey', 'parquet.page.size': '1'})",
                 file);
@@ -119,7 +97,7 @@ class RewriteTest {
                         .withPageRows(64),
                 "copy.parquet");
 
-        assertSameValues(copy, original);
+        Duck.assertSameValues(copy, original);
         Function<ParquetMetadata, String> fields =
                 footer -> footer.getFileMetaData().getSchema().toString().replaceFirst("message \\S+", "");
         assertThat(fields.apply(footer(copy))).isEqualTo(fields.apply(footer(original)));
@@ -137,17 +115,18 @@ class RewriteTest {
         Path copy = rewrite(
                 original, PARQUET.withOrder(new RowOrder.Sorted("i % 10 DESC")).withPageRows(33), "copy.parquet");
 
-        assertSameValues(copy, original);
-        assertThat(duck("SELECT DISTINCT zero::VARCHAR z FROM '%s' ORDER BY z", copy))
+        Duck.assertSameValues(copy, original);
+        assertThat(Duck.run("SELECT DISTINCT zero::VARCHAR z FROM '%s' ORDER BY z", copy))
                 .containsExactly("-0.0", "0.0");
         String ids = "SELECT name || field_id FROM parquet_schema('%s') WHERE field_id IS NOT NULL";
-        assertThat(duck(ids, copy)).hasSizeGreaterThan(8).isEqualTo(duck(ids, original));
+        assertThat(Duck.run(ids, copy)).hasSizeGreaterThan(8).isEqualTo(Duck.run(ids, original));
         assertThat(footer(copy).getFileMetaData().getKeyValueMetaData()).isEqualTo(Map.of("owner", "survey"));
         assertThat(notes)
                 .containsExactly(
                         "the metadata key parquet.page.size is dropped: it describes the old layout",
                         "the metadata key duckdb.interval_bloom_filter is dropped: it describes the old layout");
-        assertThat(duck("SELECT lists FROM '%s' WHERE i = 3", rewrite(original, Layout.of(FileFormat.CSV), "copy.csv")))
+        assertThat(Duck.run(
+                        "SELECT lists FROM '%s' WHERE i = 3", rewrite(original, Layout.of(FileFormat.CSV), "copy.csv")))
                 .containsExactly("[[3,null],[],null]");
     }
 
@@ -170,7 +149,7 @@ class RewriteTest {
                     original,
                     PARQUET.withPageRows(700).withSettings(new ColumnSettings(codec, null, encoding, null, null)),
                     codec + ".parquet");
-            assertSameValues(copy, original);
+            Duck.assertSameValues(copy, original);
             assertThat(footer(copy).getBlocks().get(0).getColumns()).allSatisfy(chunk -> {
                 assertThat(chunk.getEncodingStats().getDataEncodings()).containsExactly(expected);
                 assertThat(chunk.getCodec().name()).isEqualTo(codec.name());
@@ -201,7 +180,7 @@ class RewriteTest {
         // DuckDB's probe looks at the wrong column when a struct comes before it.
         Path flat = rewrite(
                 table("i, nullif(i %% 5, 0) * 2 k"), LayoutEntry.load(settings, FileFormat.PARQUET), "flat.parquet");
-        assertThat(duck(
+        assertThat(Duck.run(
                         "SELECT bloom_filter_excludes FROM parquet_bloom_probe('%1$s', 'k', 3) UNION ALL SELECT bloom_filter_excludes FROM parquet_bloom_probe('%1$s', 'i', 77)",
                         flat))
                 .containsExactly("true", "false");
@@ -220,17 +199,17 @@ class RewriteTest {
     @EnumSource(Curve.class)
     void aCurveKeepsBothKeysNarrowWhateverTheirScale(Curve curve) throws Exception {
         Path original = folder.resolve("grid.parquet");
-        duck(
+        Duck.run(
                 "COPY (SELECT x, y, pow(2, x) skewed, chr((65 + y)::INT) letter FROM range(16) a(x), range(16) b(y) ORDER BY hash(x, y)) TO '%s'",
                 original);
         Path copy =
                 rewrite(original, PARQUET.withOrder(new RowOrder.AlongCurve(curve, "skewed, letter")), "copy.parquet");
 
-        assertThat(duck(
+        assertThat(Duck.run(
                         "SELECT DISTINCT (max(x) - min(x), max(y) - min(y))::VARCHAR FROM read_parquet('%s', file_row_number = true) GROUP BY file_row_number // 16",
                         copy))
                 .containsExactly("(3, 3)");
-        List<String> longestStep = duck(
+        List<String> longestStep = Duck.run(
                 "SELECT max(step) FROM (SELECT abs(x - lag(x) OVER ()) + abs(y - lag(y) OVER ()) step FROM '%s')",
                 copy);
         assertThat(longestStep).containsExactly(curve == Curve.HILBERT ? "1" : "16");
@@ -252,14 +231,14 @@ class RewriteTest {
     void aFolderBecomesOneTableAndATableBecomesAFolder() throws Exception {
         Path hive = Path.of("../reader/src/test/resources/pitfalls/hive_partitions");
         Path one = rewrite(hive, PARQUET, "one.parquet");
-        assertThat(duck(
+        assertThat(Duck.run(
                         "SELECT concat_ws(' ', year, site, count(*)) v FROM '%s' GROUP BY year, site ORDER BY v LIMIT 3",
                         one))
                 .containsExactly("2023 east gate 200", "2023 north 200", "2024 200");
 
         Layout split = new Layout(FileFormat.PARQUET, RowOrder.AS_IS, null, null, 400L, ColumnSettings.UNSET, Map.of());
         Path parts = rewrite(one, split, "parts");
-        assertThat(duck("SELECT num_rows FROM parquet_file_metadata('%s/*') ORDER BY file_name", parts))
+        assertThat(Duck.run("SELECT num_rows FROM parquet_file_metadata('%s/*') ORDER BY file_name", parts))
                 .containsExactly("400", "400", "200");
         SPILLING.run(
                 TableSource.of(table("i")),
@@ -283,7 +262,7 @@ class RewriteTest {
                 .hasMessageContaining("its own input");
 
         Path other = folder.resolve("other.parquet");
-        duck("COPY (SELECT CASE WHEN i = 7 THEN 8 ELSE i END i FROM range(3000) r(i)) TO '%s'", other);
+        Duck.run("COPY (SELECT CASE WHEN i = 7 THEN 8 ELSE i END i FROM range(3000) r(i)) TO '%s'", other);
         Tables lying =
                 new Tables(path -> Storage.LOCAL.open(path.endsWith("out.parquet") ? other : path), Workers.allCores());
         assertThatThrownBy(() -> new Rewrite(lying, TableWriter.standard(), Progress.NONE)
@@ -310,12 +289,12 @@ class RewriteTest {
     @Test
     void aFolderOfIntegersAndDoublesIsNeverRounded() throws Exception {
         Path mixed = Files.createDirectory(folder.resolve("mixed"));
-        duck("COPY (SELECT 1.5::DOUBLE x) TO '%s/a.parquet'", mixed);
-        duck("COPY (SELECT 9007199254740992 x) TO '%s/b.parquet'", mixed);
-        assertThat(duck("SELECT max(x)::BIGINT FROM '%s'", rewrite(mixed, PARQUET, "exact.parquet")))
+        Duck.run("COPY (SELECT 1.5::DOUBLE x) TO '%s/a.parquet'", mixed);
+        Duck.run("COPY (SELECT 9007199254740992 x) TO '%s/b.parquet'", mixed);
+        assertThat(Duck.run("SELECT max(x)::BIGINT FROM '%s'", rewrite(mixed, PARQUET, "exact.parquet")))
                 .containsExactly("9007199254740992");
 
-        duck("COPY (SELECT 9007199254740993 x) TO '%s/c.parquet'", mixed);
+        Duck.run("COPY (SELECT 9007199254740993 x) TO '%s/c.parquet'", mixed);
         assertThatThrownBy(() -> rewrite(mixed, PARQUET, "rounded.parquet"))
                 .hasMessageContaining("would round 9007199254740993");
     }
@@ -339,7 +318,7 @@ class RewriteTest {
     void tpchHasRealDecimalsAndDates() throws Exception {
         Path file = folder.resolve("lineitem.parquet");
         Rewrite.standard(Progress.NONE).run(Datasets.named("tpch.lineitem", 0.01), PARQUET, file);
-        assertThat(duck(
+        assertThat(Duck.run(
                         "SELECT concat_ws(' ', count(*), first(l_extendedprice), typeof(first(l_quantity)), first(l_shipdate)) FROM '%s'",
                         file))
                 .containsExactly("60175 24710.35 DECIMAL(15,2) 1996-03-13");

@@ -37,6 +37,11 @@ public final class ValueSet {
         return first == null ? EMPTY : new ValueSet(false, List.of(first), false);
     }
 
+    /** The values from one up to but not including another; with no other, all from the one on. */
+    public static ValueSet between(Value first, @Nullable Value end) {
+        return from(first).and(from(end).otherValues());
+    }
+
     /** The union of many sets, in time near-linear in their number. */
     public static ValueSet union(List<ValueSet> sets) {
         if (sets.size() <= 1) {

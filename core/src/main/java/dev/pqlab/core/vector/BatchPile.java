@@ -61,6 +61,44 @@ public final class BatchPile {
         return usedBytes[column];
     }
 
+    /** Keeps some rows of a batch. If they are few of them, they do not hold on to large dictionaries. */
+    public void add(Batch batch, int[] rows) {
+        Vector[] columns = new Vector[types.size()];
+        for (int index = 0; index < columns.length; index++) {
+            Vector selected = batch.column(index).select(rows, rows.length);
+            boolean sparse = rows.length < batch.size()
+                    && selected instanceof DictionaryVector encoded
+                    && encoded.dictionary().entries().size() > FEWEST_ROWS_PER_ENTRY * Batch.ROWS;
+            columns[index] = sparse ? selected.flat() : selected;
+        }
+        add(new Batch(columns, rows.length));
+    }
+
+    /** Keeps only some rows, given in ascending order. */
+    public void retain(int[] rows) {
+        List<List<Vector>> before = IntStream.range(0, types.size())
+                .mapToObj(this::take)
+                .map(column -> (List<Vector>) new ArrayList<>(column))
+                .toList();
+        clear();
+        for (int piece = 0, start = 0, next = 0; piece < before.get(0).size(); piece++) {
+            int first = next;
+            int end = start + before.get(0).get(piece).size();
+            while (next < rows.length && rows[next] < end) {
+                next++;
+            }
+            int offset = start;
+            int[] kept =
+                    Arrays.stream(rows, first, next).map(row -> row - offset).toArray();
+            List<Vector> columns = new ArrayList<>();
+            for (List<Vector> column : before) {
+                columns.add(column.set(piece, new LongVector(0)));
+            }
+            add(Batch.of(columns, end - start), kept);
+            start = end;
+        }
+    }
+
     /** Takes one column's pieces out of the pile. Different columns may be taken by different threads. */
     public List<Vector> take(int column) {
         List<Vector> taken = List.copyOf(pieces.get(column));
@@ -68,7 +106,7 @@ public final class BatchPile {
         return taken;
     }
 
-    /** Empties the pile into one batch. A column that came as ids into small dictionaries stays so. */
+    /** Empties the pile into one batch. A column that came mostly as ids into small dictionaries stays so. */
     public Batch join(Workers workers) {
         Vector[] columns = new Vector[types.size()];
         workers.forEach(
@@ -88,7 +126,11 @@ public final class BatchPile {
 
     private static Vector join(ColumnType type, List<Vector> column) {
         int rows = column.stream().mapToInt(Vector::size).sum();
-        if (column.stream().noneMatch(FlatVector.class::isInstance)) {
+        int flatRows = column.stream()
+                .filter(FlatVector.class::isInstance)
+                .mapToInt(Vector::size)
+                .sum();
+        if (flatRows <= rows / FEWEST_ROWS_PER_ENTRY) {
             ValueIds ids = ValueIds.keepingBits(FlatVector.of(type, 0));
             Optional<int[]> assigned =
                     ids.assignAll(column, distinct -> distinct.size() > rows / FEWEST_ROWS_PER_ENTRY + Batch.ROWS);

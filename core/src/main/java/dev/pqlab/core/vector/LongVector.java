@@ -2,6 +2,7 @@ package dev.pqlab.core.vector;
 
 import static java.util.Objects.requireNonNull;
 
+import it.unimi.dsi.fastutil.HashCommon;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -111,7 +112,8 @@ public final class LongVector extends FlatVector {
 
     @Override
     long hash(int row) {
-        return values[row];
+        BigInteger whole = wideAt(row);
+        return whole == null ? values[row] : values[row] ^ HashCommon.mix((long) whole.hashCode());
     }
 
     @Override

@@ -57,9 +57,7 @@ public final class RowDigest implements Consumer<Batch> {
             } else if (values instanceof DoubleVector doubles) {
                 hashes[row] = Double.doubleToLongBits(doubles.values()[row]);
             } else {
-                hashes[row] = values instanceof LongVector longs && longs.isWide(row)
-                        ? chain(longs.big(row).hashCode(), longs.hash(row))
-                        : values.hash(row);
+                hashes[row] = values.hash(row);
             }
         }
         return hashes;

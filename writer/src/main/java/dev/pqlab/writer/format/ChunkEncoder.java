@@ -9,8 +9,8 @@ import dev.pqlab.core.vector.Vector;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.ValueEncoding;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -45,6 +45,8 @@ final class ChunkEncoder {
     /** The entries that pages refer to; -1 if no page does. */
     private int dictionarySize = -1;
 
+    private BitSet pageEnds = new BitSet();
+
     /** How every chunk of one leaf is to be written. */
     record Plan(
             LeafFormat format,
@@ -58,10 +60,7 @@ final class ChunkEncoder {
             if (asked != null && !PageValues.allows(format, asked)) {
                 throw new BadRequestException(
                         "column %s is %s, which cannot have the encoding %s; give it another under \"columns\" in a layout file"
-                                .formatted(
-                                        column.name(),
-                                        column.type(),
-                                        asked.name().toLowerCase(Locale.ROOT)));
+                                .formatted(column.name(), column.type(), asked.label()));
             }
             if (Boolean.TRUE.equals(settings.bloom())
                     && (format.storage() == PrimitiveTypeName.BOOLEAN || format.storage() == PrimitiveTypeName.INT96)) {
@@ -95,8 +94,9 @@ final class ChunkEncoder {
                 : plan.settings().encoding();
     }
 
-    /** Adds rows, which start a page. */
-    void append(LeafEntries entries) throws IOException {
+    /** Adds rows, which start a page. Others start after the given numbers of them. */
+    void append(LeafEntries entries, BitSet pageEnds) throws IOException {
+        this.pageEnds = pageEnds;
         PageValues values = encoding == null ? choose(entries) : encode(entries, encoding);
         if (values.encoding() == ValueEncoding.DICTIONARY) {
             dictionarySize = dictionary.distinct().size();
@@ -139,7 +139,8 @@ final class ChunkEncoder {
                 plan.leaf().getMaxDefinitionLevel(),
                 values,
                 format.column().type().isHeldAsBytes(),
-                plan.pageRows());
+                plan.pageRows(),
+                pageEnds);
     }
 
     /** A dictionary that grows too large gives way to plain values for the rest of the chunk, unless it was asked for. */

@@ -1,6 +1,7 @@
 package dev.pqlab.writer.format;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +18,20 @@ final class PageCutter {
 
     /** With no number of rows, a page ends at 20,000 of them or at 1 MiB of plain values, whatever its encoding. */
     static List<Page> cut(
-            LeafEntries entries, int defined, PageValues values, boolean widthVaries, @Nullable Integer exactRows) {
-        int mostRows = Objects.requireNonNullElse(exactRows, DEFAULT_PAGE_ROWS);
+            LeafEntries entries,
+            int defined,
+            PageValues values,
+            boolean widthVaries,
+            @Nullable Integer exactRows,
+            BitSet ends) {
+        int usualRows = Objects.requireNonNullElse(exactRows, DEFAULT_PAGE_ROWS);
         boolean weigh = exactRows == null && (widthVaries || entries.repetitions != null);
         List<Page> pages = new ArrayList<>();
         int entry = 0;
         int value = 0;
-        while (entry < entries.count) {
+        for (int row = 0; entry < entries.count; ) {
+            int end = ends.nextSetBit(row + 1);
+            int mostRows = end < 0 ? usualRows : Math.min(usualRows, end - row);
             int firstEntry = entry;
             int firstValue = value;
             int rows = 0;
@@ -44,6 +52,7 @@ final class PageCutter {
                 }
             }
             pages.add(new Page(firstEntry, entry, firstValue, value, rows));
+            row += rows;
         }
         return pages;
     }

@@ -21,6 +21,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -49,9 +50,13 @@ public final class ParquetOutput implements FormatOutput {
     private final ParquetStream stream;
     private final ParquetFileWriter file;
     private final BatchPile waiting;
+    private final long[] columnBytes;
     private List<List<ChunkEncoder>> encoders = List.of();
     private long waitingBytes;
     private int groupRows;
+
+    /** The numbers of waiting rows after which a page must end. */
+    private final BitSet pageEnds = new BitSet();
 
     public ParquetOutput(
             Schema schema,
@@ -76,6 +81,7 @@ public final class ParquetOutput implements FormatOutput {
         }
         sortingColumns = sortingColumns(sortedBy);
         waiting = new BatchPile(schema.types());
+        columnBytes = new long[schema.size()];
         stream = new ParquetStream(out);
         file = new ParquetFileWriter(
                 stream,
@@ -193,6 +199,7 @@ public final class ParquetOutput implements FormatOutput {
                 .toList();
         workers.forEach(columns, column -> encode(column, endsRowGroup));
         waiting.clear();
+        pageEnds.clear();
         waitingBytes = 0;
         if (endsRowGroup) {
             writeRowGroup();
@@ -203,7 +210,7 @@ public final class ParquetOutput implements FormatOutput {
         try {
             List<LeafEntries> leaves = LeafEntries.of(schema.column(column), waiting.take(column));
             for (int leaf = 0; leaf < leaves.size(); leaf++) {
-                encoders.get(column).get(leaf).append(leaves.get(leaf));
+                encoders.get(column).get(leaf).append(leaves.get(leaf), pageEnds);
                 if (endsRowGroup) {
                     encoders.get(column).get(leaf).finish();
                 }
@@ -216,8 +223,12 @@ public final class ParquetOutput implements FormatOutput {
     private void writeRowGroup() {
         try {
             file.startBlock(groupRows);
-            for (ChunkEncoder encoder : encoders.stream().flatMap(List::stream).toList()) {
-                encoder.moveTo(file);
+            for (int column = 0; column < schema.size(); column++) {
+                long start = file.getPos();
+                for (ChunkEncoder encoder : encoders.get(column)) {
+                    encoder.moveTo(file);
+                }
+                columnBytes[column] += file.getPos() - start;
             }
             file.endBlock();
         } catch (IOException e) {
@@ -228,10 +239,25 @@ public final class ParquetOutput implements FormatOutput {
     }
 
     @Override
-    public void finish() throws IOException {
+    public void endPage() {
+        pageEnds.set(waiting.size());
+    }
+
+    @Override
+    public void endRowGroup() {
         if (groupRows > 0) {
             encodeWaiting(true);
         }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        endRowGroup();
         stream.end(file, metadata, sortingColumns);
+    }
+
+    /** What a column takes in the row groups that have ended. */
+    public long bytesOf(int column) {
+        return columnBytes[column];
     }
 }

@@ -6,21 +6,18 @@ import dev.pqlab.core.sort.RowSorter;
 import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.RowSample;
 import dev.pqlab.core.vector.Vector;
-import it.unimi.dsi.fastutil.HashCommon;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
+import dev.pqlab.core.work.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Places rows on a curve. A key's coordinate is its rank: the share of the table's rows that sort before it, judged by a
@@ -47,51 +44,18 @@ final class CurvePositions implements Function<Batch, LongVector> {
                 .map(key -> new SortKey(0, key.descending(), key.nullsFirst()))
                 .toList();
         bits = Curve.bitsFor(keys.size());
-        Sample sample = new Sample();
-        table.forEach(sample);
+        RowSample sampler = new RowSample(
+                keys.stream().map(Expression::type).toList(),
+                0,
+                rows -> rows.size() > MOST_SAMPLED,
+                Workers.allCores());
+        table.forEach(batch -> sampler.accept(new Evaluator(batch).project(keys)));
+        Batch sample = sampler.take();
         for (int index = 0; index < keys.size(); index++) {
-            FlatVector values = sample.rows.column(index);
+            FlatVector values = sample.column(index).flat();
             samples.add(values.select(
                     RowSorter.order(Batch.of(List.of(values), values.size()), List.of(directions.get(index))),
                     values.size()));
-        }
-    }
-
-    /** Keeps rows whose hashed number falls below a limit that halves as they fill up, whatever the batches. */
-    private final class Sample implements Consumer<Batch> {
-        private BatchBuilder rows = newBuilder();
-        private LongArrayList hashes = new LongArrayList();
-        private long limit = Long.MAX_VALUE;
-        private long seen;
-
-        private BatchBuilder newBuilder() {
-            return new BatchBuilder(keys.stream().map(Expression::type).toList());
-        }
-
-        @Override
-        public void accept(Batch batch) {
-            keep(
-                    new Evaluator(batch).project(keys),
-                    LongStream.range(seen, seen + batch.size())
-                            .map(row -> HashCommon.murmurHash3(row + 1) >>> 1)
-                            .toArray());
-            seen += batch.size();
-            while (rows.size() > MOST_SAMPLED) {
-                Batch before = rows.view();
-                long[] beforeHashes = hashes.toLongArray();
-                rows = newBuilder();
-                hashes = new LongArrayList();
-                limit /= 2;
-                keep(before, beforeHashes);
-            }
-        }
-
-        private void keep(Batch batch, long[] rowHashes) {
-            int[] kept = IntStream.range(0, batch.size())
-                    .filter(row -> rowHashes[row] <= limit)
-                    .toArray();
-            rows.append(batch.select(kept, kept.length));
-            Arrays.stream(kept).forEach(row -> hashes.add(rowHashes[row]));
         }
     }
 

@@ -33,6 +33,35 @@ public record OrderKeys(
         });
     }
 
+    /** This order, with its ties broken by another. */
+    OrderKeys then(OrderKeys other) {
+        int added = types.size() - tableWidth;
+        return new OrderKeys(
+                tableWidth,
+                Stream.concat(types.stream(), other.types.stream().skip(tableWidth))
+                        .toList(),
+                Stream.concat(
+                                keys.stream(),
+                                other.keys.stream()
+                                        .map(key -> new SortKey(
+                                                key.column() + (key.column() < tableWidth ? 0 : added),
+                                                key.descending(),
+                                                key.nullsFirst())))
+                        .toList(),
+                table -> {
+                    UnaryOperator<Batch> first = extender.apply(table);
+                    UnaryOperator<Batch> second = other.extender.apply(table);
+                    return batch -> {
+                        Batch extended = first.apply(batch);
+                        Batch more = second.apply(batch);
+                        for (int column = tableWidth; column < more.width(); column++) {
+                            extended = extended.withColumn(more.column(column));
+                        }
+                        return extended;
+                    };
+                });
+    }
+
     /** The first keys, as far as they are the table's own columns. The rows are truly sorted by these. */
     public List<SortKey> leadingColumns() {
         return keys.stream().takeWhile(key -> key.column() < tableWidth).toList();

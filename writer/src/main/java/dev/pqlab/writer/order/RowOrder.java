@@ -10,6 +10,7 @@ import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.LongVector;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An order of rows, stated without reference to any one table. Rows that tie stay in the order in which they came. */
 public sealed interface RowOrder {
@@ -68,6 +69,19 @@ public sealed interface RowOrder {
                         "Z-order and Hilbert take from 2 to " + Curve.MOST_KEYS + " keys, not \"" + orderBy + "\"");
             }
             return Optional.of(OrderKeys.ofNumber(schema, table -> new CurvePositions(curve, query, table)));
+        }
+    }
+
+    /** By the leaves of a tree, and within each leaf by keys written as after ORDER BY, if there are any. */
+    record ByTree(CutTree tree, @Nullable String orderBy) implements RowOrder {
+        @Override
+        public Optional<OrderKeys> keys(Schema schema) {
+            LeafNumbers leaves = new LeafNumbers(tree, schema);
+            OrderKeys byLeaf = OrderKeys.ofNumber(schema, table -> leaves);
+            return Optional.of(
+                    orderBy == null
+                            ? byLeaf
+                            : byLeaf.then(new Sorted(orderBy).keys(schema).orElseThrow()));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.pqlab.writer.order;
 
-import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.RowSorter;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchPile;
@@ -16,8 +15,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** A table in sorted order. Rows beyond the memory budget are sorted in runs, spilled, and merged. */
-public final class SortedRows implements BatchSource {
+/** A table in sorted order, each batch followed by the columns that the order adds. Rows beyond the memory budget are sorted in runs, spilled, and merged. */
+public final class SortedRows {
     /** Keeps every column of a run well within the largest array. */
     private static final long LARGEST_RUN_BYTES = 3L << 29;
     /** A merge holds about two blocks of each run, so it stays within the budget up to half this many runs. */
@@ -40,12 +39,6 @@ public final class SortedRows implements BatchSource {
         this.progress = progress;
     }
 
-    @Override
-    public Schema schema() {
-        return source.schema();
-    }
-
-    @Override
     public void forEach(Consumer<Batch> consumer) {
         UnaryOperator<Batch> extender = order.extender().apply(source);
         BatchPile run = new BatchPile(order.types());
@@ -59,11 +52,10 @@ public final class SortedRows implements BatchSource {
                 }
             });
             progress.begin("Writing in order", rows.get());
-            Consumer<BatchPile> emit =
-                    pile -> drain(pile, Batch.ROWS, sorted -> sorted.firstColumns(order.tableWidth()), batch -> {
-                        consumer.accept(batch);
-                        progress.advance(batch.size());
-                    });
+            Consumer<BatchPile> emit = pile -> drain(pile, Batch.ROWS, sorted -> sorted, batch -> {
+                consumer.accept(batch);
+                progress.advance(batch.size());
+            });
             if (spill.runs().isEmpty()) {
                 emit.accept(run);
             } else {
