@@ -33,6 +33,8 @@ public final class Benchmarks {
         suites.put("rewrite", RewriteSuite::run);
         suites.put("spill", RewriteSuite::runSpilling);
         suites.put("engines", EngineSuite::run);
+        suites.put("advice", AdviceSuite::run);
+        suites.put("overhead", AdviceSuite::runOverhead);
         List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);
         if (!suites.keySet().containsAll(chosen)) {
             System.err.println("The suites are: " + String.join(", ", suites.keySet()));
@@ -91,5 +93,9 @@ public final class Benchmarks {
     /** How many times as fast pqlab is as a peer. */
     static String speed(double pqlabMillis, double peerMillis) {
         return String.format(Locale.ROOT, peerMillis < 10 * pqlabMillis ? "%.2fx" : "%.0fx", peerMillis / pqlabMillis);
+    }
+
+    static String megabytes(long bytes) {
+        return String.format(Locale.ROOT, "%.1f", (double) bytes / 1e6);
     }
 }

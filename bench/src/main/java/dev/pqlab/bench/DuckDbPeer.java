@@ -4,6 +4,8 @@ import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Value;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB on all cores, with its cache of file contents off, as pqlab has none. */
 final class DuckDbPeer implements AutoCloseable {
+    static final Path PROCESS_IO = Path.of("/proc/self/io");
+
     private final Connection connection = DriverManager.getConnection("jdbc:duckdb:");
 
     DuckDbPeer() throws SQLException {
@@ -63,6 +67,20 @@ final class DuckDbPeer implements AutoCloseable {
             rows.addAll(rows(sql));
         }
         return rows;
+    }
+
+    /** What Linux says that this process reads while the statements run on a file, once they have warmed it. */
+    long bytesRead(Path file, List<String> statements) throws IOException, SQLException {
+        List<String> onFile = statements.stream().map(sql -> on(file, sql)).toList();
+        rows(onFile);
+        long before = bytesReadByProcess();
+        rows(onFile);
+        return bytesReadByProcess() - before;
+    }
+
+    private static long bytesReadByProcess() throws IOException {
+        return Long.parseLong(
+                Files.readAllLines(PROCESS_IO).get(0).replace("rchar:", "").strip());
     }
 
     /** Spelled as pqlab spells it. */

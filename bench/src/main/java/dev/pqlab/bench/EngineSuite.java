@@ -10,7 +10,6 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,14 +21,12 @@ import java.util.Map;
  * Those of DuckDB and pyarrow are what Linux says that their process read.
  */
 final class EngineSuite {
-    private static final Path PROCESS_IO = Path.of("/proc/self/io");
-
     private EngineSuite() {}
 
     static void run(DuckDbPeer duck) throws Exception {
         Map<String, Path> layouts = FlightsSuite.layouts();
         List<String> workload = FlightsSuite.workload();
-        if (layouts.isEmpty() || !Files.exists(PROCESS_IO)) {
+        if (layouts.isEmpty() || !Files.exists(DuckDbPeer.PROCESS_IO)) {
             System.out.println("Skipped: this needs the flights, and Linux.");
             return;
         }
@@ -39,12 +36,8 @@ final class EngineSuite {
         for (Map.Entry<String, Path> layout : layouts.entrySet()) {
             Path file = layout.getValue();
             within &= report(layout, "spark", "parquet-java", bytes(file, workload, ReaderProfile.STOCK), 5, workload);
-            List<String> onFile =
-                    workload.stream().map(sql -> DuckDbPeer.on(file, sql)).toList();
-            duck.rows(onFile);
-            long before = bytesReadByProcess();
-            duck.rows(onFile);
-            within &= report(layout, "duckdb", "DuckDB", bytesReadByProcess() - before, 10, workload);
+
+            within &= report(layout, "duckdb", "DuckDB", duck.bytesRead(file, workload), 10, workload);
             if (python != null) {
                 Process pyarrow = new ProcessBuilder(
                                 python, "bench/pyarrow_bytes.py", file.toString(), "data/workloads/flights.sql")
@@ -76,28 +69,19 @@ final class EngineSuite {
         Benchmarks.row(
                 layout.getKey(),
                 "`" + reader + "`",
-                megabytes(imitated),
+                Benchmarks.megabytes(imitated),
                 engine,
-                megabytes(real),
+                Benchmarks.megabytes(real),
                 String.format(Locale.ROOT, "%+.1f%%", percent),
                 allowedPercent + "%");
         return Math.abs(percent) <= allowedPercent;
     }
 
-    private static String megabytes(long bytes) {
-        return String.format(Locale.ROOT, "%.1f", (double) bytes / 1e6);
-    }
-
-    private static long bytes(Path file, List<String> workload, ReaderProfile reader) {
+    static long bytes(Path file, List<String> workload, ReaderProfile reader) {
         return workload.stream()
                 .map(sql -> new QueryRunner(Tables.local())
                         .run(SqlStatement.parse(sql), TableSource.of(file), reader, query -> batch -> {}))
                 .mapToLong(outcome -> requireNonNull(outcome.trace().total().get(Counter.BYTES_FETCHED)))
                 .sum();
-    }
-
-    private static long bytesReadByProcess() throws IOException {
-        return Long.parseLong(
-                Files.readAllLines(PROCESS_IO).get(0).replace("rchar:", "").strip());
     }
 }

@@ -35,7 +35,7 @@ final class RewriteSuite {
                         .formatted(DuckDbPeer.quoted(input), DuckDbPeer.quoted(theirs)));
         double[][] millis = new double[2][RUNS];
         for (int run = 0; run < RUNS; run++) {
-            millis[0][run] = time(write(input, ours, ""));
+            millis[0][run] = time(write(input, ours, "l_shipdate", ""));
             millis[1][run] = time(copy);
         }
         String summary =
@@ -58,12 +58,13 @@ final class RewriteSuite {
     static void runSpilling(DuckDbPeer unused) throws Exception {
         Benchmarks.heading("Scale", "Time (ms)", "For each unit of scale (ms)");
         for (int scale : new int[] {1, 10}) {
-            double millis = time(write(lineitem(scale), Benchmarks.DATA.resolve("sorted-by-pqlab.parquet"), "-Xmx1g"));
+            double millis = time(
+                    write(lineitem(scale), Benchmarks.DATA.resolve("sorted-by-pqlab.parquet"), "l_shipdate", "-Xmx1g"));
             Benchmarks.row(String.valueOf(scale), Benchmarks.millis(millis), Benchmarks.millis(millis / scale));
         }
     }
 
-    private static Path lineitem(int scale) throws Exception {
+    static Path lineitem(int scale) throws Exception {
         Path folder = Benchmarks.DATA.resolve("tpch-" + scale);
         if (!Files.exists(folder.resolve("lineitem.parquet"))) {
             time(new ProcessBuilder(
@@ -72,14 +73,14 @@ final class RewriteSuite {
         return folder.resolve("lineitem.parquet");
     }
 
-    private static ProcessBuilder write(Path input, Path output, String jvmOptions) {
+    static ProcessBuilder write(Path input, Path output, String key, String jvmOptions) {
         ProcessBuilder command = new ProcessBuilder(
-                "bin/pqlab", "write", input.toString(), output.toString(), "--sort", "l_shipdate", "--overwrite");
+                "bin/pqlab", "write", input.toString(), output.toString(), "--sort", key, "--overwrite");
         command.environment().put("PQLAB_OPTS", jvmOptions);
         return command;
     }
 
-    private static double time(ProcessBuilder command) throws IOException, InterruptedException {
+    static double time(ProcessBuilder command) throws IOException, InterruptedException {
         long start = System.nanoTime();
         Process process = command.redirectErrorStream(true).start();
         String printed = new String(process.getInputStream().readAllBytes(), UTF_8);

@@ -65,6 +65,7 @@ public final class Main {
                 .addSubcommand(new ExplainCommand(console))
                 .addSubcommand(new InspectCommand(console))
                 .addSubcommand(new CompareCommand(console))
+                .addSubcommand(new AdviseCommand(console))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(out))

@@ -57,7 +57,7 @@ public final class HtmlReport {
         });
     }
 
-    private static String resource(String name) throws IOException {
+    static String resource(String name) throws IOException {
         try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8);
         }
@@ -87,7 +87,7 @@ public final class HtmlReport {
         return model;
     }
 
-    private static String share(double part, double whole) {
+    static String share(double part, double whole) {
         return String.format(Locale.ROOT, "%.1f", whole == 0 ? 0 : 100 * part / whole);
     }
 

@@ -135,7 +135,8 @@ final class MemberScan {
     }
 
     Iterator<Morsel> morsels(Table table, Ledger ledger) {
-        Iterator<Morsel> stored = table.scan(new Scan(inner, scan.reader(), scan.workers(), scan.rowsWanted(), ledger));
+        Iterator<Morsel> stored =
+                table.scan(new Scan(inner, scan.reader(), scan.workers(), scan.rowsWanted(), ledger, scan.admission()));
         BitSet outputs = scan.spec().outputSlots();
         List<Integer> madeDouble = outputs.stream()
                 .filter(slot -> inner.columns().get(slot).type().isExactNumber()

@@ -83,11 +83,11 @@ final class FileScan {
             }
             Map<Integer, Zone> zones = statistics(rowGroup, ledger);
             Optional<Segment> open = planner.judge(all, (slot, row) -> zones.getOrDefault(slot, Zone.UNKNOWN));
-            if (open.isPresent()) {
+            if (open.isPresent() && scan.admission().admits(input.name(), rowGroup)) {
                 return Optional.of(new Kept(
                         rowGroup, open.get(), slot -> zones.getOrDefault(slot, Zone.UNKNOWN), ledger.section()));
             }
-            skip(rowGroup, Skip.Reason.ROW_GROUP_STATISTICS, ledger);
+            skip(rowGroup, open.isPresent() ? Skip.Reason.LIMIT : Skip.Reason.ROW_GROUP_STATISTICS, ledger);
         }
         return Optional.empty();
     }

@@ -22,7 +22,21 @@ public record Scan(
         ReaderProfile reader,
         Workers workers,
         @Nullable LongSupplier rowsWanted,
-        Ledger ledger) {
+        Ledger ledger,
+        Admission admission) {
+    /** Asked of each row group that statistics keep, in order. A scan that refuses any is good only for its costs. */
+    @FunctionalInterface
+    public interface Admission {
+        Admission ALL = (file, rowGroup) -> true;
+
+        boolean admits(String file, int rowGroup);
+    }
+
+    public Scan(
+            ScanSpec spec, ReaderProfile reader, Workers workers, @Nullable LongSupplier rowsWanted, Ledger ledger) {
+        this(spec, reader, workers, rowsWanted, ledger, Admission.ALL);
+    }
+
     public boolean uses(Technique technique) {
         return reader.uses(technique);
     }

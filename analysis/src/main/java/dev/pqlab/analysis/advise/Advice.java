@@ -1,0 +1,121 @@
+package dev.pqlab.analysis.advise;
+
+import dev.pqlab.analysis.advise.cost.Bill;
+import dev.pqlab.analysis.advise.cost.Pricing;
+import dev.pqlab.analysis.advise.workload.Workload;
+import dev.pqlab.analysis.advise.workload.WorkloadFile;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the advisor found. Every figure is for the whole table and the whole workload, each scan by its weight.
+ *
+ * @param simple the best that plain sort keys can do
+ * @param best the cheapest layout found, which is recommended unless it saves too little
+ * @param recipes the best first; empty if the present layout is to be kept
+ * @param replicas null unless more than one copy was asked for
+ */
+public record Advice(
+        AdviceRequest request,
+        Basis basis,
+        Contender present,
+        Contender conventional,
+        Contender simple,
+        Contender best,
+        List<Recipe> recipes,
+        @Nullable Replicas replicas) {
+    private static final double SMALLEST_SHARE = 0.1;
+    private static final double FEWEST_BYTES = 1e6;
+
+    /**
+     * What the advice rests on.
+     *
+     * @param own the scans that were measured: the file's, or a weighted choice of very many
+     * @param sampledRows the rows that trials were written with
+     * @param ownFloor the bytes that just the matching rows take, in the columns that each scan reads
+     */
+    public record Basis(
+            WorkloadFile file,
+            Workload own,
+            Workload unseen,
+            long tableRows,
+            long sampledRows,
+            int ordersTried,
+            double ownFloor,
+            double unseenFloor) {
+        public boolean isWhole() {
+            return sampledRows == tableRows;
+        }
+    }
+
+    /** A price of a request, from which on in its direction another layout is cheaper than the recommended one. */
+    public record Flip(double requestCost, Contender to) {}
+
+    static boolean savesEnough(Pricing pricing, Bill before, Bill after) {
+        double saving = pricing.of(before) - pricing.of(after);
+        return saving >= FEWEST_BYTES && saving >= SMALLEST_SHARE * pricing.of(before);
+    }
+
+    public Pricing pricing() {
+        return request.goal().pricing();
+    }
+
+    public boolean keep() {
+        return !savesEnough(pricing(), present.bill(), best.bill());
+    }
+
+    public Contender recommended() {
+        return keep() ? present : best;
+    }
+
+    /** The user's scans, by their place, that cost more on the best layout than now: the greatest loss first. */
+    public List<Integer> losers() {
+        IntToDoubleFunction loss = scan -> basis.own().scans().get(scan).weight()
+                * (pricing().of(best.own().scans().get(scan))
+                        - pricing().of(present.own().scans().get(scan)));
+        return IntStream.range(0, basis.own().size())
+                .filter(scan -> loss.applyAsDouble(scan) > 0)
+                .boxed()
+                .sorted(Comparator.comparingDouble(scan -> -loss.applyAsDouble(scan)))
+                .toList();
+    }
+
+    /** The nearest flip above the given price, or below it, among the layouts that were measured. */
+    public Optional<Flip> flip(boolean above) {
+        Bill chosen = recommended().bill();
+        double price = (double) pricing().requestCost();
+        return Stream.of(present, conventional, simple, best)
+                .filter(other -> above
+                        ? other.bill().requests() < chosen.requests()
+                        : other.bill().requests() > chosen.requests())
+                .map(other -> new Flip(
+                        (other.bill().bytes()
+                                        - chosen.bytes()
+                                        + (other.bill().chunks() - chosen.chunks())
+                                                * (above
+                                                        ? Pricing.CHUNK_OVERHEAD_BYTES
+                                                        : pricing().chunkOverhead()))
+                                / (chosen.requests() - other.bill().requests()),
+                        other))
+                .filter(flip -> above || (flip.requestCost() > 0 && flip.requestCost() < price))
+                .map(flip -> above && flip.requestCost() < price ? new Flip(price, flip.to()) : flip)
+                .filter(flip -> pricing().of(flip.to().bill()) >= pricing().of(chosen))
+                .min(Comparator.comparingDouble(flip -> Math.abs(flip.requestCost() - price)));
+    }
+
+    /** The share of the recommendation's saving that a recipe keeps: of bytes, unless those are not what it saves. */
+    public double shareKeptBy(Recipe recipe) {
+        Bill before = present.unseen().measured();
+        Bill after = best.unseen().measured();
+        Pricing pricing = after.bytes() < (1 - SMALLEST_SHARE) * before.bytes() ? new Pricing(0) : pricing();
+        double saving = pricing.of(before) - pricing.of(after);
+        return saving > 0
+                ? Math.max(0, pricing.of(before) - pricing.of(recipe.duckDb().predicted())) / saving
+                : 0;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.pqlab.analysis.advise;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pqlab.analysis.advise.search.SqlDialect;
+import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.writer.Layout;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The files that advice leaves: the layout, and beside it under its name the report, its rivals, the recipes and any copies. */
+public record AdviceFiles(Path layout) {
+    private static final String MARK = "Written by pqlab advise";
+    private static final int MARK_WITHIN_BYTES = 64;
+
+    private Path beside(String ending) {
+        return layout.resolveSibling(
+                String.valueOf(layout.getFileName()).replaceFirst("(?i)(?<=.)\\.ya?ml$", "") + ending);
+    }
+
+    public Path report() {
+        return beside(".html");
+    }
+
+    public Path simpleLayout() {
+        return beside(".simple.yaml");
+    }
+
+    public Path conventionalLayout() {
+        return beside(".conventional.yaml");
+    }
+
+    public Path duckDbRecipe() {
+        return beside(".duckdb.sql");
+    }
+
+    public Path sparkRecipe() {
+        return beside(".spark.sql");
+    }
+
+    /** Where a recipe writes the table: a file for DuckDB, and a folder for Spark. Neither is the input. */
+    public Path table(SqlDialect engine, Path input) {
+        String ending = engine == SqlDialect.SPARK ? "-advised" : "-advised.parquet";
+        return beside(
+                beside(ending)
+                                .toAbsolutePath()
+                                .normalize()
+                                .equals(input.toAbsolutePath().normalize())
+                        ? "-again" + ending
+                        : ending);
+    }
+
+    /** The files of a copy, counted from zero. */
+    public AdviceFiles ofCopy(int copy) {
+        return new AdviceFiles(beside("-" + (copy + 1) + ".yaml"));
+    }
+
+    /** Refuses to touch the inputs and, unless told to, any file that earlier advice did not leave. */
+    public void requireReplaceable(AdviceRequest request, boolean overwrite) {
+        int copies = request.goal().replicas() == 1 ? 0 : request.goal().replicas();
+        Stream<Path> files = Stream.concat(
+                        Stream.of(this), IntStream.range(0, copies).mapToObj(this::ofCopy))
+                .flatMap(each -> Stream.of(each.layout, each.duckDbRecipe(), each.sparkRecipe()));
+        for (Path file : Stream.concat(files, Stream.of(report(), simpleLayout(), conventionalLayout()))
+                .toList()) {
+            Rewrite.requireApart(request.input().path(), file);
+            Rewrite.requireApart(request.workload(), file);
+            if (Files.isDirectory(file)) {
+                throw new StorageException(file, "is a folder, not a file");
+            }
+            if (!overwrite && Files.exists(file) && file.toFile().length() > 0 && !isOurs(file)) {
+                throw new BadRequestException(
+                        file + " exists and is not earlier advice; choose another name, or pass --overwrite");
+            }
+        }
+    }
+
+    private static boolean isOurs(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(MARK_WITHIN_BYTES), UTF_8).contains(MARK);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    /** Writes all but the report. */
+    public void write(Advice advice) {
+        Path input = advice.request().input().path();
+        write(advice.recommended().layout(), advice.recipes(), input);
+        writeLayout(simpleLayout(), advice.simple().layout());
+        writeLayout(conventionalLayout(), advice.conventional().layout());
+        Replicas replicas = advice.replicas();
+        for (int copy = 0; replicas != null && copy < replicas.copies().size(); copy++) {
+            ofCopy(copy)
+                    .write(
+                            replicas.copies().get(copy).layout(),
+                            replicas.recipes().get(copy),
+                            input);
+        }
+    }
+
+    private void write(Layout chosen, List<Recipe> recipes, Path input) {
+        writeLayout(layout, chosen);
+        if (recipes.isEmpty()) {
+            // Recipes left by earlier advice would contradict the layout beside them.
+            Stream.of(duckDbRecipe(), sparkRecipe())
+                    .filter(file -> Files.exists(file) && isOurs(file))
+                    .forEach(file -> file.toFile().delete());
+            return;
+        }
+        RecipeSql sql = new RecipeSql(input);
+        writeText(duckDbRecipe(), "-- " + MARK + "\n" + sql.duckDb(recipes.get(0), table(SqlDialect.DUCKDB, input)));
+        writeText(sparkRecipe(), "-- " + MARK + "\n" + sql.spark(recipes.get(0), table(SqlDialect.SPARK, input)));
+    }
+
+    private static void writeLayout(Path file, Layout layout) {
+        writeText(file, "# " + MARK + "\n" + LayoutEntry.yaml(layout));
+    }
+
+    private static void writeText(Path file, String text) {
+        AtomicFile.write(file, out -> out.write(text.getBytes(UTF_8)));
+    }
+}

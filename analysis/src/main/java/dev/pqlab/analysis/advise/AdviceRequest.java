@@ -1,0 +1,49 @@
+package dev.pqlab.analysis.advise;
+
+import dev.pqlab.analysis.advise.cost.Pricing;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.writer.Codec;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to advise on.
+ *
+ * @param tableNames what the SQL calls the table; empty to work it out
+ * @param sampleRows the most rows to hold in memory; null for as many as suit a 2 GB heap
+ * @param output where the layout file will go. Trials are written in a hidden folder beside it
+ */
+public record AdviceRequest(
+        TableSource input,
+        Path workload,
+        List<String> tableNames,
+        Goal goal,
+        @Nullable Integer sampleRows,
+        long seed,
+        Path output) {
+    private static final int MOST_SAMPLE_ROWS = 200_000_000;
+    private static final int FEWEST_SAMPLE_ROWS = 10_000;
+
+    public AdviceRequest {
+        if (sampleRows != null && (sampleRows < FEWEST_SAMPLE_ROWS || sampleRows > MOST_SAMPLE_ROWS)) {
+            throw new BadRequestException("--sample-rows takes from " + FEWEST_SAMPLE_ROWS + " to " + MOST_SAMPLE_ROWS);
+        }
+    }
+    /** What a layout is for, and what it may be. */
+    public record Goal(ReaderProfile reader, Pricing pricing, Codec codec, int replicas) {
+        public static final int MOST_REPLICAS = 6;
+
+        public Goal {
+            if (reader.stock()) {
+                throw new BadRequestException(
+                        "advice needs a reader that plans its scan here; spark fetches what stock does");
+            }
+            if (replicas < 1 || replicas > MOST_REPLICAS) {
+                throw new BadRequestException("--replicas takes from 1 to " + MOST_REPLICAS + " copies");
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+package dev.pqlab.analysis.advise;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.advise.cost.Lab;
+import dev.pqlab.analysis.advise.cost.TableSample;
+import dev.pqlab.analysis.advise.search.Candidate;
+import dev.pqlab.analysis.advise.search.Samples;
+import dev.pqlab.analysis.advise.search.Search;
+import dev.pqlab.analysis.advise.search.ShapeGroups;
+import dev.pqlab.analysis.advise.workload.Widening;
+import dev.pqlab.analysis.advise.workload.Workload;
+import dev.pqlab.analysis.advise.workload.WorkloadFile;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Staging;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.TableRows;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.writer.Layout;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Samples a table, searches layouts for a workload, and measures the best of them beside the present one. */
+public final class Advisor {
+    /** A table beyond either of these is sampled. */
+    private static final int MOST_ROWS_HELD = 1 << 23;
+
+    private static final long MOST_BYTES_HELD = 700_000_000;
+    private static final double SHARE_OF_HEAP = 0.4;
+
+    private static final int FITTING_SCANS = 1500;
+    private static final int CHOOSING_SCANS = 90;
+    private static final int UNSEEN_SCANS = 90;
+    private static final int MOST_OWN_SCANS = 200;
+
+    /** By its pilot, a tree must cost less than this share of what a simple key does. */
+    private static final double WORTHWHILE = 0.95;
+
+    private final AdviceRequest request;
+    private final Progress progress;
+    private final Lab lab;
+    private final SplittableRandom random;
+    private final WorkloadFile file;
+    private final Samples samples;
+    private final Workload fitting;
+    private final Workload choosing;
+    private final Trials trials;
+
+    private Advisor(AdviceRequest request, Tables tables, Supplier<Path> scratch, Progress progress) {
+        this.request = request;
+        this.progress = progress;
+        random = new SplittableRandom(request.seed());
+        TableRows rows = tables.rows(request.input(), progress);
+        file = WorkloadFile.read(
+                request.workload(), request.tableNames(), request.input().name(), rows.schema());
+        long room = Math.min(request.sampleRows() == null ? MOST_BYTES_HELD : Long.MAX_VALUE, (long)
+                (SHARE_OF_HEAP * (double) Runtime.getRuntime().maxMemory()));
+        TableSample table = TableSample.of(
+                rows,
+                Objects.requireNonNullElse(request.sampleRows(), MOST_ROWS_HELD),
+                room,
+                random.nextLong(),
+                tables.workers());
+        if (table.size() == 0) {
+            throw new UnsupportedDataException(request.input().path().toString(), "the table has no rows to lay out");
+        }
+        Workload own = file.workload();
+        List<Integer> columns = own.slotsByWeight(table::columnsOf);
+        AdviceRequest.Goal goal = request.goal();
+        lab = new Lab(
+                tables,
+                goal.reader(),
+                goal.pricing(),
+                Layout.of(FileFormat.PARQUET).withCodec(goal.codec()),
+                columns.isEmpty() ? List.of(0) : columns,
+                scratch);
+        Batch even = Samples.even(table, random);
+        Widening widening = new Widening(own, even);
+        fitting = widening.draw(FITTING_SCANS, random.split());
+        choosing = widening.draw(CHOOSING_SCANS, random.split());
+        trials = new Trials(lab, own.thinned(MOST_OWN_SCANS), widening.draw(UNSEEN_SCANS, random.split()));
+        samples = Samples.of(table, even, fitting, random, tables.workers());
+    }
+
+    /** The same table, SQL, options and heap give the same advice. */
+    public static Advice advise(AdviceRequest request, Tables tables, Progress progress) {
+        try (Staging staging = new Staging(request.output())) {
+            return new Advisor(request, tables, () -> Path.of(staging.scratch() + ".parquet"), progress).advise();
+        } catch (IOException e) {
+            throw new StorageException(request.output(), e);
+        } catch (UncheckedIOException e) {
+            throw new StorageException(request.output(), requireNonNull(e.getCause()));
+        }
+    }
+
+    private Advice advise() {
+        Search.Finalists finalists = new Search(lab, samples, fitting, choosing, progress).run();
+        progress.begin("Writing and measuring", finalists.all().count() + 1);
+        Contender present = trials.present(request.input(), samples.whole());
+        progress.advance(1);
+        Map<Layout, Trials.Written> written = new LinkedHashMap<>();
+        finalists.all().forEach(candidate -> {
+            written.computeIfAbsent(candidate.layout(), unused -> trials.write(candidate));
+            progress.advance(1);
+        });
+        Contender conventional =
+                requireNonNull(written.get(finalists.conventional().layout())).contender();
+        Trials.Written best = written.values().stream()
+                .filter(each -> isNoWorse(each.contender(), conventional))
+                .reduce((kept, next) -> Advice.savesEnough(
+                                lab.pricing(),
+                                kept.contender().bill(),
+                                next.contender().bill())
+                        ? next
+                        : kept)
+                .orElseThrow();
+        TableSample table = samples.whole().table();
+        Advice.Basis basis = new Advice.Basis(
+                file,
+                trials.own(),
+                trials.unseen(),
+                table.tableRows(),
+                table.size(),
+                finalists.ordersTried(),
+                best.ownFloor(),
+                best.unseenFloor());
+        boolean change = Advice.savesEnough(
+                lab.pricing(), present.bill(), best.contender().bill());
+        List<Recipe> recipes = change
+                ? recipes(finalists, requireNonNull(best.contender().candidate()), choosing, trials.unseen())
+                : List.of();
+        return new Advice(
+                request,
+                basis,
+                present,
+                conventional,
+                requireNonNull(written.get(finalists.simple().layout())).contender(),
+                best.contender(),
+                recipes,
+                request.goal().replicas() == 1 ? null : replicas(present, best.contender(), recipes));
+    }
+
+    private double cost(Contender contender) {
+        return lab.pricing().of(contender.bill());
+    }
+
+    private boolean isNoWorse(Contender contender, Contender other) {
+        return cost(contender) <= cost(other)
+                && lab.pricing().of(contender.unseen().measured())
+                        <= lab.pricing().of(other.unseen().measured());
+    }
+
+    /** The simple key's, and before it the tree's if the chosen layout is no simple key and that does clearly better. */
+    private List<Recipe> recipes(Search.Finalists finalists, Candidate chosen, Workload sizing, Workload scoring) {
+        Recipe simple = Recipe.of(lab, finalists.simple(), sizing, scoring);
+        if (finalists.tree() == null
+                || (chosen.sqlOrder() != null && chosen.sqlOrder().tree() == null)) {
+            return List.of(simple);
+        }
+        Recipe tree = Recipe.of(lab, finalists.tree(), sizing, scoring);
+        return lab.pricing().of(tree.duckDb().predicted())
+                        < WORTHWHILE * lab.pricing().of(simple.duckDb().predicted())
+                ? List.of(tree, simple)
+                : List.of(simple);
+    }
+
+    private Replicas replicas(Contender present, Contender best, List<Recipe> bestRecipes) {
+        Map<Layout, List<Recipe>> recipes = new HashMap<>(Map.of(best.layout(), bestRecipes));
+        List<Contender> pool = new ArrayList<>(bestRecipes.isEmpty() ? List.of(present) : List.of(present, best));
+        List<Workload> groups =
+                ShapeGroups.of(lab, samples, trials.own(), request.goal().replicas(), random.split());
+        for (Workload group : groups.size() > 1 ? groups : List.<Workload>of()) {
+            Widening widening = new Widening(group, samples.even());
+            Workload judging = widening.draw(CHOOSING_SCANS, random.split());
+            Search.Finalists finalists =
+                    new Search(lab, samples, widening.draw(FITTING_SCANS, random.split()), judging, progress).run();
+            Candidate chosen = finalists
+                    .all()
+                    .reduce((kept, next) -> next.cost() < WORTHWHILE * kept.cost() ? next : kept)
+                    .orElseThrow();
+            pool.add(trials.write(chosen).contender());
+            recipes.putIfAbsent(chosen.layout(), recipes(finalists, chosen, judging, judging));
+        }
+        Function<Contender, List<Recipe>> recipesOf =
+                copy -> copy.candidate() == null ? List.of() : requireNonNull(recipes.get(copy.layout()));
+        Replicas chosen = Replicas.choose(pool, request.goal().replicas(), trials, recipesOf);
+        return Advice.savesEnough(
+                        lab.pricing(),
+                        present.bill(),
+                        chosen.own().plus(chosen.unseen()).times(0.5))
+                ? chosen
+                : Replicas.choose(List.of(present), 1, trials, recipesOf);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.pqlab.analysis.advise;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.advise.cost.Arrangement;
+import dev.pqlab.analysis.advise.cost.Axis;
+import dev.pqlab.analysis.advise.cost.Bill;
+import dev.pqlab.analysis.advise.cost.Lab;
+import dev.pqlab.analysis.advise.cost.Pilot;
+import dev.pqlab.analysis.advise.cost.TableSample;
+import dev.pqlab.analysis.advise.workload.Workload;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.ValueIds;
+import dev.pqlab.core.vector.Vector;
+import dev.pqlab.writer.ColumnSettings;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.ValueEncoding;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A layout as DuckDB would write it with version 2 encodings: one page for each chunk, and no page index.
+ *
+ * @param predicted what some scans would do on that file
+ */
+public record DuckDbCopy(Layout layout, Blooms blooms, Bill predicted) {
+    /** Unless told otherwise, DuckDB keeps a dictionary that has at most one entry for so many rows. */
+    private static final int ROWS_PER_ENTRY = 5;
+
+    private static final int CHUNKS_COUNTED = 9;
+    private static final int EFFORT = 2;
+
+    /** DuckDB's settings are for the whole file, and it writes a bloom filter only beside a dictionary. */
+    public enum Blooms {
+        NONE,
+        FEW_VALUES,
+        EVERY_COLUMN
+    }
+
+    static DuckDbCopy best(Lab lab, Arrangement arranged, Layout sized, boolean tryBlooms, Workload workload) {
+        Layout onePage = sized.withPageRows(requireNonNull(sized.rowGroupRows()));
+        Pilot pilot = new Pilot(lab, arranged, onePage, workload, EFFORT);
+        TableSample table = arranged.sample().table();
+        List<Arrangement.RowGroup> groups = Axis.evenly(arranged.rowGroups(sized), CHUNKS_COUNTED);
+        List<Integer> few = lab.columns().stream()
+                .filter(column -> 2
+                                * groups.stream()
+                                        .filter(group -> hasFewValues(arranged, column, group))
+                                        .count()
+                        > groups.size())
+                .toList();
+        return Arrays.stream(Blooms.values())
+                .filter(blooms -> tryBlooms || blooms == Blooms.NONE)
+                .map(blooms -> {
+                    Map<String, ColumnSettings> columns = new HashMap<>();
+                    for (int index : lab.columns()) {
+                        Column column = table.schema().column(index);
+                        ColumnSettings settings = blooms == Blooms.EVERY_COLUMN || few.contains(index)
+                                ? new ColumnSettings(null, null, ValueEncoding.DICTIONARY, blooms != Blooms.NONE, null)
+                                : ColumnSettings.encodedAs(withoutDictionary(column.type()));
+                        columns.put(
+                                column.name(), TableWriter.allows(column, settings) ? settings : ColumnSettings.UNSET);
+                    }
+                    Layout layout = onePage.withColumns(columns);
+                    return new DuckDbCopy(layout, blooms, pilot.predict(layout, workload));
+                })
+                .min(Comparator.comparingDouble(copy -> lab.pricing().of(copy.predicted)))
+                .orElseThrow();
+    }
+
+    private static boolean hasFewValues(Arrangement arranged, int column, Arrangement.RowGroup group) {
+        TableSample table = arranged.sample().table();
+        Vector values = table.rows()
+                .column(column)
+                .select(arranged.rowsAt(group.from(), group.to()), group.to() - group.from());
+        return ValueIds.keepingBits(FlatVector.of(table.schema().column(column).type(), 0))
+                .assignAll(List.of(values), distinct -> distinct.size() > values.size() / ROWS_PER_ENTRY)
+                .isPresent();
+    }
+
+    /** Its encoding of text differs from plain only in where the lengths go. */
+    private static ValueEncoding withoutDictionary(ColumnType type) {
+        return type.kind() == ColumnType.Kind.FLOAT
+                ? ValueEncoding.BYTE_STREAM_SPLIT
+                : type.isHeldAsBytes() ? ValueEncoding.PLAIN : ValueEncoding.DELTA;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.pqlab.analysis.advise.search;
+
+import dev.pqlab.analysis.advise.cost.Arrangement;
+import dev.pqlab.analysis.advise.cost.Bill;
+import dev.pqlab.analysis.advise.cost.Lab;
+import dev.pqlab.analysis.advise.cost.Pilot;
+import dev.pqlab.analysis.advise.cost.TrialFile;
+import dev.pqlab.analysis.advise.workload.SetKind;
+import dev.pqlab.analysis.advise.workload.Workload;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.writer.ColumnSettings;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.ValueEncoding;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the encodings and bloom filters of a candidate's columns, by piloting the same row groups in each way. */
+final class ColumnTuning {
+    /** A setting must save this share to be worth a line in the layout. */
+    private static final double WORTHWHILE = 0.98;
+
+    private static final int MOST_BLOOM_FILTERS = 3;
+
+    private final Lab lab;
+    private final Workload workload;
+    private final Schema schema;
+    private final Pilot pilot;
+
+    private record Piloted(Layout layout, double cost, Map<String, Double> columns) {}
+
+    private ColumnTuning(Lab lab, Workload workload, Layout layout, Arrangement arranged) {
+        this.lab = lab;
+        this.workload = workload;
+        schema = arranged.sample().table().schema();
+        pilot = new Pilot(lab, arranged, layout, workload, 1);
+    }
+
+    static Candidate tuned(
+            Lab lab, Workload workload, Layout layout, Arrangement arranged, @Nullable SqlOrder sqlOrder) {
+        ColumnTuning tuning = new ColumnTuning(lab, workload, layout, arranged);
+        Piloted best = tuning.withBloomFilters(tuning.withEncodings(tuning.pilot(layout)));
+        return new Candidate(best.layout(), arranged, sqlOrder, best.cost());
+    }
+
+    private Piloted pilot(Layout layout) {
+        try (TrialFile file = pilot.write(layout)) {
+            List<TrialFile.Itemized> bills = file.scan(workload);
+            Map<String, Double> columns = new HashMap<>();
+            for (int index = 0; index < bills.size(); index++) {
+                double weight = workload.scans().get(index).weight();
+                bills.get(index)
+                        .columns()
+                        .forEach((name, bill) ->
+                                columns.merge(name, weight * lab.pricing().of(bill), Double::sum));
+            }
+            return new Piloted(
+                    layout,
+                    lab.pricing()
+                            .of(Bill.total(
+                                    bills.stream()
+                                            .map(TrialFile.Itemized::total)
+                                            .toList(),
+                                    workload)),
+                    columns);
+        }
+    }
+
+    /** Spark's vectorized reader has long refused byte stream split, which {@code auto} could choose for floats. */
+    private boolean allows(Column column, ValueEncoding encoding) {
+        return column.type().shape() == null
+                && !(encoding == ValueEncoding.AUTO
+                        && column.type().kind() == ColumnType.Kind.FLOAT
+                        && lab.reader().name().equals("spark"))
+                && TableWriter.allows(column, ColumnSettings.encodedAs(encoding));
+    }
+
+    /** A dictionary also lets some readers skip, which no column's own bytes show, so the whole is piloted again. */
+    private Piloted withEncodings(Piloted usual) {
+        Map<String, Double> least = new HashMap<>(usual.columns());
+        Layout mixed = usual.layout();
+        List<Piloted> tried = new ArrayList<>(List.of(usual));
+        for (ValueEncoding encoding : List.of(ValueEncoding.DELTA, ValueEncoding.PLAIN, ValueEncoding.AUTO)) {
+            List<String> names = lab.columns().stream()
+                    .map(schema::column)
+                    .filter(column -> allows(column, encoding))
+                    .map(Column::name)
+                    .toList();
+            Layout uniform = usual.layout();
+            for (String name : names) {
+                uniform = uniform.withColumn(name, ColumnSettings.encodedAs(encoding));
+            }
+            Piloted result = pilot(uniform);
+            tried.add(result);
+            for (String name : names) {
+                double cost = result.columns().getOrDefault(name, 0.0);
+                if (cost < WORTHWHILE * least.getOrDefault(name, 0.0)) {
+                    least.put(name, cost);
+                    mixed = mixed.withColumn(name, ColumnSettings.encodedAs(encoding));
+                }
+            }
+        }
+        tried.add(1, pilot(mixed));
+        Piloted best = tried.stream()
+                .reduce((kept, next) -> next.cost() < WORTHWHILE * kept.cost() ? next : kept)
+                .orElseThrow();
+        return lab.reader().uses(Technique.DICTIONARY_FILTER) ? withDictionaries(best) : best;
+    }
+
+    /** Gives back their dictionaries to the columns that are searched for single values, where that skips more. */
+    private Piloted withDictionaries(Piloted start) {
+        Piloted best = start;
+        for (Column column : lookedUp().toList()) {
+            Map<String, ColumnSettings> others = new HashMap<>(best.layout().columns());
+            if (others.remove(column.name()) != null) {
+                Piloted result = pilot(best.layout().withColumns(others));
+                best = result.cost() < best.cost() ? result : best;
+            }
+        }
+        return best;
+    }
+
+    private Stream<Column> lookedUp() {
+        return workload.slotsByWeight(ScanSpec::filterSlots).stream()
+                .filter(slot -> slot < schema.size()
+                        && workload.setsOn(slot).anyMatch(set -> SetKind.of(set) == SetKind.POINTS))
+                .map(schema::column)
+                .limit(MOST_BLOOM_FILTERS);
+    }
+
+    private Piloted withBloomFilters(Piloted start) {
+        Piloted best = start;
+        for (Column column : lookedUp().toList()) {
+            if (lab.reader().uses(Technique.BLOOM_FILTER) && TableWriter.allows(column, ColumnSettings.BLOOM)) {
+                Piloted result = pilot(best.layout().withColumn(column.name(), ColumnSettings.BLOOM));
+                best = result.cost() < WORTHWHILE * best.cost() ? result : best;
+            }
+        }
+        return best;
+    }
+}

@@ -1,0 +1,150 @@
+package dev.pqlab.analysis.advise.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.advise.cost.Arrangement;
+import dev.pqlab.analysis.advise.cost.Lab;
+import dev.pqlab.analysis.advise.cost.SizeRanking;
+import dev.pqlab.analysis.advise.workload.Workload;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.order.RowOrder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Narrows all layouts down to the best of each kind, without writing any of them whole. */
+public final class Search {
+    private static final int SCREENING_SCANS = 120;
+    private static final int MOST_BLOCKS = 4096;
+
+    /** Orders that the small sample ranks this much worse than the best of their kind are not piloted. */
+    private static final double HOPELESS = 1.3;
+
+    private static final double WORTHWHILE = 0.98;
+
+    private final Lab lab;
+    private final Samples samples;
+    private final Workload fitting;
+    private final Workload choosing;
+    private final Progress progress;
+    private final Map<RowOrder, Candidate> piloted = new LinkedHashMap<>();
+
+    /**
+     * The best of each kind.
+     *
+     * @param conventional the rows as they come, column keys, Z-order or Hilbert, with default encodings
+     * @param simple any sort keys, with tuned columns
+     * @param tree null if no cut pays
+     */
+    public record Finalists(
+            Candidate conventional,
+            Candidate simple,
+            @Nullable Candidate tree,
+            int ordersTried) {
+        /** The simplest first. */
+        public Stream<Candidate> all() {
+            return Stream.of(simple, conventional, tree).filter(Objects::nonNull);
+        }
+    }
+
+    /** Trees are fitted to one workload, and candidates are chosen by another. */
+    public Search(Lab lab, Samples samples, Workload fitting, Workload choosing, Progress progress) {
+        this.lab = lab;
+        this.progress = progress;
+        this.samples = samples;
+        this.fitting = fitting;
+        this.choosing = choosing;
+    }
+
+    public Finalists run() {
+        progress.begin("Searching layouts", 5);
+        Screening screening = new Screening(lab, samples.small(), fitting.thinned(SCREENING_SCANS));
+        List<RowOrder> curves = screening.curves().limit(2).toList();
+        Map<RowOrder, SqlOrder> sorts = new LinkedHashMap<>();
+        List<RowOrder> byColumns = named(screening.columnKeys().limit(2), sorts);
+        List<RowOrder> byExpressions = named(screening.expressionKeys().limit(2), sorts);
+        sorts.put(RowOrder.AS_IS, SqlOrder.AS_IS);
+        progress.advance(1);
+        Function<List<List<RowOrder>>, Candidate> bestOf = kinds -> {
+            double least = kinds.stream()
+                    .flatMap(List::stream)
+                    .mapToDouble(screening::costOf)
+                    .min()
+                    .orElse(0);
+            return resized(Candidate.cheapest(Stream.concat(
+                            Stream.of(RowOrder.AS_IS),
+                            kinds.stream()
+                                    .flatMap(List::stream)
+                                    .filter(order -> screening.costOf(order) <= HOPELESS * least))
+                    .map(order -> piloted.computeIfAbsent(order, unused -> sized(order, sorts.get(order))))));
+        };
+        Candidate conventional = bestOf.apply(List.of(byColumns, curves));
+        progress.advance(1);
+        Candidate sorted = bestOf.apply(List.of(byColumns, byExpressions));
+        piloted.clear();
+        progress.advance(1);
+        Candidate simple = ColumnTuning.tuned(lab, choosing, sorted.layout(), sorted.arranged(), sorted.sqlOrder());
+        progress.advance(1);
+        return new Finalists(conventional, simple, tree(conventional), screening.ordersTried());
+    }
+
+    private static List<RowOrder> named(Stream<List<OrderTerm>> lists, Map<RowOrder, SqlOrder> sorts) {
+        List<SqlOrder> orders = lists.map(keys -> new SqlOrder(null, keys)).toList();
+        orders.forEach(order -> sorts.put(order.rowOrder(), order));
+        return orders.stream().map(SqlOrder::rowOrder).toList();
+    }
+
+    /** The block sizes that the planner's verdicts rank best for an arrangement. */
+    public static Layout bestSizes(Lab lab, Arrangement arranged, Workload workload) {
+        return new SizeRanking(lab, arranged, MOST_BLOCKS)
+                .best(workload, arranged.sizes(lab))
+                .layout();
+    }
+
+    private Candidate sized(RowOrder order, @Nullable SqlOrder sqlOrder) {
+        Arrangement arranged = lab.arrange(samples.whole(), order);
+        return Candidate.piloted(
+                lab, choosing, bestSizes(lab, arranged, choosing).withOrder(order), arranged, sqlOrder);
+    }
+
+    /** Halves the row groups, or else doubles them, for as long as pilots show that it pays. */
+    private Candidate resized(Candidate start) {
+        Candidate smaller = resized(start, 0.5);
+        return smaller.equals(start) ? resized(start, 2) : smaller;
+    }
+
+    private Candidate resized(Candidate start, double factor) {
+        Layout layout = start.layout();
+        int rows = (int) (factor * requireNonNull(layout.rowGroupRows()));
+        int fewest = Math.max(SizeRanking.FEWEST_ROW_GROUP_ROWS, Objects.requireNonNullElse(layout.pageRows(), 0));
+        if (rows < fewest || rows > SizeRanking.MOST_ROW_GROUP_ROWS) {
+            return start;
+        }
+        Candidate next =
+                Candidate.piloted(lab, choosing, layout.withRowGroupRows(rows), start.arranged(), start.sqlOrder());
+        return next.cost() < WORTHWHILE * start.cost() ? resized(next, factor) : start;
+    }
+
+    private @Nullable Candidate tree(Candidate conventional) {
+        if (samples.whole().axes().isEmpty()
+                || !(lab.skipsPages() || lab.reader().uses(Technique.ROW_GROUP_STATISTICS))) {
+            return null;
+        }
+        TreeSearch search = new TreeSearch(lab, samples);
+        TreeNode tree = search.fit(fitting, conventional.arranged().sizes(lab));
+        if (tree.split() == null) {
+            return null;
+        }
+        Layout bare = search.layoutOf(new SqlOrder(tree, List.of()));
+        SqlOrder order =
+                new SqlOrder(tree, search.innerKeys(lab.arrange(samples.whole(), bare.order()), bare, fitting));
+        Layout layout = search.layoutOf(order);
+        return ColumnTuning.tuned(lab, choosing, layout, lab.arrange(samples.whole(), layout.order()), order);
+    }
+}

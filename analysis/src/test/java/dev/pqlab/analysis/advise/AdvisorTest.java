@@ -1,0 +1,272 @@
+package dev.pqlab.analysis.advise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.pqlab.analysis.Duck;
+import dev.pqlab.analysis.advise.cost.Pricing;
+import dev.pqlab.analysis.advise.search.SqlDialect;
+import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.QueryRunner;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.writer.Codec;
+import dev.pqlab.writer.order.RowOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Advice is applied by the real writer, and then checked by whole queries whose constants it was not given. */
+class AdvisorTest {
+    @TempDir
+    static Path folder;
+
+    private static Path events;
+
+    @BeforeAll
+    static void writeEvents() throws Exception {
+        events = folder.resolve("events.parquet");
+        Duck.run("""
+                COPY (SELECT TIMESTAMP '2024-01-01' + INTERVAL (hash(i) %% 300000) MINUTE AS "at", 'c''' || hash(i, 1) %% 60 AS "Home City",
+                  nullif(floor(-ln((1 + hash(i, 2) %% 99999) / 1e5) * 40), 3) AS ms, (hash(i, 3) %% 100000000)::BIGINT AS id, (hash(i, 4) %% 5000)::INT AS amount, [i %% 3] AS tags
+                FROM range(250000) r(i)) TO '%s' (CODEC zstd)""", events);
+    }
+
+    private static List<String> statements(long seed) {
+        Random random = new Random(seed);
+        return IntStream.range(0, 8)
+                .boxed()
+                .flatMap(round -> {
+                    LocalDate day = LocalDate.of(2024, 1, 1).plusDays(random.nextInt(200));
+                    return Stream.of(
+                            "SELECT sum(amount) FROM t WHERE \"at\" >= '%s' AND \"at\" < '%s'"
+                                    .formatted(day, day.plusDays(7)),
+                            "SELECT max(id) FROM t WHERE \"Home City\" = 'c''%d'".formatted(random.nextInt(60)),
+                            "SELECT id, amount FROM t WHERE ms BETWEEN %d AND 900"
+                                    .formatted(200 + 10 * random.nextInt(10)));
+                })
+                .toList();
+    }
+
+    private static Advice advise(Path table, List<String> statements, String reader, Pricing pricing, int replicas)
+            throws IOException {
+        return advise(table, statements, reader, pricing, replicas, null);
+    }
+
+    private static Advice advise(
+            Path table, List<String> statements, String reader, Pricing pricing, int replicas, Integer sampleRows)
+            throws IOException {
+        Path here = Files.createTempDirectory(folder, "advice");
+        AdviceRequest request = new AdviceRequest(
+                TableSource.of(table),
+                Files.writeString(here.resolve("w.sql"), String.join(";\n", statements)),
+                List.of(),
+                new AdviceRequest.Goal(Readers.load(reader, here), pricing, Codec.ZSTD, replicas),
+                sampleRows,
+                1,
+                here.resolve("layout.yaml"));
+        Advice advice = Advisor.advise(request, Tables.local(), Progress.NONE);
+        new AdviceFiles(request.output()).write(advice);
+        return advice;
+    }
+
+    private static Path apply(Advice advice, Path layout) {
+        Path file = Path.of(layout + ".parquet");
+        Rewrite.standard(Progress.NONE)
+                .run(advice.request().input(), LayoutEntry.load(layout, FileFormat.PARQUET), file, false);
+        return file;
+    }
+
+    private static double count(Counter counter, Path file, List<String> statements, ReaderProfile reader) {
+        return statements.stream()
+                .map(sql -> new QueryRunner(Tables.local())
+                        .run(SqlStatement.parse(sql), TableSource.of(file), reader, query -> batch -> {}))
+                .mapToDouble(outcome -> outcome.trace().total().get(counter))
+                .sum();
+    }
+
+    /** Checks what holds for any advice to change, and returns the gains over the present and the conventional layout. */
+    private static List<Double> check(Advice advice, List<String> own, List<String> unseen) throws Exception {
+        AdviceFiles files = new AdviceFiles(advice.request().output());
+        ReaderProfile reader = advice.request().goal().reader();
+        Path input = advice.request().input().path();
+        Map<Path, Contender> layouts = new LinkedHashMap<>();
+        layouts.put(input, advice.present());
+        layouts.put(apply(advice, files.conventionalLayout()), advice.conventional());
+        layouts.put(apply(advice, files.simpleLayout()), advice.simple());
+        layouts.put(apply(advice, files.layout()), advice.recommended());
+        List<Double> bytes = new ArrayList<>();
+        layouts.forEach((file, contender) -> {
+            assertThat(file).hasSize(contender.fileBytes());
+            assertThat(contender.own().measured().bytes()).isEqualTo(count(Counter.BYTES_FETCHED, file, own, reader));
+            assertThat(contender.own().measured().requests()).isEqualTo(count(Counter.REQUESTS, file, own, reader));
+            Stream.of(contender.own(), contender.unseen())
+                    .filter(figures -> figures.predicted() != null)
+                    .forEach(figures -> assertThat(figures.predicted().bytes()
+                                    / figures.measured().bytes())
+                            .isBetween(0.9, 1.1));
+            bytes.add(count(Counter.BYTES_FETCHED, file, unseen, reader));
+        });
+        assertThat(advice.pricing().of(advice.best().bill()))
+                .isLessThanOrEqualTo(advice.pricing().of(advice.conventional().bill()));
+        Duck.run(Files.readString(files.duckDbRecipe()));
+        Path cooked = files.table(SqlDialect.DUCKDB, input);
+        String digest = "SELECT sum(hash(t)) FROM '%s' t";
+        assertThat(Duck.run(digest, cooked)).isEqualTo(Duck.run(digest, input));
+        double kept =
+                (bytes.get(0) - count(Counter.BYTES_FETCHED, cooked, unseen, reader)) / (bytes.get(0) - bytes.get(3));
+        assertThat(kept)
+                .isGreaterThan(0.6)
+                .isCloseTo(advice.shareKeptBy(advice.recipes().get(0)), within(0.1));
+        return List.of(bytes.get(0) / bytes.get(3), bytes.get(1) / bytes.get(3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"duckdb", "spark"})
+    void theFiguresAreThoseOfTheLayoutFilesAndHoldForNewConstants(String reader) throws Exception {
+        Advice advice = advise(events, statements(1), reader, new Pricing(0), 1);
+        assertThat(advice.recommended().layout().order()).isInstanceOf(RowOrder.ByTree.class);
+        List<Double> gains = check(advice, statements(1), statements(2));
+        assertThat(gains.get(0)).isGreaterThan(5);
+        assertThat(gains.get(1)).isGreaterThan(1.2);
+        assertThat(advice.basis().ownFloor())
+                .isBetween(1.0, advice.best().own().measured().bytes());
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "pqlab.flights", matches = ".+")
+    void theFlightsReadAThirdOfTheOriginalAndHalfOfTheBestConventional() throws Exception {
+        List<String> own = Files.readAllLines(Path.of("../data/workloads/flights.sql"));
+        Advice advice = advise(Path.of(System.getProperty("pqlab.flights")), own, "duckdb", new Pricing(0), 1);
+        List<Double> gains = check(advice, own, Files.readAllLines(Path.of("../data/workloads/flights-unseen.sql")));
+        assertThat(gains.get(0)).isGreaterThan(3);
+        assertThat(gains.get(1)).isGreaterThan(2);
+    }
+
+    @Test
+    void theSameSeedGivesTheSameAdviceAndCopiesCostLessThanOneLayout() throws Exception {
+        Advice one = advise(events, statements(3), "pyarrow", new Pricing(1000), 1);
+        Advice two = advise(events, statements(3), "pyarrow", new Pricing(1000), 2);
+        assertThat(two.request().output()).hasSameTextualContentAs(one.request().output());
+        assertThat(two.best().unseen()).isEqualTo(one.best().unseen());
+        List<Path> copies = IntStream.range(0, 2)
+                .mapToObj(copy -> apply(
+                        two,
+                        new AdviceFiles(two.request().output()).ofCopy(copy).layout()))
+                .toList();
+        ReaderProfile reader = two.request().goal().reader();
+        double routed = statements(3).stream()
+                .map(List::of)
+                .mapToDouble(sql -> copies.stream()
+                        .mapToDouble(copy -> count(Counter.BYTES_FETCHED, copy, sql, reader)
+                                + 1000 * count(Counter.REQUESTS, copy, sql, reader))
+                        .min()
+                        .orElseThrow())
+                .sum();
+        assertThat(two.replicas().own().bytes() + 1000 * two.replicas().own().requests())
+                .isEqualTo(routed);
+        assertThat(two.pricing().of(two.replicas().unseen()))
+                .isLessThan(0.85 * one.pricing().of(one.best().unseen().measured()));
+    }
+
+    @Test
+    void lookupsThatNoOneOrderServesGetABloomFilter() throws Exception {
+        Path keyed = folder.resolve("keyed.parquet");
+        Duck.run("COPY (SELECT md5(i::VARCHAR) a, md5((-i)::VARCHAR) b FROM range(60000) r(i)) TO '%s'", keyed);
+        List<String> statements = new ArrayList<>();
+        for (String column : List.of("a", "b")) {
+            Duck.run("SELECT %s FROM '%s' LIMIT 6", column, keyed)
+                    .forEach(key -> statements.add("SELECT * FROM t WHERE %s = '%s'".formatted(column, key)));
+        }
+        Advice advice = advise(keyed, statements, "duckdb", new Pricing(0), 1);
+        assertThat(advice.best().layout().columns().values()).anyMatch(column -> Boolean.TRUE.equals(column.bloom()));
+        assertThat(check(advice, statements, statements).get(1)).isGreaterThan(1.5);
+    }
+
+    @Test
+    void aSampledTableIsScaledUpToNearItsTrueFigures() throws Exception {
+        Path grouped = folder.resolve("grouped.parquet");
+        Duck.run("COPY (FROM '%s') TO '%s' (ROW_GROUP_SIZE 4096, CODEC zstd)", events, grouped);
+        Advice advice = advise(grouped, statements(1), "pyarrow", new Pricing(0), 1, 70_000);
+        ReaderProfile reader = advice.request().goal().reader();
+        assertThat(advice.basis().sampledRows()).isBetween(60_000L, 65_000L);
+        assertThat(advice.present().own().measured().bytes()
+                        / count(Counter.BYTES_FETCHED, grouped, statements(1), reader))
+                .isBetween(0.97, 1.03)
+                .isNotEqualTo(1);
+        assertThat(advice.best().own().measured().bytes()
+                        / count(
+                                Counter.BYTES_FETCHED,
+                                apply(advice, advice.request().output()),
+                                statements(1),
+                                reader))
+                .isBetween(0.8, 1.3);
+    }
+
+    @Test
+    void theLosersAndTheFlipAreTrue() throws Exception {
+        Path byTime = folder.resolve("by-time.parquet");
+        Duck.run("COPY (FROM '%s' ORDER BY \"at\") TO '%s' (ROW_GROUP_SIZE 32768, CODEC zstd)", events, byTime);
+        List<String> statements = List.of(
+                "-- weight: 50\nSELECT max(id) FROM t WHERE \"Home City\" LIKE 'c''1%' OR ms BETWEEN 150 AND 900",
+                "SELECT sum(id) FROM t WHERE \"at\" < '2024-01-02'",
+                "-- weight: 9\nSELECT sum(id), sum(amount) FROM t");
+        Advice advice = advise(byTime, statements, "duckdb", new Pricing(0), 1);
+        Path applied = apply(advice, advice.request().output());
+        ReaderProfile reader = advice.request().goal().reader();
+        assertThat(advice.losers())
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 3)
+                        .filter(index -> count(
+                                        Counter.BYTES_FETCHED, applied, statements.subList(index, index + 1), reader)
+                                > count(Counter.BYTES_FETCHED, byTime, statements.subList(index, index + 1), reader))
+                        .boxed()
+                        .toList());
+        Advice.Flip flip = advice.flip(true).orElseThrow();
+        Pricing beyond = new Pricing(Math.round(flip.requestCost() * 1.01) + 1);
+        assertThat(beyond.of(flip.to().bill()))
+                .isLessThan(beyond.of(advice.best().bill()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) FROM t",
+                "SELECT * FROM t",
+                "SELECT 1 FROM t WHERE s.a > 3 AND \"order\" = 'x' OR nothing = 1; SELECT s FROM t WHERE flag AND x < 'NaN' AND big > 1e30",
+                "SELECT x FROM t WHERE b = 'a' AND u > '00000000-0000-0000-0000-000000000001' AND \"order\"::INT > 1 AND month(d) = 2 AND x < big",
+                "SELECT x FROM t WHERE d > '9999-01-01' AND x BETWEEN 1 AND 2 AND \"order\" > 'zz'; SELECT x FROM t WHERE nothing IS NULL AND 1 = 0"
+            })
+    void awkwardTablesAndScansGetAdviceThatCanBeApplied(String sql) throws Exception {
+        for (int rows : new int[] {1, 5000}) {
+            Path table = folder.resolve("awkward.parquet");
+            Duck.run("""
+                    COPY (SELECT {'a': i} s, (i %% 9)::VARCHAR "order", NULL::INT nothing, i %% 2 = 0 flag, if(i %% 50 = 0, 'NaN'::DOUBLE, i / 7) x,
+                      (i::HUGEINT << 100)::DECIMAL(38,0) big, encode(i::VARCHAR) b, md5(i::VARCHAR)::UUID u, DATE '1969-12-01' + (i * i %% 3000000)::INT d FROM range(%d) r(i)) TO '%s'""", rows, table);
+            Advice advice = advise(table, List.of(sql), "full", new Pricing(0), 2);
+            assertThat(advice.keep()).isTrue();
+            Duck.assertSameValues(apply(advice, new AdviceFiles(advice.request().output()).simpleLayout()), table);
+            Duck.assertSameValues(apply(advice, advice.request().output()), table);
+        }
+    }
+}

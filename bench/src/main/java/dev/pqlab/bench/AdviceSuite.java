@@ -1,0 +1,215 @@
+package dev.pqlab.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pqlab.analysis.advise.AdviceFiles;
+import dev.pqlab.analysis.advise.search.SqlDialect;
+import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.writer.Codec;
+import dev.pqlab.writer.Layout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+
+/**
+ * Asks for advice on the flights and on lineitem, applies it, and measures the result with the real engines, on
+ * queries that the advisor was not given.
+ */
+final class AdviceSuite {
+    private static final Path FOLDER = Benchmarks.DATA.resolve("advice");
+    private static final List<Integer> ROW_GROUP_ROWS = List.of(2048, 4096, 8192, 16_384, 32_768, 131_072);
+
+    private static final String HEAP = "-Xmx2g";
+
+    private AdviceSuite() {}
+
+    /** A table, its workloads, and how the real engine's bytes are counted. */
+    private record Subject(String name, Path table, String dateColumn, String reader, Engine engine) {
+        List<String> unseen() throws IOException {
+            return Files.readAllLines(Path.of("data", "workloads", name + "-unseen.sql"));
+        }
+    }
+
+    @FunctionalInterface
+    private interface Engine {
+        long bytes(Path file, List<String> statements) throws IOException, SQLException;
+    }
+
+    static void run(DuckDbPeer duck) throws Exception {
+        List<Subject> subjects = new ArrayList<>();
+        FlightsSuite.original()
+                .ifPresent(file -> subjects.add(new Subject("flights", file, "date", "duckdb", duck::bytesRead)));
+        subjects.add(new Subject(
+                "lineitem",
+                RewriteSuite.lineitem(1),
+                "l_shipdate",
+                "spark",
+                (file, statements) -> EngineSuite.bytes(file, statements, ReaderProfile.STOCK)));
+        List<String[]> summaries = new ArrayList<>();
+        Benchmarks.heading(
+                "Table",
+                "Request cost",
+                "Layout",
+                "File MB",
+                "Real MB read",
+                "Fewer than the original",
+                "DuckDB's speed against the original");
+        for (Subject subject : subjects) {
+            for (String price : List.of("0", "local")) {
+                summaries.add(advise(subject, price, duck));
+            }
+        }
+        System.out.println();
+        Benchmarks.heading(
+                "Table",
+                "Request cost",
+                "Advice (s)",
+                "In rewrites",
+                "Worst prediction",
+                "Recipe keeps, as stated",
+                "As measured");
+        summaries.forEach(Benchmarks::row);
+    }
+
+    /** Prints a row for each layout, and returns one about the advice itself. */
+    private static String[] advise(Subject subject, String price, DuckDbPeer duck) throws Exception {
+        AdviceFiles files =
+                new AdviceFiles(Files.createDirectories(FOLDER).resolve(subject.name() + "-" + price + ".yaml"));
+        Path printed = FOLDER.resolve("advice.txt");
+        ProcessBuilder command = new ProcessBuilder(
+                        "bin/pqlab",
+                        "advise",
+                        subject.table().toString(),
+                        "--workload",
+                        "data/workloads/" + subject.name() + ".sql",
+                        "--reader",
+                        subject.reader(),
+                        "--request-cost",
+                        price,
+                        "--out",
+                        files.layout().toString(),
+                        "--format",
+                        "json")
+                .redirectOutput(printed.toFile());
+        command.environment().put("PQLAB_OPTS", HEAP);
+        double millis = RewriteSuite.time(command);
+        double rewrite = RewriteSuite.time(
+                RewriteSuite.write(subject.table(), FOLDER.resolve("sorted.parquet"), subject.dateColumn(), HEAP));
+        JsonNode advice = new ObjectMapper().readTree(printed.toFile());
+        double worst = advice.get("rows")
+                .valueStream()
+                .filter(row -> !row.get(3).isNull())
+                .mapToDouble(row -> Math.abs(row.get(3).asDouble() / row.get(4).asDouble() - 1))
+                .max()
+                .orElseThrow();
+        double kept = measure(subject, price, files, duck);
+        return new String[] {
+            subject.name(),
+            price,
+            Benchmarks.millis(millis / 1000),
+            Benchmarks.millis(millis / rewrite),
+            String.format(Locale.ROOT, "%.1f%%", 100 * worst),
+            String.format(
+                    Locale.ROOT, "%.0f%%", 100 * advice.get("recipe_keeps").asDouble()),
+            String.format(Locale.ROOT, "%.0f%%", 100 * kept)
+        };
+    }
+
+    /** Returns the share of the saving that DuckDB's own file keeps. */
+    private static double measure(Subject subject, String price, AdviceFiles files, DuckDbPeer duck) throws Exception {
+        duck.execute(Files.readString(files.duckDbRecipe()));
+        BiFunction<Path, String, Path> applied =
+                (layout, name) -> write(subject, LayoutEntry.load(layout, FileFormat.PARQUET), name);
+        Map<String, Path> layouts = new LinkedHashMap<>();
+        layouts.put("original", subject.table());
+        layouts.put("best conventional", applied.apply(files.conventionalLayout(), "conventional"));
+        layouts.put("best simple key", applied.apply(files.simpleLayout(), "simple"));
+        layouts.put("DuckDB recipe", files.table(SqlDialect.DUCKDB, subject.table()));
+        layouts.put("recommended", applied.apply(files.layout(), "recommended"));
+        List<String> unseen = subject.unseen();
+        double[] millis = Race.medians(layouts.values().stream()
+                .map(file ->
+                        unseen.stream().map(sql -> DuckDbPeer.on(file, sql)).toList())
+                .<Callable<List<String>>>map(statements -> () -> duck.rows(statements))
+                .toList());
+        long[] read = new long[layouts.size()];
+        int index = 0;
+        for (Map.Entry<String, Path> layout : layouts.entrySet()) {
+            read[index] = subject.engine().bytes(layout.getValue(), unseen);
+            Benchmarks.row(
+                    subject.name(),
+                    price,
+                    layout.getKey(),
+                    Benchmarks.megabytes(Files.size(layout.getValue())),
+                    Benchmarks.megabytes(read[index]),
+                    Benchmarks.speed((double) read[index], (double) read[0]),
+                    Benchmarks.speed(millis[index++], millis[0]));
+        }
+        return (double) (read[0] - read[index - 2]) / (double) (read[0] - read[index - 1]);
+    }
+
+    private static Path write(Subject subject, Layout layout, String name) {
+        Path file = FOLDER.resolve(name + ".parquet");
+        Rewrite.standard(Progress.NONE).run(TableSource.of(subject.table()), layout, file, true);
+        return file;
+    }
+
+    /** DuckDB's time for the flights workload as the same rows are cut into more row groups, and as it reads more. */
+    static void runOverhead(DuckDbPeer duck) throws Exception {
+        Optional<Path> flights = FlightsSuite.original();
+        if (flights.isEmpty()) {
+            System.out.println("Skipped: this needs the flights.");
+            return;
+        }
+        Subject subject = new Subject("flights", flights.get(), "date", "duckdb", duck::bytesRead);
+        List<Path> files = ROW_GROUP_ROWS.stream()
+                .map(rows -> write(
+                        subject,
+                        Layout.of(FileFormat.PARQUET).withCodec(Codec.ZSTD).withRowGroupRows(rows),
+                        "groups-" + rows))
+                .toList();
+        List<String> workload = subject.unseen();
+        List<List<String>> statements = files.stream()
+                .map(file ->
+                        workload.stream().map(sql -> DuckDbPeer.on(file, sql)).toList())
+                .toList();
+        double[] millis = Race.medians(statements.stream()
+                .<Callable<List<String>>>map(each -> () -> duck.rows(each))
+                .toList());
+        int last = files.size() - 1;
+        long fewestBytes = duck.bytesRead(files.get(last), workload);
+        double bytesPerMilli = (double) fewestBytes / millis[last];
+        Benchmarks.heading("Row-group rows", "MB read", "Time (ms)", "Bytes that each further chunk is worth");
+        for (int index = 0; index < files.size(); index++) {
+            long bytes = duck.bytesRead(files.get(index), workload);
+            double chunks = (double) workload.size() * (chunks(duck, files.get(index)) - chunks(duck, files.get(last)));
+            Benchmarks.row(
+                    String.format(Locale.ROOT, "%,d", ROW_GROUP_ROWS.get(index)),
+                    Benchmarks.megabytes(bytes),
+                    Benchmarks.millis(millis[index]),
+                    index == last
+                            ? ""
+                            : String.format(
+                                    Locale.ROOT, "%,.0f", (millis[index] * bytesPerMilli - (double) bytes) / chunks));
+        }
+    }
+
+    private static int chunks(DuckDbPeer duck, Path file) throws SQLException {
+        return Integer.parseInt(duck.rows("SELECT count(*) FROM parquet_metadata(" + DuckDbPeer.quoted(file) + ")")
+                .get(0));
+    }
+}

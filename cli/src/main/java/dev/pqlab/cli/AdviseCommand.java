@@ -1,0 +1,126 @@
+package dev.pqlab.cli;
+
+import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.advise.AdviceFiles;
+import dev.pqlab.analysis.advise.AdviceRequest;
+import dev.pqlab.analysis.advise.Advisor;
+import dev.pqlab.analysis.advise.cost.Pricing;
+import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.analysis.html.AdvicePage;
+import dev.pqlab.analysis.report.AdviceReport;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.writer.Codec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pqlab advise}. */
+@Command(
+        name = "advise",
+        description = "Recommend a layout for a workload, with measured proof and recipes for DuckDB and Spark.",
+        footer = "%nExample: pqlab advise sales.parquet --workload queries.sql --reader duckdb --out sales.yaml")
+final class AdviseCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(paramLabel = "INPUT", description = "A Parquet, CSV or Avro file, or a folder of them.")
+    private Path input = Path.of("");
+
+    @Option(
+            names = "--workload",
+            required = true,
+            paramLabel = "FILE",
+            description = "Your SQL, as it is. A comment such as '-- weight: 20' weighs a statement.")
+    private Path workload = Path.of("");
+
+    @Option(
+            names = "--reader",
+            required = true,
+            paramLabel = "NAME",
+            description = "What will read the table: spark, duckdb, pyarrow, full, skip, late, early, or a YAML file.")
+    private String reader = "";
+
+    @Option(
+            names = "--request-cost",
+            paramLabel = "BYTES",
+            description =
+                    "What one request is worth: local (16KiB, the default), s3 (1MiB), or a size. With 0, only bytes count.")
+    private String requestCost = "local";
+
+    @Option(
+            names = "--out",
+            required = true,
+            paramLabel = "LAYOUT",
+            description = "The layout file to write. The report and the recipes go beside it.")
+    private Path out = Path.of("");
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME",
+            description = "What the SQL calls the input, if that cannot be worked out. May be repeated.")
+    private List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "Also find the N layouts that together serve the workload best.")
+    private int replicas = 1;
+
+    @Option(names = "--codec", paramLabel = "NAME", description = "The codec of every candidate (default: zstd).")
+    private String codec = Codec.ZSTD.label();
+
+    @Option(
+            names = "--sample-rows",
+            paramLabel = "N",
+            description = "Measure with up to N rows, as far as the heap allows (default: 8,388,608, or 700 MB).")
+    private @Nullable Integer sampleRows;
+
+    @Option(names = "--seed", paramLabel = "N", description = "For the samples and the drawn constants (default: 1).")
+    private long seed = 1;
+
+    @Option(names = "--overwrite", description = "Replace files that earlier advice did not leave.")
+    private boolean overwrite;
+
+    @Mixin
+    private FormatOption format = new FormatOption();
+
+    @Mixin
+    private CsvFlags csv = new CsvFlags();
+
+    AdviseCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        AdviceRequest request = new AdviceRequest(
+                new TableSource(input, csv.get(), console::note),
+                workload,
+                tables,
+                new AdviceRequest.Goal(
+                        Readers.load(reader, Path.of("")), Pricing.parse(requestCost), Codec.named(codec), replicas),
+                sampleRows,
+                seed,
+                out);
+        AdviceFiles files = new AdviceFiles(out);
+        files.requireReplaceable(request, overwrite);
+        Advice advice;
+        try (TerminalProgress progress = new TerminalProgress()) {
+            advice = Advisor.advise(request, Tables.local(), progress);
+        }
+        files.write(advice);
+        AdvicePage.write(advice, files.report());
+        AdviceReport.print(advice, format.get(), console.out());
+        console.out().flush();
+        console.note("The report is " + files.report() + ", and the layout " + out
+                + (advice.keep() ? "." : "; pqlab write --layout applies it."));
+        return 0;
+    }
+}
