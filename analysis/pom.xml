@@ -39,6 +39,13 @@
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
     </dependency>
+    <dependency>
+      <groupId>${project.groupId}</groupId>
+      <artifactId>pqlab-reader</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

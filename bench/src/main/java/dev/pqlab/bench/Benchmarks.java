@@ -30,6 +30,7 @@ public final class Benchmarks {
         suites.put("encodings", EncodingSuite::run);
         suites.put("formats", FormatSuite::run);
         suites.put("flights", FlightsSuite::run);
+        suites.put("join", JoinSuite::run);
         suites.put("rewrite", RewriteSuite::run);
         suites.put("spill", RewriteSuite::runSpilling);
         suites.put("engines", EngineSuite::run);

@@ -22,27 +22,35 @@ final class Pqlab {
 
     /** Each row as its values with spaces between. */
     static List<String> rows(Path file, String sql) {
+        return rows(List.of(file), sql);
+    }
+
+    static List<String> rows(List<Path> files, String sql) {
         List<String> rows = new ArrayList<>();
         new QueryRunner(Tables.local())
-                .run(SqlStatement.parse(sql), TableSource.of(file), ReaderProfile.FULL, query -> encoded -> {
-                    Batch batch = encoded.flat();
-                    for (int row = 0; row < batch.size(); row++) {
-                        StringJoiner line = new StringJoiner(" ");
-                        for (int column = 0; column < batch.width(); column++) {
-                            FlatVector values = batch.column(column).flat();
-                            line.add(
-                                    values.isNull(row)
-                                            ? null
-                                            : ValueText.of(
-                                                    query.projections()
-                                                            .get(column)
-                                                            .type(),
-                                                    values,
-                                                    row));
-                        }
-                        rows.add(line.toString());
-                    }
-                });
+                .run(
+                        SqlStatement.parse(sql),
+                        files.stream().map(TableSource::of).toList(),
+                        ReaderProfile.FULL,
+                        query -> encoded -> {
+                            Batch batch = encoded.flat();
+                            for (int row = 0; row < batch.size(); row++) {
+                                StringJoiner line = new StringJoiner(" ");
+                                for (int column = 0; column < batch.width(); column++) {
+                                    FlatVector values = batch.column(column).flat();
+                                    line.add(
+                                            values.isNull(row)
+                                                    ? null
+                                                    : ValueText.of(
+                                                            query.projections()
+                                                                    .get(column)
+                                                                    .type(),
+                                                            values,
+                                                            row));
+                                }
+                                rows.add(line.toString());
+                            }
+                        });
         return rows;
     }
 

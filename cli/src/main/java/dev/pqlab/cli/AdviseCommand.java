@@ -8,6 +8,7 @@ import dev.pqlab.analysis.advise.cost.Pricing;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.html.AdvicePage;
 import dev.pqlab.analysis.report.AdviceReport;
+import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.writer.Codec;
@@ -119,6 +120,12 @@ final class AdviseCommand implements Callable<Integer> {
         AdvicePage.write(advice, files.report());
         AdviceReport.print(advice, format.get(), console.out());
         console.out().flush();
+        if (format.get() == OutputFormat.CSV) {
+            advice.basis()
+                    .file()
+                    .remarks()
+                    .forEach(remark -> console.note("Line " + remark.line() + ": " + remark.text()));
+        }
         console.note("The report is " + files.report() + ", and the layout " + out
                 + (advice.keep() ? "." : "; pqlab write --layout applies it."));
         return 0;

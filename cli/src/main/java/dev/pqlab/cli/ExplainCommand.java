@@ -40,11 +40,13 @@ final class ExplainCommand implements Callable<Integer> {
         ReaderProfile reader = statements.reader();
         String gap = "";
         for (SqlStatement statement : statements.statements()) {
-            Explanation explanation = Explainer.explain(Tables.local(), statement, catalog.sourceOf(statement), reader);
-            console.out().write(gap);
-            ExplanationReport.print(explanation, format.get(), console.out());
-            console.out().flush();
-            gap = format.get() == OutputFormat.JSON ? "" : "\n";
+            for (Explanation explanation :
+                    Explainer.explain(Tables.local(), statement, catalog.sourcesOf(statement), reader)) {
+                console.out().write(gap);
+                ExplanationReport.print(explanation, format.get(), console.out());
+                console.out().flush();
+                gap = format.get() == OutputFormat.JSON ? "" : "\n";
+            }
         }
         return 0;
     }

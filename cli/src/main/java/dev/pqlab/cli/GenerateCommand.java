@@ -19,13 +19,14 @@ import picocli.CommandLine.Parameters;
 final class GenerateCommand implements Callable<Integer> {
     private final Console console;
 
-    @Parameters(paramLabel = "DATASET", description = "meters or tpch.")
+    @Parameters(paramLabel = "DATASET", description = "meters, sales, tpch or wide.")
     private String dataset = "";
 
     @Option(
             names = "--scale",
             paramLabel = "N",
-            description = "Multiplies the rows. The default, 1, is 3,199 meter readings or 6 million line items.")
+            description =
+                    "Multiplies the rows. The default, 1, is 3,199 meter readings, a million sales, 6 million line items or 100,000 wide rows.")
     private double scale = 1;
 
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder for a file of each table.")

@@ -9,10 +9,12 @@ import dev.pqlab.analysis.html.HtmlReport;
 import dev.pqlab.analysis.report.ComparisonReport;
 import dev.pqlab.analysis.report.FindingsText;
 import dev.pqlab.analysis.report.OutputFormat;
+import dev.pqlab.analysis.report.TextGrid;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -40,6 +42,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Where the files and logs go (default: data/out/EXPERIMENT).")
     private @Nullable Path out;
 
+    @Option(names = "--list", description = "List the bundled experiments.")
+    private boolean list;
+
     @Mixin
     private FormatOption format = new FormatOption();
 
@@ -52,6 +57,13 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (list) {
+            TextGrid grid = new TextGrid(List.of("Experiment", "What it shows"), List.of(false, false));
+            Experiments.BUNDLED.forEach(name -> grid.add(List.of(
+                    name, Experiments.load(name, csv.get(), console::note).title())));
+            console.out().write(grid.takeLines());
+            return 0;
+        }
         Experiment experiment = Experiments.load(nameOrPath, csv.get(), console::note);
         Path folder = out != null ? out : Path.of("data", "out", experiment.name());
         Findings findings;

@@ -1,6 +1,7 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.rewrite.Append;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
@@ -35,7 +36,7 @@ final class WriteCommand implements Callable<Integer> {
     @Parameters(
             index = "1",
             paramLabel = "OUTPUT",
-            description = "A name that ends in .parquet, .csv or .avro; with --file-rows, a folder.")
+            description = "A name that ends in .parquet, .csv or .avro; with --file-rows or --append, a folder.")
     private Path output = Path.of("");
 
     @Option(names = "--layout", paramLabel = "FILE", description = "A layout file. The options below override it.")
@@ -80,6 +81,18 @@ final class WriteCommand implements Callable<Integer> {
     @Option(names = "--bloom", paramLabel = "COLUMN", split = ",", description = "Columns to give a bloom filter.")
     private List<String> bloom = new ArrayList<>();
 
+    @Option(
+            names = "--bitmap-index",
+            paramLabel = "COLUMN",
+            split = ",",
+            description = "Columns to give a bitmap index, beside the output.")
+    private List<String> bitmapIndex = new ArrayList<>();
+
+    @Option(
+            names = "--append",
+            description = "Add the input to the folder OUTPUT as one more file, whole or not at all.")
+    private boolean append;
+
     @Option(names = "--overwrite", description = "Replace OUTPUT if it exists.")
     private boolean overwrite;
 
@@ -93,6 +106,9 @@ final class WriteCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Layout layout = layout();
+        if (append) {
+            return append(layout);
+        }
         long rows;
         try (TerminalProgress progress = new TerminalProgress()) {
             rows = Rewrite.standard(progress)
@@ -100,6 +116,19 @@ final class WriteCommand implements Callable<Integer> {
         }
         console.note(
                 String.format(Locale.ROOT, "Wrote %,d rows to %s, and checked them against the input.", rows, output));
+        return 0;
+    }
+
+    private int append(Layout layout) {
+        if (overwrite) {
+            throw new BadRequestException("give either --append or --overwrite");
+        }
+        Path part;
+        try (TerminalProgress progress = new TerminalProgress()) {
+            part = new Append(Rewrite.standard(progress))
+                    .run(new TableSource(input, csv.get(), console::note), layout, output);
+        }
+        console.note("Appended " + part + ", and checked it against the input.");
         return 0;
     }
 
@@ -128,9 +157,16 @@ final class WriteCommand implements Callable<Integer> {
                         null,
                         null,
                         columns,
+                        null,
+                        bitmapIndex.isEmpty()
+                                ? null
+                                : bitmapIndex.stream().map(String::strip).toList(),
+                        null,
+                        null,
+                        null,
                         null)
                 .over(layoutFile == null ? Layout.of(otherwise) : LayoutEntry.load(layoutFile, otherwise));
-        if (named.isPresent() ? named.get() != layout.format() : layout.fileRows() == null) {
+        if (named.isPresent() ? named.get() != layout.format() : layout.fileRows() == null && !append) {
             throw new BadRequestException("the output's name must end in "
                     + (named.isPresent()
                             ? "." + layout.format().label() + ", as the layout says"

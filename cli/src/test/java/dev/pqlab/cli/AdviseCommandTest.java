@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -92,6 +93,13 @@ class AdviseCommandTest {
         assertThat(advice.err()).contains(cause).hasLineCount(1);
         assertThat(advice.status()).isEqualTo(2);
         assertThat(folder.toFile().list()).containsOnly("meters.parquet", "w.sql");
+    }
+
+    @Test
+    void anEditedLayoutIsNotReplaced() throws IOException {
+        advise(meters(1), QUESTION, "--reader", "full");
+        Files.writeString(folder.resolve("l.yaml"), "level: 9\n", StandardOpenOption.APPEND);
+        assertThat(advise(meters(1), QUESTION, "--reader", "full").err()).contains("l.yaml exists");
     }
 
     @Test

@@ -10,12 +10,17 @@ import dev.pqlab.reader.avro.AvroTable;
 import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
+import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -35,6 +40,9 @@ public final class TableRows implements BatchSource {
     /** Keys that writers use to describe how they laid out, or which rows they put into, one file. */
     private static final Pattern LAYOUT_KEYS = Pattern.compile(
             "content_defined_chunking|writer\\.model\\.name|parquet\\.(block|page|bloom|dictionary)\\..*|org\\.apache\\.hudi\\.bloomfilter|hoodie_.*|original\\.created\\.by|duckdb\\..*bloom_filter");
+
+    /** How the keys start in which pqlab itself describes a file. */
+    private static final String OWN_KEYS = "pqlab.";
 
     private final Tables tables;
     private final TableSource source;
@@ -68,7 +76,8 @@ public final class TableRows implements BatchSource {
         knownRows = file instanceof AvroTable || knownRows == Progress.UNKNOWN
                 ? Progress.UNKNOWN
                 : knownRows + file.rows(new Ledger());
-        Map<String, String> own = file.metadata();
+        Map<String, String> own = new LinkedHashMap<>(file.metadata());
+        own.keySet().removeIf(key -> key.startsWith(OWN_KEYS));
         if (!anyFile) {
             metadata.putAll(own);
         }
@@ -118,6 +127,27 @@ public final class TableRows implements BatchSource {
     @Override
     public void forEach(Consumer<Batch> consumer) {
         read("Reading", true, consumer);
+    }
+
+    @Override
+    public boolean withSortedRuns(String orderBy, long memoryBytes, Consumer<List<Iterator<Batch>>> merge) {
+        try (SortedFiles files = new SortedFiles(tables)) {
+            Optional<List<Iterator<Batch>>> runs = Files.isDirectory(source.path())
+                    ? files.runs(source, schema, orderBy, memoryBytes)
+                    : Optional.empty();
+            if (runs.isPresent()) {
+                source.notes().accept("merging " + runs.get().size() + " sorted file(s) in a stream");
+                progress.begin("Merging", knownRows);
+                lastDigest = new RowDigest();
+                merge.accept(runs.get().stream()
+                        .map(run -> Iterators.map(run, batch -> {
+                            lastDigest.accept(batch);
+                            return batch;
+                        }))
+                        .toList());
+            }
+            return runs.isPresent();
+        }
     }
 
     /** The digest of the latest pass. */

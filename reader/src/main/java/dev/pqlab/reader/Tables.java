@@ -12,6 +12,8 @@ import dev.pqlab.reader.csv.CsvTable;
 import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.reader.input.CountedInput;
 import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.join.FamilyTable;
+import dev.pqlab.reader.join.Join;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
@@ -52,6 +54,14 @@ public record Tables(Storage storage, Workers workers) {
     private Table openFileOrFolder(TableSource source, Predicate<String> used, ReaderProfile reader, Ledger ledger) {
         if (!Files.isDirectory(source.path())) {
             return openFile(source, source.name(), used, reader, ledger);
+        }
+        if (source.name().endsWith(FamilyTable.SUFFIX)) {
+            return new FamilyTable(FolderTable.files(source.path()).stream()
+                    .map(file -> new TableSource(file, source.csv(), source.notes()))
+                    .map(family -> new Join.Member(
+                            family.name(),
+                            openFile(family, family.name(), used, reader, ledger.setup("open_families"))))
+                    .toList());
         }
         return new FolderTable(
                 source.path(),

@@ -28,7 +28,15 @@ public enum Technique {
     /** Read each condition's columns only at the positions that the conditions before it left. */
     NARROWING,
     /** Filter, group and sum on dictionary ids and runs, without looking up each value. */
-    ENCODED_EXECUTION;
+    ENCODED_EXECUTION,
+    /** Narrow a join's scan by the range, and a bloom filter, of the keys that a filtered dimension has left. */
+    JOIN_FILTER,
+    /** Answer conditions from the bitmap indexes that lie beside a file. */
+    BITMAP_INDEX,
+    /** Answer a query from the cube that lies beside a file, if it covers the query. */
+    CUBE,
+    /** Read whichever of a file's copies is planned to cost least. */
+    REPLICAS;
 
     public String label() {
         return name().toLowerCase(Locale.ROOT);

@@ -18,20 +18,24 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** A query's rows, in a form that compares with another engine's, and what they cost. */
-record Answer(List<List<Object>> rows, List<List<String>> text, Trace trace, Determinacy determinacy) {
-    static Answer of(Path table, String sql) {
+public record Answer(List<List<Object>> rows, List<List<String>> text, Trace trace, Determinacy determinacy) {
+    public static Answer of(Path table, String sql) {
         return of(table, sql, ReaderProfile.FULL);
     }
 
-    static Answer of(Path table, String sql, ReaderProfile reader) {
+    public static Answer of(Path table, String sql, ReaderProfile reader) {
         return of(Tables.local(), TableSource.of(table), sql, reader);
     }
 
-    static Answer of(Tables tables, TableSource table, String sql, ReaderProfile reader) {
+    public static Answer of(Tables tables, TableSource table, String sql, ReaderProfile reader) {
+        return of(tables, List.of(table), sql, reader);
+    }
+
+    public static Answer of(Tables tables, List<TableSource> sources, String sql, ReaderProfile reader) {
         List<List<Object>> rows = new ArrayList<>();
         List<List<String>> text = new ArrayList<>();
         QueryRunner.Outcome outcome = new QueryRunner(tables)
-                .run(SqlStatement.parse(sql), table, reader, query -> encoded -> {
+                .run(SqlStatement.parse(sql), sources, reader, query -> encoded -> {
                     Batch batch = encoded.flat();
                     List<ColumnType> types = query.resultSchema().types();
                     for (int row = 0; row < batch.size(); row++) {
@@ -63,13 +67,13 @@ record Answer(List<List<Object>> rows, List<List<String>> text, Trace trace, Det
     }
 
     /** The rows as {@code a|b;c|d}. */
-    String joined() {
+    public String joined() {
         return text.stream()
                 .map(row -> row.stream().map(String::valueOf).collect(Collectors.joining("|")))
                 .collect(Collectors.joining(";"));
     }
 
-    Long cost(Counter counter) {
+    public Long cost(Counter counter) {
         return trace.total().get(counter);
     }
 }

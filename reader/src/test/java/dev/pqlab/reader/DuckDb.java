@@ -23,30 +23,30 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The independent engine that answers are checked against. Tables are loaded first, so it skips nothing in a file. */
-final class DuckDb implements AutoCloseable {
+public final class DuckDb implements AutoCloseable {
     private final Connection connection;
 
-    DuckDb() throws SQLException {
+    public DuckDb() throws SQLException {
         Properties offline = new Properties();
         offline.setProperty("autoinstall_known_extensions", "false");
         connection = DriverManager.getConnection("jdbc:duckdb:", offline);
     }
 
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
 
-    static String quoted(Path path) {
+    public static String quoted(Path path) {
         return "'" + path.toString().replace("'", "''") + "'";
     }
 
-    void load(String table, Path file) throws SQLException {
+    public void load(String table, Path file) throws SQLException {
         execute("CREATE OR REPLACE TABLE " + table + " AS FROM " + quoted(file));
     }
 
-    List<List<Object>> rows(String sql) throws SQLException {
+    public List<List<Object>> rows(String sql) throws SQLException {
         List<List<Object>> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
@@ -79,7 +79,7 @@ final class DuckDb implements AutoCloseable {
     }
 
     /** Exact numbers must be equal, and floats within one part in a billion. */
-    static void assertSameRows(
+    public static void assertSameRows(
             List<List<Object>> actual, List<List<Object>> expected, boolean ordered, String description) {
         List<List<Object>> found = ordered ? actual : sorted(actual);
         List<List<Object>> wanted = ordered ? expected : sorted(expected);

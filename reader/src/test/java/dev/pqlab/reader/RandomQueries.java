@@ -2,19 +2,28 @@ package dev.pqlab.reader;
 
 import dev.pqlab.reader.RandomTable.Field;
 import dev.pqlab.reader.RandomTable.Kind;
+import java.util.List;
 import java.util.Random;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Seeded queries on a {@link RandomTable}, in SQL that DuckDB reads the same way. Those with ORDER BY have a total order. */
-final class RandomQueries {
+public final class RandomQueries {
     private final RandomTable table;
     private final Random random;
 
-    RandomQueries(RandomTable table, Random random) {
+    /** The fields that conditions and values are made of. */
+    private List<Field> fields;
+
+    public RandomQueries(RandomTable table, Random random) {
         this.table = table;
         this.random = random;
+        fields = table.fields;
     }
 
-    String next() {
+    public String next() {
         String where = random.nextInt(8) == 0 ? "" : " WHERE " + condition(2);
         return switch (random.nextInt(6)) {
             case 0 -> "SELECT id, %s, %s FROM t%s".formatted(field().name(), value(field()), where);
@@ -34,6 +43,48 @@ final class RandomQueries {
                         .formatted(field().name(), field().name(), aggregate(), where, random.nextInt(3));
             default -> "SELECT count(*), sum(id), %s, %s FROM t%s".formatted(aggregate(), aggregate(), where);
         };
+    }
+
+    /** On t and two tables made of its rows: u, whose columns start with u, and v likewise, which hangs from u or t. */
+    public String nextJoin() {
+        BinaryOperator<String> on = (left, right) -> Stream.generate(() -> field().name())
+                .limit(1 + random.nextInt(2))
+                .map(name -> left + name + " = " + right + name)
+                .collect(Collectors.joining(" AND "));
+        UnaryOperator<String> conditionOf = prefix -> condition(1).replaceAll("\\b(c\\d|id)\\b", prefix + "$1");
+        String from = oneOf(
+                        "t JOIN u ON %s JOIN v ON %s", "u INNER JOIN t ON %s JOIN v ON %s", "v, u, t WHERE %s AND %s")
+                .formatted(on.apply("", "u"), on.apply(oneOf("u", "u", ""), "v"));
+        String where = Stream.of(
+                        condition(1), conditionOf.apply("u"), conditionOf.apply("v"), "uid " + relation() + " id")
+                .filter(unused -> random.nextInt(3) == 0)
+                .map(part -> " AND (" + part + ")")
+                .collect(Collectors.joining());
+        return "SELECT %s AS k, count(*), sum(id), max(uid), count(v%s), %s FROM %s%s GROUP BY k"
+                .formatted(oneOf("", "u", "v") + field().name(), field().name(), aggregate(), from, where);
+    }
+
+    /** Up to two fields that a cube can be grouped by. */
+    public List<String> dimensions() {
+        return table.fields.stream()
+                .filter(field -> field.kind() != Kind.FLOAT && field.kind() != Kind.DOUBLE)
+                .limit(2)
+                .map(Field::name)
+                .toList();
+    }
+
+    /** Mostly covered by a cube of the dimensions, with every field as a measure. */
+    public String nextRollUp() {
+        String aggregates = aggregate() + ", " + aggregate();
+        fields = table.fields.stream()
+                .filter(field -> dimensions().contains(field.name()))
+                .toList();
+        String sql = oneOf(
+                        "SELECT count(*), %2$s FROM t WHERE %3$s",
+                        "SELECT %s AS k, count(*), %s FROM t WHERE %s GROUP BY k HAVING count(*) > 1")
+                .formatted(value(field()), aggregates, condition(1));
+        fields = table.fields;
+        return sql;
     }
 
     private String aggregate() {
@@ -144,7 +195,7 @@ final class RandomQueries {
     }
 
     private Field field() {
-        return table.fields.get(random.nextInt(table.fields.size()));
+        return fields.get(random.nextInt(fields.size()));
     }
 
     private String oneOf(String... choices) {

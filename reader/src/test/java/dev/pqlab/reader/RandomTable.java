@@ -25,7 +25,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 
 /** A seeded table with awkward values, written by parquet-java's own writer with random settings. */
-final class RandomTable {
+public final class RandomTable {
     private static final String[] WORDS = {
         "", "a", "A", "ab", "a%", "a_b", "zinc", "Ärmel", "é", "日本", "😀", "it's", " pad ", "x".repeat(70)
     };
@@ -108,7 +108,7 @@ final class RandomTable {
     final int rows;
     private final Random random;
 
-    RandomTable(Random random) {
+    public RandomTable(Random random) {
         this.random = random;
         rows = new int[] {0, 1, 9, 700, 4097, 9000}[Math.min(5, random.nextInt(9))];
         for (int index = 0; index < 6; index++) {
@@ -129,7 +129,7 @@ final class RandomTable {
         }
     }
 
-    void write(Path file) throws IOException {
+    public void write(Path file) throws IOException {
         MessageType schema = MessageTypeParser.parseMessageType("message t { required int32 id; "
                 + fields.stream()
                         .map(field -> (field.nullShare() < 0 ? "required " : "optional ")

@@ -27,7 +27,8 @@ public record Layout(
         @Nullable Integer pageRows,
         @Nullable Long fileRows,
         ColumnSettings settings,
-        Map<String, ColumnSettings> columns) {
+        Map<String, ColumnSettings> columns,
+        Companions companions) {
     public Layout {
         if (Stream.of(rowGroupRows, pageRows, fileRows).anyMatch(rows -> rows != null && rows.longValue() < 1)) {
             throw new BadRequestException("a file, row group or page must hold at least one row");
@@ -52,24 +53,27 @@ public record Layout(
                                     + settings.codec().label()
                             : "Avro has no codec lz4_raw");
         }
+        if (!companions.isEmpty() && (format != FileFormat.PARQUET || fileRows != null)) {
+            throw new BadRequestException("a bitmap index, a cube or copies go beside one Parquet file");
+        }
         columns = Map.copyOf(columns);
     }
 
     /** A format's defaults: one file, with the rows as they come. */
     public static Layout of(FileFormat format) {
-        return new Layout(format, RowOrder.AS_IS, null, null, null, ColumnSettings.UNSET, Map.of());
+        return new Layout(format, RowOrder.AS_IS, null, null, null, ColumnSettings.UNSET, Map.of(), Companions.NONE);
     }
 
     public Layout withOrder(RowOrder newOrder) {
-        return new Layout(format, newOrder, rowGroupRows, pageRows, fileRows, settings, columns);
+        return new Layout(format, newOrder, rowGroupRows, pageRows, fileRows, settings, columns, companions);
     }
 
     public Layout withRowGroupRows(int rows) {
-        return new Layout(format, order, rows, pageRows, fileRows, settings, columns);
+        return new Layout(format, order, rows, pageRows, fileRows, settings, columns, companions);
     }
 
     public Layout withPageRows(int rows) {
-        return new Layout(format, order, rowGroupRows, rows, fileRows, settings, columns);
+        return new Layout(format, order, rowGroupRows, rows, fileRows, settings, columns, companions);
     }
 
     /** With those of one column's settings that are given replaced. */
@@ -80,7 +84,20 @@ public record Layout(
     }
 
     public Layout withColumns(Map<String, ColumnSettings> newColumns) {
-        return new Layout(format, order, rowGroupRows, pageRows, fileRows, settings, newColumns);
+        return new Layout(format, order, rowGroupRows, pageRows, fileRows, settings, newColumns, companions);
+    }
+
+    public Layout withFileRows(long rows) {
+        return new Layout(format, order, rowGroupRows, pageRows, rows, settings, columns, companions);
+    }
+
+    /** A folder of one file. */
+    public Layout asFolder() {
+        return withFileRows(Long.MAX_VALUE);
+    }
+
+    public Layout withCompanions(Companions wanted) {
+        return new Layout(format, order, rowGroupRows, pageRows, fileRows, settings, columns, wanted);
     }
 
     public Layout withCodec(Codec codec) {
@@ -89,7 +106,7 @@ public record Layout(
 
     /** With those of the file's settings that are given replaced. */
     public Layout withSettings(ColumnSettings changes) {
-        return new Layout(format, order, rowGroupRows, pageRows, fileRows, changes.over(settings), columns);
+        return new Layout(format, order, rowGroupRows, pageRows, fileRows, changes.over(settings), columns, companions);
     }
 
     /** The file's settings, with its codec filled in: snappy for Parquet, and none for the others. */

@@ -36,6 +36,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -85,14 +86,22 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         AtomicFile.replace(target, staging -> {
             try (Parts parts = new Parts(
                     table, layout, keys.map(OrderKeys::leadingColumns).orElse(List.of()), staging.content())) {
-                keys.ifPresentOrElse(
-                        order -> new SortedRows(table, order, sortMemoryBytes, staging.scratch(), workers, progress)
-                                .forEach(parts::add),
-                        () -> table.forEach(parts::add));
+                SortedRows sorted = keys.map(order ->
+                                new SortedRows(table, order, sortMemoryBytes, staging.scratch(), workers, progress))
+                        .orElse(null);
+                if (sorted == null) {
+                    table.forEach(parts::add);
+                } else if (!(layout.order() instanceof RowOrder.Sorted by && sorted.merge(by.orderBy(), parts::add))) {
+                    sorted.forEach(parts::add);
+                }
                 parts.finish();
             }
             check.accept(staging.content());
         });
+    }
+
+    public static String partName(int number, FileFormat format) {
+        return String.format(Locale.ROOT, "part-%05d.%s", number, format.label());
     }
 
     /** A folder is replaced whole, so it must hold nothing but the parts of an earlier write. */
@@ -153,15 +162,13 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
 
         private FormatOutput next() throws IOException {
             stream = AtomicFile.create(
-                    layout.fileRows() == null
-                            ? content
-                            : content.resolve(String.format(
-                                    Locale.ROOT,
-                                    "part-%05d.%s",
-                                    files++,
-                                    layout.format().label())));
+                    layout.fileRows() == null ? content : content.resolve(partName(files++, layout.format())));
             rowsInFile = 0;
-            FormatOutput file = open(table.schema(), table.metadata(), layout, sortedBy, stream, workers);
+            Map<String, String> metadata = new TreeMap<>(table.metadata());
+            if (layout.fileRows() != null && layout.order() instanceof RowOrder.Sorted by) {
+                metadata.put(BatchSource.SORTED_BY_KEY, by.orderBy());
+            }
+            FormatOutput file = open(table.schema(), metadata, layout, sortedBy, stream, workers);
             return layout.order() instanceof RowOrder.ByTree order
                     ? new LeafEnds(file, order.tree(), table.schema().size())
                     : file;

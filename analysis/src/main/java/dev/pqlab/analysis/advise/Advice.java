@@ -4,6 +4,7 @@ import dev.pqlab.analysis.advise.cost.Bill;
 import dev.pqlab.analysis.advise.cost.Pricing;
 import dev.pqlab.analysis.advise.workload.Workload;
 import dev.pqlab.analysis.advise.workload.WorkloadFile;
+import dev.pqlab.core.schema.Schema;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,7 @@ public record Advice(
             WorkloadFile file,
             Workload own,
             Workload unseen,
+            Schema schema,
             long tableRows,
             long sampledRows,
             int ordersTried,
@@ -56,9 +58,13 @@ public record Advice(
     /** A price of a request, from which on in its direction another layout is cheaper than the recommended one. */
     public record Flip(double requestCost, Contender to) {}
 
+    /** Whether a change is worth making, or a tree worth having over a simple key. */
+    static boolean savesEnough(double before, double after) {
+        return before - after >= Math.max(FEWEST_BYTES, SMALLEST_SHARE * before);
+    }
+
     static boolean savesEnough(Pricing pricing, Bill before, Bill after) {
-        double saving = pricing.of(before) - pricing.of(after);
-        return saving >= FEWEST_BYTES && saving >= SMALLEST_SHARE * pricing.of(before);
+        return savesEnough(pricing.of(before), pricing.of(after));
     }
 
     public Pricing pricing() {

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,7 +22,7 @@ import java.util.stream.Stream;
 /** The files that advice leaves: the layout, and beside it under its name the report, its rivals, the recipes and any copies. */
 public record AdviceFiles(Path layout) {
     private static final String MARK = "Written by pqlab advise";
-    private static final int MARK_WITHIN_BYTES = 64;
+    private static final int MOST_BYTES = 1 << 24;
 
     private Path beside(String ending) {
         return layout.resolveSibling(
@@ -79,54 +81,66 @@ public record AdviceFiles(Path layout) {
             }
             if (!overwrite && Files.exists(file) && file.toFile().length() > 0 && !isOurs(file)) {
                 throw new BadRequestException(
-                        file + " exists and is not earlier advice; choose another name, or pass --overwrite");
+                        file + " exists and is not unedited advice; choose another name, or pass --overwrite");
             }
         }
     }
 
+    /** The report says so near its start. The first line of the others also has a checksum, which an edit breaks. */
     private static boolean isOurs(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(MARK_WITHIN_BYTES), UTF_8).contains(MARK);
+            String[] parts = new String(in.readNBytes(MOST_BYTES), UTF_8).split("\n", 2);
+            return parts.length == 2 && (parts[0].endsWith(markOf(parts[1])) || parts[1].startsWith("<!-- " + MARK));
         } catch (IOException e) {
             throw new StorageException(file, e);
         }
     }
 
-    /** Writes all but the report. */
+    private static String markOf(String text) {
+        return MARK + " (" + HexFormat.of().toHexDigits(text.hashCode()) + ")";
+    }
+
+    /** Writes all but the report, and removes what earlier advice left that would contradict it. */
     public void write(Advice advice) {
-        Path input = advice.request().input().path();
-        write(advice.recommended().layout(), advice.recipes(), input);
-        writeLayout(simpleLayout(), advice.simple().layout());
-        writeLayout(conventionalLayout(), advice.conventional().layout());
+        write(advice, advice.recommended().layout(), advice.recipes());
+        writeText(simpleLayout(), "#", LayoutEntry.yaml(advice.simple().layout()));
+        writeText(
+                conventionalLayout(),
+                "#",
+                LayoutEntry.yaml(advice.conventional().layout()));
         Replicas replicas = advice.replicas();
-        for (int copy = 0; replicas != null && copy < replicas.copies().size(); copy++) {
-            ofCopy(copy)
-                    .write(
-                            replicas.copies().get(copy).layout(),
-                            replicas.recipes().get(copy),
-                            input);
+        for (int copy = 0; copy < AdviceRequest.Goal.MOST_REPLICAS; copy++) {
+            AdviceFiles files = ofCopy(copy);
+            if (replicas != null && copy < replicas.copies().size()) {
+                files.write(
+                        advice,
+                        replicas.copies().get(copy).layout(),
+                        replicas.recipes().get(copy));
+            } else if (!Files.exists(files.report())) {
+                removeOurs(files.layout, files.duckDbRecipe(), files.sparkRecipe());
+            }
         }
     }
 
-    private void write(Layout chosen, List<Recipe> recipes, Path input) {
-        writeLayout(layout, chosen);
+    private void write(Advice advice, Layout chosen, List<Recipe> recipes) {
+        writeText(layout, "#", LayoutEntry.yaml(chosen));
         if (recipes.isEmpty()) {
-            // Recipes left by earlier advice would contradict the layout beside them.
-            Stream.of(duckDbRecipe(), sparkRecipe())
-                    .filter(file -> Files.exists(file) && isOurs(file))
-                    .forEach(file -> file.toFile().delete());
+            removeOurs(duckDbRecipe(), sparkRecipe());
             return;
         }
-        RecipeSql sql = new RecipeSql(input);
-        writeText(duckDbRecipe(), "-- " + MARK + "\n" + sql.duckDb(recipes.get(0), table(SqlDialect.DUCKDB, input)));
-        writeText(sparkRecipe(), "-- " + MARK + "\n" + sql.spark(recipes.get(0), table(SqlDialect.SPARK, input)));
+        Path input = advice.request().input().path();
+        RecipeSql sql = new RecipeSql(advice);
+        writeText(duckDbRecipe(), "--", sql.duckDb(recipes.get(0), table(SqlDialect.DUCKDB, input)));
+        writeText(sparkRecipe(), "--", sql.spark(recipes.get(0), table(SqlDialect.SPARK, input)));
     }
 
-    private static void writeLayout(Path file, Layout layout) {
-        writeText(file, "# " + MARK + "\n" + LayoutEntry.yaml(layout));
+    private static void removeOurs(Path... files) {
+        Arrays.stream(files)
+                .filter(file -> Files.isRegularFile(file) && isOurs(file))
+                .forEach(file -> file.toFile().delete());
     }
 
-    private static void writeText(Path file, String text) {
-        AtomicFile.write(file, out -> out.write(text.getBytes(UTF_8)));
+    private static void writeText(Path file, String comment, String text) {
+        AtomicFile.write(file, out -> out.write((comment + " " + markOf(text) + "\n" + text).getBytes(UTF_8)));
     }
 }

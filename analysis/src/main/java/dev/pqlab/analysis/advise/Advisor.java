@@ -15,6 +15,8 @@ import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Staging;
+import dev.pqlab.core.sql.SqlScript;
+import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.TableRows;
@@ -32,6 +34,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Samples a table, searches layouts for a workload, and measures the best of them beside the present one. */
 public final class Advisor {
@@ -46,8 +49,11 @@ public final class Advisor {
     private static final int UNSEEN_SCANS = 90;
     private static final int MOST_OWN_SCANS = 200;
 
-    /** By its pilot, a tree must cost less than this share of what a simple key does. */
+    /** A tree's recipe is long, so it must cost less than this share of what the simple key's does. */
     private static final double WORTHWHILE = 0.95;
+
+    /** The user's own constants may well come again, so the fit gives them a little weight beside the drawn ones. */
+    private static final double OWN_SHARE = 0.1;
 
     private final AdviceRequest request;
     private final Progress progress;
@@ -64,8 +70,10 @@ public final class Advisor {
         this.progress = progress;
         random = new SplittableRandom(request.seed());
         TableRows rows = tables.rows(request.input(), progress);
-        file = WorkloadFile.read(
-                request.workload(), request.tableNames(), request.input().name(), rows.schema());
+        String sql = SqlStatement.textOf(request.workload());
+        Function<@Nullable String, WorkloadFile> asOf = now -> WorkloadFile.of(
+                sql, request.workload(), request.tableNames(), request.input().name(), rows.schema(), now);
+        WorkloadFile timeless = asOf.apply(null);
         long room = Math.min(request.sampleRows() == null ? MOST_BYTES_HELD : Long.MAX_VALUE, (long)
                 (SHARE_OF_HEAP * (double) Runtime.getRuntime().maxMemory()));
         TableSample table = TableSample.of(
@@ -77,6 +85,10 @@ public final class Advisor {
         if (table.size() == 0) {
             throw new UnsupportedDataException(request.input().path().toString(), "the table has no rows to lay out");
         }
+        file = SqlScript.asksForTheTime(sql)
+                ? asOf.apply(table.newestMoment(timeless.workload().slotsByWeight(table::columnsOf))
+                        .orElse(null))
+                : timeless;
         Workload own = file.workload();
         List<Integer> columns = own.slotsByWeight(table::columnsOf);
         AdviceRequest.Goal goal = request.goal();
@@ -89,7 +101,9 @@ public final class Advisor {
                 scratch);
         Batch even = Samples.even(table, random);
         Widening widening = new Widening(own, even);
-        fitting = widening.draw(FITTING_SCANS, random.split());
+        fitting = Workload.together(List.of(
+                widening.draw(FITTING_SCANS, random.split()),
+                own.thinned(MOST_OWN_SCANS).times(OWN_SHARE)));
         choosing = widening.draw(CHOOSING_SCANS, random.split());
         trials = new Trials(lab, own.thinned(MOST_OWN_SCANS), widening.draw(UNSEEN_SCANS, random.split()));
         samples = Samples.of(table, even, fitting, random, tables.workers());
@@ -132,6 +146,7 @@ public final class Advisor {
                 file,
                 trials.own(),
                 trials.unseen(),
+                table.schema(),
                 table.tableRows(),
                 table.size(),
                 finalists.ordersTried(),
@@ -189,7 +204,7 @@ public final class Advisor {
                     new Search(lab, samples, widening.draw(FITTING_SCANS, random.split()), judging, progress).run();
             Candidate chosen = finalists
                     .all()
-                    .reduce((kept, next) -> next.cost() < WORTHWHILE * kept.cost() ? next : kept)
+                    .reduce((kept, next) -> Advice.savesEnough(kept.cost(), next.cost()) ? next : kept)
                     .orElseThrow();
             pool.add(trials.write(chosen).contender());
             recipes.putIfAbsent(chosen.layout(), recipes(finalists, chosen, judging, judging));

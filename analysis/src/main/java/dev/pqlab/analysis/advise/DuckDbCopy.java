@@ -34,7 +34,7 @@ public record DuckDbCopy(Layout layout, Blooms blooms, Bill predicted) {
     private static final int ROWS_PER_ENTRY = 5;
 
     private static final int CHUNKS_COUNTED = 9;
-    private static final int EFFORT = 2;
+    private static final int EFFORT = 3;
 
     /** DuckDB's settings are for the whole file, and it writes a bloom filter only beside a dictionary. */
     public enum Blooms {

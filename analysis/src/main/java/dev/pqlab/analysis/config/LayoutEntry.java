@@ -5,6 +5,7 @@ import dev.pqlab.core.error.Names;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ColumnSettings;
+import dev.pqlab.writer.Companions;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.ValueEncoding;
 import dev.pqlab.writer.order.Curve;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -38,11 +40,24 @@ public record LayoutEntry(
         @Nullable Boolean bloom,
         @Nullable Double bloomFpp,
         @Nullable Map<String, @Nullable ColumnEntry> columns,
-        @Nullable List<String> tree) {
+        @Nullable List<String> tree,
+        @Nullable List<String> bitmapIndex,
+        @Nullable CubeEntry cube,
+        @Nullable List<LayoutEntry> copies,
+        @Nullable List<List<String>> families,
+        @Nullable IngestEntry ingest) {
     public static final LayoutEntry DEFAULTS = new LayoutEntry(
-            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
+            null, null, null, null);
 
     private static final YamlFile<LayoutEntry> FILES = new YamlFile<>("layout", 1, LayoutEntry.class, List.of());
+
+    /** The columns of a cube. */
+    public record CubeEntry(
+            @Nullable List<String> by, @Nullable List<String> measures) {}
+
+    /** In how many batches an experiment's table arrives, and after how many of them each compaction comes. */
+    public record IngestEntry(int batches, int compactEvery) {}
 
     /** The settings of one column. */
     public record ColumnEntry(
@@ -74,6 +89,9 @@ public record LayoutEntry(
     public static Layout load(Path file, FileFormat otherwise) {
         return FILES.load(
                 file.toAbsolutePath().equals(file) ? file.toString() : "./" + file, List.of(), (name, entry) -> {
+                    if (entry.families() != null || entry.ingest() != null) {
+                        throw new BadRequestException("the keys \"families\" and \"ingest\" belong in an experiment");
+                    }
                     if (entry.file() != null) {
                         throw new BadRequestException(
                                 "the key \"file\" belongs in an experiment; a layout file's output is named on the command line");
@@ -82,7 +100,7 @@ public record LayoutEntry(
                 });
     }
 
-    /** A layout as the text of a layout file. */
+    /** A layout, without its companions, as the text of a layout file. */
     public static String yaml(Layout layout) {
         RowOrder order = layout.order();
         Function<Curve, @Nullable String> curve =
@@ -109,7 +127,12 @@ public record LayoutEntry(
                 file.bloom(),
                 file.bloomFpp(),
                 own.isEmpty() ? null : own,
-                order instanceof RowOrder.ByTree tree ? tree.tree().steps() : null));
+                order instanceof RowOrder.ByTree tree ? tree.tree().steps() : null,
+                null,
+                null,
+                null,
+                null,
+                null));
     }
 
     public Optional<FileFormat> namedFormat() {
@@ -150,6 +173,27 @@ public record LayoutEntry(
                 new ColumnEntry(codec, level, encoding, bloom, bloomFpp)
                         .settings()
                         .over(base.settings()),
-                own);
+                own,
+                companionsOver(base.companions()));
+    }
+
+    private Companions companionsOver(Companions base) {
+        return new Companions(
+                bitmapIndex == null ? base.bitmapIndexes() : bitmapIndex,
+                cube == null
+                        ? base.cube()
+                        : new Companions.Cube(
+                                Objects.requireNonNullElse(cube.by(), List.of()),
+                                Objects.requireNonNullElse(cube.measures(), List.of())),
+                copies == null
+                        ? base.copies()
+                        : copies.stream()
+                                .map(copy -> {
+                                    if (copy.file != null || copy.families != null || copy.ingest != null) {
+                                        throw new BadRequestException("a copy takes no file, families or ingest");
+                                    }
+                                    return copy.layout(copy.namedFormat().orElse(FileFormat.PARQUET));
+                                })
+                                .toList());
     }
 }

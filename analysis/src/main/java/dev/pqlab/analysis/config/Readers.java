@@ -1,13 +1,16 @@
 package dev.pqlab.analysis.config;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Names;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds readers: pqlab's own and those that imitate an engine by name, and a user's by the path of its YAML file. */
@@ -18,8 +21,57 @@ public final class Readers {
 
     private Readers() {}
 
-    /** A reader file as it is written. */
-    record ReaderFile(int version, @Nullable List<String> techniques, int mergeGapBytes, int footerGuessBytes) {}
+    /** A reader as it is written in a file of its own, or in an experiment. What it leaves out is as in its base. */
+    public record ReaderFile(
+            int version,
+            @Nullable String basedOn,
+            @Nullable List<String> techniques,
+            @Nullable List<String> without,
+            @Nullable Integer mergeGapBytes,
+            @Nullable Integer footerGuessBytes,
+            @Nullable Integer batchRows) {
+        /** The name is none of a bundled reader's. */
+        public ReaderProfile named(String name) {
+            if (bundledNames().contains(name)) {
+                throw new BadRequestException(
+                        "logs would confuse it with the bundled reader \"" + name + "\"; give it another name");
+            }
+            return profile(name);
+        }
+
+        private ReaderProfile profile(String name) {
+            if (techniques == null && basedOn == null) {
+                throw new BadRequestException("the list of techniques is missing");
+            }
+            if (basedOn != null && (!bundledNames().contains(basedOn) || basedOn.equals(ReaderProfile.STOCK.name()))) {
+                throw Names.unknown(
+                        "reader to be based on",
+                        basedOn,
+                        bundledNames().stream()
+                                .filter(other -> !other.equals(ReaderProfile.STOCK.name()))
+                                .toList());
+            }
+            ReaderProfile base = basedOn == null ? ReaderProfile.EARLY : load(basedOn, Path.of(""));
+            return new ReaderProfile(
+                            name,
+                            techniques == null
+                                    ? base.techniques()
+                                    : techniques.stream().map(Technique::named).collect(Collectors.toSet()),
+                            Objects.requireNonNullElse(mergeGapBytes, base.mergeGap()),
+                            Objects.requireNonNullElse(footerGuessBytes, base.footerGuess()),
+                            Objects.requireNonNullElse(batchRows, base.batchRows()),
+                            false)
+                    .without(Stream.ofNullable(without)
+                            .flatMap(List::stream)
+                            .map(Technique::named)
+                            .toArray(Technique[]::new));
+        }
+    }
+
+    private static List<String> bundledNames() {
+        return Stream.concat(ReaderProfile.BUILT_IN.stream().map(ReaderProfile::name), ENGINES.stream())
+                .toList();
+    }
 
     /** A path is taken as relative to the given folder. */
     public static ReaderProfile load(String nameOrPath, Path folder) {
@@ -37,20 +89,6 @@ public final class Readers {
                         ? nameOrPath.toLowerCase(Locale.ROOT)
                         : folder.resolve(nameOrPath).toString(),
                 taken,
-                (name, file) -> {
-                    if (file.techniques() == null) {
-                        throw new BadRequestException("the list of techniques is missing");
-                    }
-                    if (!isName && (taken.contains(name) || ENGINES.contains(name))) {
-                        throw new BadRequestException("logs would confuse it with the bundled reader \"" + name
-                                + "\"; give the file another name");
-                    }
-                    return new ReaderProfile(
-                            name,
-                            file.techniques().stream().map(Technique::named).collect(Collectors.toSet()),
-                            file.mergeGapBytes(),
-                            file.footerGuessBytes(),
-                            false);
-                });
+                (name, file) -> isName ? file.profile(name) : file.named(name));
     }
 }

@@ -7,8 +7,11 @@ import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.join.FamilyTable;
+import dev.pqlab.reader.log.Counter;
 import dev.pqlab.writer.Layout;
-import java.nio.file.Path;
+import dev.pqlab.writer.order.RowOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,17 +24,17 @@ import org.jspecify.annotations.Nullable;
  * An experiment whose names have all been checked. Maps keep the order of the file.
  *
  * @param name the experiment file's name without its extension
- * @param table what the queries call the table
+ * @param table the one that is written in each layout
+ * @param joined the others, which are read as they are
  * @param repeats how often to time each read; 0 for not at all
  * @param views empty for a summary
- * @param input the table's file or folder; null if it is generated
+ *
  */
 public record Experiment(
         String name,
         String title,
-        String table,
-        @Nullable Path input,
-        Function<Progress, BatchSource> rows,
+        Source table,
+        List<Source> joined,
         Map<String, Target> layouts,
         Map<String, SqlStatement> queries,
         Map<String, Double> weights,
@@ -42,20 +45,63 @@ public record Experiment(
         return weights.getOrDefault(query, 1.0);
     }
 
-    /** A layout, and the name of the file or folder that it is written to. */
-    public record Target(String file, Layout layout) {
+    /**
+     * A table that the queries name.
+     *
+     * @param input its file or folder; null if it is generated
+     */
+    public record Source(String name, @Nullable TableSource input, Function<Progress, BatchSource> rows) {}
+
+    /** In how many batches a table is appended to a folder, and after how many each compaction comes; 0 for never. */
+    public record Ingest(int batches, int compactEvery) {
+        private static final int MOST_BATCHES = 1000;
+
+        public Ingest {
+            if (batches < 1 || batches > MOST_BATCHES || compactEvery < 0) {
+                throw new BadRequestException(
+                        "ingest needs from 1 to " + MOST_BATCHES + " batches, and compact_every cannot be negative");
+            }
+        }
+    }
+
+    /**
+     * A layout, and the name of the file or folder that it is written to.
+     *
+     * @param families the columns of each column family; empty for none
+     */
+    public record Target(
+            String file,
+            Layout layout,
+            List<List<String>> families,
+            @Nullable Ingest ingest) {
         private static final Pattern FILE_NAME =
                 Pattern.compile("[A-Za-z0-9][A-Za-z0-9_.-]{0,199}\\.(parquet|csv|avro)");
 
         static Target of(String name, LayoutEntry entry) {
             Optional<FileFormat> format = entry.namedFormat();
+            if (entry.families() != null) {
+                Layout layout = entry.layout(FileFormat.AVRO);
+                if (entry.families().isEmpty()
+                        || entry.file() != null
+                        || entry.ingest() != null
+                        || format.orElse(FileFormat.AVRO) != FileFormat.AVRO
+                        || layout.fileRows() != null
+                        || !layout.order().equals(RowOrder.AS_IS)) {
+                    throw new BadRequestException(
+                            "families are lists of columns, written as Avro in the table's order; only a codec goes with them");
+                }
+                return new Target(name + FamilyTable.SUFFIX, layout, entry.families(), null);
+            }
             String file = Objects.requireNonNullElse(
                     entry.file(), name + "." + format.orElse(FileFormat.PARQUET).label());
             if (!FILE_NAME.matcher(file).matches() || (format.isPresent() && !format.equals(FileFormat.ofName(file)))) {
                 throw new BadRequestException(
                         "\"file\" must be a plain name that ends in its format: .parquet, .csv or .avro");
             }
-            return new Target(file, entry.layout(FileFormat.ofName(file).orElseThrow()));
+            Ingest ingest = entry.ingest() == null
+                    ? null
+                    : new Ingest(entry.ingest().batches(), entry.ingest().compactEvery());
+            return new Target(file, entry.layout(FileFormat.ofName(file).orElseThrow()), List.of(), ingest);
         }
     }
 
@@ -73,5 +119,23 @@ public record Experiment(
             @Nullable String answer,
             List<Read> reads,
             @Nullable Integer gainDecimals,
-            boolean pageMap) {}
+            boolean pageMap,
+            Figures figures) {}
+
+    /**
+     * What a view shows beyond, or in place of, its usual table.
+     *
+     * @param counters empty for the usual ones
+     * @param totals whether to add up the queries, each by its weight
+     * @param sizes whether to show each column's bytes in the view's layouts
+     * @param times whether to show each query's time in each of them
+     * @param memory whether to show the heap that rows of the view's first layout take
+     */
+    public record Figures(
+            List<Counter> counters,
+            boolean totals,
+            boolean sizes,
+            boolean times,
+            boolean memory,
+            @Nullable String note) {}
 }

@@ -7,6 +7,7 @@ import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.sql.TableName;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
@@ -14,6 +15,7 @@ import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.log.Counter;
 import dev.pqlab.writer.generate.Datasets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,6 +35,7 @@ record ExperimentFile(
         @Nullable Integer version,
         @Nullable String title,
         @Nullable TableEntry table,
+        @Nullable Map<String, TableEntry> joined,
         @Nullable Map<String, @Nullable LayoutEntry> layouts,
         @Nullable GridEntry grid,
         @Nullable Map<String, String> queries,
@@ -40,6 +43,7 @@ record ExperimentFile(
         @Nullable Map<String, Double> weights,
         int repeats,
         @Nullable List<String> readers,
+        @Nullable Map<String, Readers.ReaderFile> ownReaders,
         @Nullable List<ViewEntry> views) {
 
     /** Names become parts of file names. */
@@ -49,14 +53,33 @@ record ExperimentFile(
             @Nullable String name,
             @Nullable String generate,
             @Nullable Double scale,
-            @Nullable String path) {}
+            @Nullable String path) {
+        Experiment.Source source(String called, Path folder, CsvOptions csv, Consumer<String> notes) {
+            if (generate != null && path == null) {
+                BatchSource generated = Datasets.named(generate, Objects.requireNonNullElse(scale, 1.0));
+                return new Experiment.Source(called, null, progress -> generated);
+            }
+            if (path == null || generate != null || scale != null) {
+                throw new BadRequestException(
+                        "table needs either \"path\", or \"generate\" with an optional \"scale\"");
+            }
+            TableSource input = new TableSource(folder.resolve(path), csv, notes);
+            return new Experiment.Source(called, input, progress -> readable(input, progress));
+        }
+    }
 
     record ViewEntry(
             @Nullable String title,
             @Nullable String answer,
             @Nullable List<ReadsEntry> reads,
             @Nullable Integer gainDecimals,
-            boolean pageMap) {}
+            boolean pageMap,
+            @Nullable List<String> counters,
+            boolean totals,
+            boolean sizes,
+            boolean times,
+            boolean memory,
+            @Nullable String note) {}
 
     /** Every combination of the names given; a missing list stands for all of the experiment's. */
     record ReadsEntry(
@@ -66,21 +89,30 @@ record ExperimentFile(
 
     /** Paths are relative to the folder. */
     Experiment check(String name, Path folder, CsvOptions csv, Consumer<String> notes) {
-        TableEntry source = required(table, "table");
-        String tableName = required(source.name(), "table.name");
-        if ((source.generate() == null) == (source.path() == null)
-                || (source.path() != null && source.scale() != null)) {
-            throw new BadRequestException("table needs either \"path\", or \"generate\" with an optional \"scale\"");
-        }
-        TableSource input = source.path() == null ? null : new TableSource(folder.resolve(source.path()), csv, notes);
-        BatchSource generated = source.generate() == null
-                ? null
-                : Datasets.named(source.generate(), Objects.requireNonNullElse(source.scale(), 1.0));
+        TableEntry main = required(table, "table");
+        Experiment.Source source = main.source(required(main.name(), "table.name"), folder, csv, notes);
+        List<Experiment.Source> others = List.copyOf(each(
+                        "joined",
+                        Objects.requireNonNullElse(joined, Map.<String, TableEntry>of()),
+                        (key, entry) -> required(entry, "table").source(key, folder, csv, notes))
+                .values());
+        List<String> tableNames = Stream.concat(Stream.of(source), others.stream())
+                .map(Experiment.Source::name)
+                .toList();
+        requireDistinct("tables", tableNames);
         Map<String, Experiment.Target> targets = targets();
-        Map<String, SqlStatement> statements = statements(tableName, folder);
+        Map<String, SqlStatement> statements = statements(tableNames, folder);
+        Map<String, ReaderProfile> own = each(
+                "own_readers",
+                Objects.requireNonNullElse(ownReaders, Map.<String, Readers.ReaderFile>of()),
+                (key, entry) -> required(entry, "reader").named(key));
         List<ReaderProfile> profiles = readers == null
-                ? List.of(ReaderProfile.FULL)
-                : readers.stream().map(reader -> Readers.load(reader, folder)).toList();
+                ? Stream.concat(Stream.of(ReaderProfile.FULL), own.values().stream())
+                        .toList()
+                : readers.stream()
+                        .map(reader ->
+                                Objects.requireNonNullElseGet(own.get(reader), () -> Readers.load(reader, folder)))
+                        .toList();
         List<String> readerNames = profiles.stream().map(ReaderProfile::name).toList();
         requireDistinct("readers", readerNames);
         ReadsEntry all = new ReadsEntry(List.copyOf(statements.keySet()), List.copyOf(targets.keySet()), readerNames);
@@ -94,9 +126,8 @@ record ExperimentFile(
         return new Experiment(
                 name,
                 Objects.requireNonNullElse(title, name),
-                tableName,
-                input == null ? null : input.path(),
-                progress -> generated != null ? generated : readable(requireNonNull(input), progress),
+                source,
+                others,
                 targets,
                 statements,
                 weighted,
@@ -122,7 +153,7 @@ record ExperimentFile(
                         (key, entry) ->
                                 Experiment.Target.of(key, Objects.requireNonNullElse(entry, LayoutEntry.DEFAULTS)));
         Map<String, Experiment.Target> all =
-                joined("layouts, listed or in the grid,", listed, grid == null ? Map.of() : grid.targets());
+                together("layouts, listed or in the grid,", listed, grid == null ? Map.of() : grid.targets());
         requireDistinct(
                 "the layouts' files",
                 all.values().stream().map(Experiment.Target::file).toList());
@@ -130,19 +161,19 @@ record ExperimentFile(
     }
 
     /** The statements of a workload file are named q1, q2 and so on. */
-    private Map<String, SqlStatement> statements(String tableName, Path folder) {
+    private Map<String, SqlStatement> statements(List<String> tables, Path folder) {
         Map<String, SqlStatement> listed = queries == null
                 ? Map.of()
-                : each("queries", queries, (key, sql) -> onTable(SqlStatement.parse(required(sql, "SQL")), tableName));
+                : each("queries", queries, (key, sql) -> onTable(SqlStatement.parse(required(sql, "SQL")), tables));
         Map<String, SqlStatement> numbered = new LinkedHashMap<>();
         if (workload != null) {
             SqlStatement.read(folder.resolve(workload))
-                    .forEach(statement -> numbered.put("q" + (numbered.size() + 1), onTable(statement, tableName)));
+                    .forEach(statement -> numbered.put("q" + (numbered.size() + 1), onTable(statement, tables)));
         }
-        return joined("queries, listed or in the workload,", listed, numbered);
+        return together("queries, listed or in the workload,", listed, numbered);
     }
 
-    private static <T> Map<String, T> joined(String what, Map<String, T> first, Map<String, T> second) {
+    private static <T> Map<String, T> together(String what, Map<String, T> first, Map<String, T> second) {
         requireDistinct(
                 what,
                 Stream.concat(first.keySet().stream(), second.keySet().stream()).toList());
@@ -151,9 +182,11 @@ record ExperimentFile(
         return all;
     }
 
-    private static SqlStatement onTable(SqlStatement statement, String table) {
-        if (!statement.table().equalsIgnoreCase(table)) {
-            throw Names.unknown("table", statement.table(), List.of(table));
+    private static SqlStatement onTable(SqlStatement statement, List<String> tables) {
+        for (TableName table : statement.tables()) {
+            if (tables.stream().noneMatch(table.name()::equalsIgnoreCase)) {
+                throw Names.unknown("table", table.name(), tables);
+            }
         }
         return statement;
     }
@@ -175,7 +208,21 @@ record ExperimentFile(
             throw new BadRequestException("gain_decimals must be from 0 to 6");
         }
         return new Experiment.View(
-                required(view.title(), "title of a view"), view.answer(), reads, view.gainDecimals(), view.pageMap());
+                required(view.title(), "title of a view"),
+                view.answer(),
+                reads,
+                view.gainDecimals(),
+                view.pageMap(),
+                new Experiment.Figures(
+                        Stream.ofNullable(view.counters())
+                                .flatMap(List::stream)
+                                .map(Counter::named)
+                                .toList(),
+                        view.totals(),
+                        view.sizes(),
+                        view.times(),
+                        view.memory(),
+                        view.note()));
     }
 
     private static List<String> among(String what, @Nullable List<String> chosen, @Nullable List<String> known) {

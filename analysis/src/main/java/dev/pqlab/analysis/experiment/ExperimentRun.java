@@ -7,6 +7,7 @@ import dev.pqlab.analysis.rewrite.TextColumns;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.Query;
@@ -23,6 +24,7 @@ import dev.pqlab.reader.log.AnswerDigest;
 import dev.pqlab.reader.log.AnswerFingerprint;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogWriter;
+import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Path;
@@ -30,6 +32,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Writes an experiment's layouts, runs every read, and checks that all of them agree. */
 public final class ExperimentRun {
@@ -48,6 +53,10 @@ public final class ExperimentRun {
     private final Map<String, Findings.Answer> answers = new LinkedHashMap<>();
     private final Map<Experiment.Read, ReadLog> logs = new LinkedHashMap<>();
 
+    private final Map<String, Findings.Written> writes = new HashMap<>();
+    private final Map<String, Schema> schemas = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, TableSource> joined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
     private record Result(ReadLog log, AnswerFingerprint fingerprint) {}
 
     private ExperimentRun(Experiment experiment, Path out, Tables tables, Progress progress) {
@@ -55,14 +64,20 @@ public final class ExperimentRun {
         this.experiment = experiment;
         this.out = out;
         runner = new QueryRunner(tables);
-        rows = experiment.rows().apply(progress);
+        rows = experiment.table().rows().apply(progress);
         asText = TextColumns.of(rows).schema();
+        schemas.put(experiment.table().name(), rows.schema());
+        experiment
+                .joined()
+                .forEach(other -> schemas.put(
+                        other.name(), other.rows().apply(Progress.NONE).schema()));
     }
 
     /** Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong. */
     public static Findings run(Experiment experiment, Path out, Tables tables, Progress progress) {
         ExperimentRun run = new ExperimentRun(experiment, out, tables, progress);
         run.checkBeforeWriting();
+        experiment.joined().forEach(run::provide);
         experiment.layouts().forEach(run::write);
         progress.begin(
                 "Running queries",
@@ -72,24 +87,55 @@ public final class ExperimentRun {
                         * (1 + experiment.repeats()));
         experiment.queries().keySet().forEach(run::readEverywhere);
         run.time();
-        return new Findings(experiment, out, run.sources, run.answers, run.logs, run.millis);
+        return new Findings(experiment, out, run.sources, run.answers, run.logs, run.millis, run.writes);
     }
 
     private void checkBeforeWriting() {
         experiment.queries().forEach((name, statement) -> {
             try {
-                requireHeldByEveryLayout(statement.bind(rows.schema()));
+                Query query = bind(statement);
+                if (statement.tables().size() == 1) {
+                    requireHeldByEveryLayout(query);
+                }
             } catch (BadRequestException e) {
                 throw new BadRequestException("query " + name + ": " + e.getMessage(), e);
             }
         });
-        Path input = experiment.input();
+        List<TableSource> inputs = Stream.concat(Stream.of(experiment.table()), experiment.joined().stream())
+                .map(Experiment.Source::input)
+                .filter(Objects::nonNull)
+                .toList();
         for (Experiment.Target target : experiment.layouts().values()) {
             TableWriter.check(rows.schema(), target.layout());
-            if (input != null) {
-                Rewrite.requireApart(input, out.resolve(target.file()));
-            }
+            TargetWriter.placesOf(target.families(), rows.schema());
+            inputs.forEach(input -> Rewrite.requireApart(input.path(), out.resolve(target.file())));
         }
+        experiment.joined().stream()
+                .filter(other -> other.input() == null)
+                .forEach(other -> inputs.forEach(input -> Rewrite.requireApart(input.path(), fileOf(other))));
+    }
+
+    private Query bind(SqlStatement statement) {
+        return statement.bind(statement.tables().stream()
+                .map(table -> requireNonNull(schemas.get(table.name())))
+                .toList());
+    }
+
+    private List<TableSource> sourcesOf(SqlStatement statement, String layout) {
+        return statement.tables().stream()
+                .map(table -> joined.getOrDefault(table.name(), requireNonNull(sources.get(layout))))
+                .toList();
+    }
+
+    private Path fileOf(Experiment.Source generated) {
+        return out.resolve("joined").resolve(generated.name() + ".parquet");
+    }
+
+    private void provide(Experiment.Source other) {
+        if (other.input() == null) {
+            Rewrite.standard(progress).run(other.rows().apply(progress), Layout.of(FileFormat.PARQUET), fileOf(other));
+        }
+        joined.put(other.name(), Objects.requireNonNullElse(other.input(), TableSource.of(fileOf(other))));
     }
 
     private void requireHeldByEveryLayout(Query query) {
@@ -111,7 +157,18 @@ public final class ExperimentRun {
 
     private void write(String name, Experiment.Target target) {
         Path file = out.resolve(target.file());
-        Rewrite.standard(progress).run(rows, target.layout(), file);
+        long start = System.nanoTime();
+        long bytes = new TargetWriter(Rewrite.standard(progress), rows).write(target, file);
+        long beside = target.layout().companions().isEmpty()
+                ? 0
+                : CompanionFiles.of(file).bytes();
+        writes.put(
+                name,
+                new Findings.Written(
+                        TargetWriter.bytesOf(file),
+                        beside,
+                        bytes + beside,
+                        (double) (System.nanoTime() - start) / 1e6));
         sources.put(name, new TableSource(file, CsvOptions.ofWritten(asText), note -> {}));
     }
 
@@ -125,11 +182,8 @@ public final class ExperimentRun {
                         .findFirst()
                         .orElseThrow();
                 long start = System.nanoTime();
-                runner.run(
-                        requireNonNull(experiment.queries().get(read.query())),
-                        requireNonNull(sources.get(read.layout())),
-                        reader,
-                        query -> batch -> {});
+                SqlStatement statement = requireNonNull(experiment.queries().get(read.query()));
+                runner.run(statement, sourcesOf(statement, read.layout()), reader, query -> batch -> {});
                 nanos.computeIfAbsent(read, unused -> new LongArrayList()).add(System.nanoTime() - start);
                 progress.advance(1);
             }
@@ -153,19 +207,19 @@ public final class ExperimentRun {
 
     private Result read(String query, String layout, ReaderProfile reader) {
         SqlStatement statement = requireNonNull(experiment.queries().get(query));
-        TableSource source = requireNonNull(sources.get(layout));
+
         progress.advance(1);
-        Query bound = statement.bind(rows.schema());
+        Query bound = bind(statement);
         AnswerFingerprint fingerprint = new AnswerFingerprint(bound);
         BatchBuilder firstRows = new BatchBuilder(bound.resultSchema().types());
         QueryRunner.Outcome outcome = runner.run(
                 statement,
-                source,
+                sourcesOf(statement, layout),
                 reader,
                 unused -> fingerprint.andThen(batch ->
                         firstRows.append(batch, 0, Math.min(batch.size(), ANSWER_ROWS_KEPT - firstRows.size()))));
         ReadLog log = new ReadLog(
-                experiment.table(),
+                experiment.table().name(),
                 layout,
                 reader.name(),
                 query,

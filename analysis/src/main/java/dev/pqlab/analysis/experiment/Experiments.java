@@ -10,8 +10,23 @@ import java.util.function.Consumer;
 public final class Experiments {
     public static final String DEFAULT = "meters";
 
+    /** The meter experiment, and one for each technique of a column store. */
+    public static final List<String> BUNDLED = List.of(
+            DEFAULT,
+            "encodings",
+            "wide-table",
+            "encoded-execution",
+            "vectorized",
+            "bloom-lookup",
+            "star-join",
+            "bitmap-index",
+            "replicas",
+            "column-families",
+            "ingest",
+            "cube");
+
     private static final YamlFile<ExperimentFile> FILES =
-            new YamlFile<>("experiment", 1, ExperimentFile.class, List.of(DEFAULT));
+            new YamlFile<>("experiment", 1, ExperimentFile.class, BUNDLED);
 
     private Experiments() {}
 

@@ -9,8 +9,8 @@ import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,15 @@ public record Findings(
         Map<String, TableSource> sources,
         Map<String, Answer> answers,
         Map<Experiment.Read, ReadLog> logs,
-        Map<Experiment.Read, Double> millis) {
+        Map<Experiment.Read, Double> millis,
+        Map<String, Written> writes) {
+    /**
+     * What a layout took to write, and takes to keep.
+     *
+     * @param besideBytes of its indexes, cube and copies
+     * @param writtenBytes of all that was written, even if compaction later replaced it
+     */
+    public record Written(long bytes, long besideBytes, long writtenBytes, double millis) {}
     /** A query with the first rows of its answer. */
     public record Answer(Query query, Batch firstRows, long rows) {}
 
@@ -38,12 +46,8 @@ public record Findings(
         return requireNonNull(sources.get(layout));
     }
 
-    public long fileBytes(String layout) {
-        return requireNonNull(
-                log(new Experiment.Read(answers.keySet().iterator().next(), layout, mainReader()))
-                        .trace()
-                        .total()
-                        .get(Counter.TABLE_BYTES));
+    public Written written(String layout) {
+        return requireNonNull(writes.get(layout));
     }
 
     public Answer answer(String query) {
@@ -56,28 +60,31 @@ public record Findings(
 
     /** A counter summed over the queries, each by its weight; null if some read could not observe it. */
     public @Nullable Long workload(String layout, String reader, Counter counter) {
-        boolean observed = experiment.queries().keySet().stream()
-                .allMatch(query -> log(new Experiment.Read(query, layout, reader))
-                                .trace()
-                                .total()
-                                .get(counter)
-                        != null);
-        return observed
-                ? Long.valueOf(Math.round(weighted(layout, reader, read ->
-                        (double) requireNonNull(log(read).trace().total().get(counter)))))
-                : null;
+        return total(
+                experiment.queries().keySet().stream()
+                        .map(query -> new Experiment.Read(query, layout, reader))
+                        .toList(),
+                counter);
     }
 
-    public OptionalDouble workloadMillis(String layout, String reader) {
-        return millis.isEmpty()
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(weighted(layout, reader, read -> requireNonNull(millis.get(read))));
+    /** Likewise, over some reads. */
+    public @Nullable Long total(List<Experiment.Read> reads, Counter counter) {
+        return reads.stream().anyMatch(read -> log(read).trace().total().get(counter) == null)
+                ? null
+                : Long.valueOf(Math.round(weighted(
+                        reads,
+                        read -> requireNonNull(log(read).trace().total().get(counter))
+                                .doubleValue())));
     }
 
-    private double weighted(String layout, String reader, ToDoubleFunction<Experiment.Read> measure) {
-        return experiment.queries().keySet().stream()
-                .mapToDouble(query ->
-                        experiment.weight(query) * measure.applyAsDouble(new Experiment.Read(query, layout, reader)))
+    /** The reads must have been timed. */
+    public double totalMillis(List<Experiment.Read> reads) {
+        return weighted(reads, read -> requireNonNull(millis.get(read)));
+    }
+
+    private double weighted(List<Experiment.Read> reads, ToDoubleFunction<Experiment.Read> measure) {
+        return reads.stream()
+                .mapToDouble(read -> experiment.weight(read.query()) * measure.applyAsDouble(read))
                 .sum();
     }
 

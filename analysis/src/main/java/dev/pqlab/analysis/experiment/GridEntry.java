@@ -79,7 +79,7 @@ record GridEntry(
         Map<String, Experiment.Target> targets = new LinkedHashMap<>();
         layouts.forEach((joined, layout) -> {
             String name = joined.isEmpty() ? "grid" : joined.substring(1);
-            targets.put(name, new Experiment.Target(name + ".parquet", layout));
+            targets.put(name, new Experiment.Target(name + ".parquet", layout, List.of(), null));
         });
         return targets;
     }

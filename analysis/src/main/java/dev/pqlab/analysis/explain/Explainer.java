@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Drop;
 import dev.pqlab.analysis.inspect.TableProfile;
-import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.QueryRunner;
@@ -13,6 +12,7 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.join.KeyFilter;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.PageFate;
@@ -47,26 +47,44 @@ public final class Explainer {
     }
 
     public static Explanation explain(Tables tables, SqlStatement statement, TableSource source, ReaderProfile reader) {
-        Explainer explainer = new Explainer(tables, source, statement.mayUse());
-        List<Query> bound = new ArrayList<>();
-        Trace trace = new QueryRunner(tables)
-                .run(statement, source, reader, query -> {
-                    bound.add(query);
-                    return batch -> {};
+        return explain(tables, statement, List.of(source), reader).get(0);
+    }
+
+    /** An explanation for each of the statement's tables. In a join, each is of that table's scan alone. */
+    public static List<Explanation> explain(
+            Tables tables, SqlStatement statement, List<TableSource> sources, ReaderProfile reader) {
+        QueryRunner.Outcome outcome = new QueryRunner(tables).run(statement, sources, reader, query -> batch -> {});
+        outcome.trace().notes().forEach(sources.get(0).notes());
+        return outcome.scans().entrySet().stream()
+                .map(scan -> {
+                    Explainer explainer = new Explainer(tables, sources.get(scan.getKey()), statement.mayUse());
+                    return sources.size() == 1
+                            ? explainer.explain(statement.sql(), scan.getValue(), reader, outcome.trace())
+                            : explainer.explain(
+                                    "The scan of "
+                                            + statement
+                                                    .tables()
+                                                    .get(scan.getKey())
+                                                    .qualifier() + " in: " + statement.sql(),
+                                    scan.getValue(),
+                                    reader,
+                                    explainer.scan(scan.getValue(), reader));
                 })
-                .trace();
-        ScanSpec spec = bound.get(0).scan();
+                .toList();
+    }
+
+    private Explanation explain(String title, ScanSpec spec, ReaderProfile reader, Trace trace) {
         Set<String> filtered = spec.filterSlots().stream()
                 .mapToObj(slot -> spec.columns().get(slot).name())
                 .collect(Collectors.toSet());
         TableProfile table = TableProfile.of(tables, source, filtered::contains);
         Explanation.Floor floor =
-                table.hasParquet() && !spec.neededSlots().isEmpty() ? floorOf(explainer.scan(spec, FLOOR)) : null;
+                table.hasParquet() && !spec.neededSlots().isEmpty() ? floorOf(scan(spec, FLOOR)) : null;
         List<ConditionPart> parts = new ArrayList<>();
         for (ScanSpec.Conjunct conjunct : spec.filter()) {
-            parts.add(explainer.alone(spec, conjunct, reader, table));
+            parts.add(alone(spec, conjunct, reader, table));
         }
-        return new Explanation(statement.sql(), reader.name(), table, trace, floor, dropsOf(trace), parts);
+        return new Explanation(title, reader.name(), table, trace, floor, dropsOf(trace), parts);
     }
 
     private ConditionPart alone(ScanSpec spec, ScanSpec.Conjunct conjunct, ReaderProfile reader, TableProfile table) {
@@ -92,7 +110,9 @@ public final class Explainer {
                 conjunct.sql(),
                 matching,
                 drops,
-                new Diagnoser(conjunct.condition(), columns, table, reader, matching).diagnose(trace, best));
+                conjunct.condition() instanceof KeyFilter
+                        ? List.of()
+                        : new Diagnoser(conjunct.condition(), columns, table, reader, matching).diagnose(trace, best));
     }
 
     private Trace scan(ScanSpec spec, ReaderProfile reader) {

@@ -78,6 +78,11 @@ final class LayoutPages {
         return bytes;
     }
 
+    /** False for a request to a joined table, or to what lies beside this one. */
+    boolean holds(Request request) {
+        return fileStarts.containsKey(request.file());
+    }
+
     long offsetOf(Request request) {
         return requireNonNull(fileStarts.get(request.file())) + request.offset();
     }

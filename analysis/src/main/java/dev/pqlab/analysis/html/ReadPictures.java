@@ -66,6 +66,7 @@ final class ReadPictures {
     private static List<List<Object>> requests(Trace trace, LayoutPages pages) {
         int step = trace.requests().size() / MOST_REQUESTS + 1;
         return IntStream.iterate(0, number -> number < trace.requests().size(), number -> number + step)
+                .filter(number -> pages.holds(trace.requests().get(number)))
                 .mapToObj(number -> {
                     Request request = trace.requests().get(number);
                     Part main = request.parts().stream()

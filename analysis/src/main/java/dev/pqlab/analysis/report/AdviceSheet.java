@@ -85,6 +85,11 @@ public final class AdviceSheet {
     }
 
     public String headline() {
+        int remarks = advice.basis().file().remarks().size();
+        return finding() + (remarks == 0 ? "" : " It leaves out the " + remarks + " item(s) under \"Not understood\".");
+    }
+
+    private String finding() {
         Bill present = advice.present().unseen().measured();
         Bill best = advice.best().unseen().measured();
         if (advice.keep()) {
@@ -204,7 +209,7 @@ public final class AdviceSheet {
             double present = cost(advice.present().unseen().measured());
             double simple = cost(advice.simple().unseen().measured());
             double best = cost(advice.best().unseen().measured());
-            lines.add("The simple key costs %s as much as the recommendation, and keeps %s of its saving."
+            lines.add("The simple key costs %s as much as the recommendation, and keeps %s of its saving in cost."
                     .formatted(times(simple, best), kept(present, simple, best)));
         }
         return Section.of("The layouts", lines);
@@ -318,6 +323,9 @@ public final class AdviceSheet {
                         basis.own().size() < all.size()
                                 ? " " + basis.own().size() + " of them, reweighted, stand for all."
                                 : ""));
+        if (basis.file().now() != null) {
+            lines.add("The SQL's present moment is taken as " + basis.file().now() + ", the newest in the table.");
+        }
         lines.add("Cost is the bytes that reader %s fetches%s."
                 .formatted(
                         advice.request().goal().reader().name(),
@@ -334,7 +342,7 @@ public final class AdviceSheet {
                                 basis.isWhole()
                                         ? "with all the rows"
                                         : "with " + CostText.percent(basis.sampledRows(), basis.tableRows())
-                                                + " of the rows, in blocks shrunk as much, and the present layout on some of its row groups. Both are scaled up. Sparser rows compress less, so a whole file tends to read less than is shown; --sample-rows measures with more"));
+                                                + " of the rows, in blocks shrunk as much, and the present layout on some of its row groups. Both are scaled up. Such figures can be off by a third or more; --sample-rows measures with more rows"));
         lines.add(
                 "The %d unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."
                         .formatted(basis.unseen().size()));
@@ -345,19 +353,20 @@ public final class AdviceSheet {
         Path input = advice.request().input().path();
         List<Section> sections = new ArrayList<>();
         for (Recipe recipe : advice.recipes()) {
-            RecipeSql sql = new RecipeSql(input);
+            RecipeSql sql = new RecipeSql(advice);
             boolean first = sections.isEmpty();
             String what = recipe.order().tree() == null
                     ? "the simple key"
                     : "the top " + recipe.order().tree().leaves() + " leaves of the tree";
             sections.add(new Section(
                     "DuckDB recipe for " + what,
-                    List.of(
-                            "By a pilot written as DuckDB writes, it reads about %s and keeps about %d%% of the saving.%s"
-                                    .formatted(
-                                            size(recipe.duckDb().predicted().bytes()),
-                                            Math.round(100 * advice.shareKeptBy(recipe)),
-                                            first ? " It is saved as " + files.duckDbRecipe() + "." : "")),
+                    List.of("By a pilot written as DuckDB writes, it reads about %s and keeps %s of the saving.%s"
+                            .formatted(
+                                    size(recipe.duckDb().predicted().bytes()),
+                                    advice.shareKeptBy(recipe) >= 1
+                                            ? "all"
+                                            : "about " + Math.round(100 * advice.shareKeptBy(recipe)) + "%",
+                                    first ? " It is saved as " + files.duckDbRecipe() + "." : "")),
                     List.of(),
                     Set.of(),
                     sql.duckDb(recipe, files.table(SqlDialect.DUCKDB, input))));

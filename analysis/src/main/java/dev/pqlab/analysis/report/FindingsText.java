@@ -12,7 +12,6 @@ import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Value;
-import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Determinacy;
@@ -21,7 +20,6 @@ import dev.pqlab.reader.rows.RowTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,11 +32,13 @@ import java.util.stream.IntStream;
 /** An experiment's findings for a terminal, view by view. */
 public final class FindingsText {
     private final Findings findings;
+    private final FindingsFigures figures;
     private final Writer out;
 
     private FindingsText(Findings findings, Writer out) {
         this.findings = findings;
         this.out = out;
+        figures = new FindingsFigures(findings);
     }
 
     public static void print(Findings findings, Writer out) throws IOException {
@@ -48,12 +48,7 @@ public final class FindingsText {
     private void print() throws IOException {
         Experiment experiment = findings.experiment();
         heading(experiment.title());
-        TextGrid files = new TextGrid(List.of("Layout", "File", "Bytes"), List.of(false, false, true));
-        experiment
-                .layouts()
-                .forEach((name, target) ->
-                        files.add(List.of(name, target.file(), CostText.count(findings.fileBytes(name)))));
-        out.write(files.takeLines());
+        out.write(figures.files());
         if (experiment.views().isEmpty()) {
             summary();
         }
@@ -68,11 +63,15 @@ public final class FindingsText {
                     .map(findings::log)
                     .filter(log -> shown.add(List.of(log.query(), log.layout(), readerOf(log))))
                     .toList();
+            Experiment.Figures wanted = view.figures();
             if (!logs.isEmpty()) {
-                out.write((view.answer() == null ? "" : "\n") + costs(view, logs));
+                out.write((view.answer() == null ? "" : "\n") + figures.of(view).orElseGet(() -> costs(view, logs)));
             }
             if (view.pageMap()) {
                 pageMaps(logs);
+            }
+            if (wanted.note() != null) {
+                out.write("\n" + TextGrid.printable(wanted.note().strip()) + "\n");
             }
         }
         List<String> byLayout = findings.logs().values().stream()
@@ -91,30 +90,9 @@ public final class FindingsText {
     }
 
     private void summary() throws IOException {
-        List<Counter> counters = List.of(
-                Counter.BYTES_FETCHED, Counter.REQUESTS, Counter.PAGES_READ, Counter.VALUES_READ, Counter.ACCESSES);
-        List<String> headings = new ArrayList<>(List.of("Layout", "Reader"));
-        counters.forEach(counter -> headings.add(counter.heading()));
-        if (!findings.millis().isEmpty()) {
-            headings.add("Median ms");
-        }
-        TextGrid grid = new TextGrid(
-                headings,
-                IntStream.range(0, headings.size())
-                        .mapToObj(column -> column > 1)
-                        .toList());
-        for (ReaderProfile reader : findings.experiment().readers()) {
-            for (String layout : findings.experiment().layouts().keySet()) {
-                List<String> cells = new ArrayList<>(List.of(layout, reader.name()));
-                counters.forEach(
-                        counter -> cells.add(CostText.count(findings.workload(layout, reader.name(), counter))));
-                findings.workloadMillis(layout, reader.name()).ifPresent(millis -> cells.add(CostText.millis(millis)));
-                grid.add(cells);
-            }
-        }
         out.write('\n');
         heading("The workload, each query by its weight");
-        out.write(grid.takeLines() + "\n" + Headline.of(findings) + "\n");
+        out.write(figures.totals(findings.logs().keySet(), List.of()) + "\n" + Headline.of(findings) + "\n");
     }
 
     private void heading(String title) throws IOException {

@@ -31,7 +31,7 @@ final class LayoutText {
     static String of(Layout layout) {
         StringJoiner text = new StringJoiner("; ").add(order(layout.order()));
         if (layout.order() instanceof RowOrder.ByTree tree) {
-            text.add(CostText.count(tree.tree().rowGroups()[tree.tree().leaves() - 1] + 1L) + " row groups");
+            text.add(CostText.count(tree.tree().rowGroups()[tree.tree().leaves() - 1] + 1L) + " row group(s)");
         } else if (layout.rowGroupRows() != null) {
             text.add("row groups of " + CostText.count((long) layout.rowGroupRows()));
         }

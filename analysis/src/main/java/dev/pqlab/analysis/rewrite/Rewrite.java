@@ -22,6 +22,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -57,6 +59,7 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
                         + "\", which is empty or has a space at an end");
             }
         }
+        CompanionWriter.check(layout.companions(), table.schema());
         Digested rows = new Digested(storable);
         writer.write(rows, layout, output, progress, written -> {
             RowDigest copy = tables.rows(
@@ -66,6 +69,9 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
                 throw new FailedCheckException(
                         "%s was not written: read back, its %d rows are not the %d rows of the input"
                                 .formatted(output, copy.rows(), rows.digest().rows()));
+            }
+            if (!layout.companions().isEmpty()) {
+                CompanionWriter.write(this, layout.companions(), written, output);
             }
         });
         return rows.digest().rows();
@@ -120,6 +126,11 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         public void forEach(Consumer<Batch> consumer) {
             digest = new RowDigest();
             rows.forEach(rows instanceof TableRows ? consumer : digest.andThen(consumer));
+        }
+
+        @Override
+        public boolean withSortedRuns(String orderBy, long memoryBytes, Consumer<List<Iterator<Batch>>> merge) {
+            return rows instanceof TableRows && rows.withSortedRuns(orderBy, memoryBytes, merge);
         }
 
         RowDigest digest() {

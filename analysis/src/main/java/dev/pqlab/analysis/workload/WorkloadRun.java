@@ -23,7 +23,7 @@ public final class WorkloadRun {
     private static final double NANOS_PER_MILLI = 1e6;
 
     private final List<SqlStatement> statements;
-    private final List<TableSource> sources;
+    private final List<List<TableSource>> sources;
     private final ReaderProfile reader;
     private final QueryRunner runner = new QueryRunner(Tables.local());
 
@@ -37,7 +37,7 @@ public final class WorkloadRun {
 
     public WorkloadRun(List<SqlStatement> statements, Catalog catalog, ReaderProfile reader) {
         this.statements = statements;
-        this.sources = statements.stream().map(catalog::sourceOf).toList();
+        this.sources = statements.stream().map(catalog::sourcesOf).toList();
         this.reader = reader;
     }
 
@@ -66,13 +66,14 @@ public final class WorkloadRun {
                         return fingerprint.get(0).andThen(listener.open(query));
                     },
                     nanos.get(index));
+            outcome.trace().notes().forEach(sources.get(index).get(0).notes());
             listener.close(outcome.trace().total(), medianMillis(nanos.get(index)));
             if (withLogs) {
                 SqlStatement statement = statements.get(index);
-                String table = statement.namesPath() ? sources.get(index).name() : statement.table();
+                String table = statement.namesPath() ? sources.get(index).get(0).name() : statement.table();
                 logs.add(new ReadLog(
                         table,
-                        sources.get(index).name(),
+                        sources.get(index).get(0).name(),
                         reader.name(),
                         String.valueOf(index + 1),
                         statement.sqlWithoutPath(),

@@ -50,7 +50,7 @@ class AdvisorTest {
         Duck.run("""
                 COPY (SELECT TIMESTAMP '2024-01-01' + INTERVAL (hash(i) %% 300000) MINUTE AS "at", 'c''' || hash(i, 1) %% 60 AS "Home City",
                   nullif(floor(-ln((1 + hash(i, 2) %% 99999) / 1e5) * 40), 3) AS ms, (hash(i, 3) %% 100000000)::BIGINT AS id, (hash(i, 4) %% 5000)::INT AS amount, [i %% 3] AS tags
-                FROM range(250000) r(i)) TO '%s' (CODEC zstd)""", events);
+                FROM range(160000) r(i)) TO '%s' (CODEC zstd)""", events);
     }
 
     private static List<String> statements(long seed) {
@@ -208,9 +208,9 @@ class AdvisorTest {
     void aSampledTableIsScaledUpToNearItsTrueFigures() throws Exception {
         Path grouped = folder.resolve("grouped.parquet");
         Duck.run("COPY (FROM '%s') TO '%s' (ROW_GROUP_SIZE 4096, CODEC zstd)", events, grouped);
-        Advice advice = advise(grouped, statements(1), "pyarrow", new Pricing(0), 1, 70_000);
+        Advice advice = advise(grouped, statements(1), "pyarrow", new Pricing(0), 1, 50_000);
         ReaderProfile reader = advice.request().goal().reader();
-        assertThat(advice.basis().sampledRows()).isBetween(60_000L, 65_000L);
+        assertThat(advice.basis().sampledRows()).isBetween(38_000L, 42_000L);
         assertThat(advice.present().own().measured().bytes()
                         / count(Counter.BYTES_FETCHED, grouped, statements(1), reader))
                 .isBetween(0.97, 1.03)
@@ -222,6 +222,43 @@ class AdvisorTest {
                                 statements(1),
                                 reader))
                 .isBetween(0.8, 1.3);
+    }
+
+    @Test
+    void aFewNaNsDoNotCostThePageIndexAndNowIsTheNewestMoment() throws Exception {
+        Path readings = folder.resolve("readings");
+        Duck.run(
+                "COPY (SELECT '0' || i %% 2 site, DATE '2024-01-01' + (hash(i) %% 300)::INT AS day, if(i %% 4000 = 0, 'NaN'::DOUBLE, hash(i, 1) %% 99991 / 1000) x FROM range(100000) r(i)) TO '%s' (FORMAT parquet, PARTITION_BY site)",
+                readings);
+        Advice advice = advise(
+                readings,
+                List.of(
+                        "-- weight: 50\nSELECT sum(x) FROM t WHERE x BETWEEN 40 AND 41",
+                        "-- weight: 9\nSELECT max(x) FROM t WHERE site = 1 AND day > current_date - INTERVAL 7 DAY"),
+                "spark",
+                new Pricing(0),
+                1);
+        assertThat(advice.basis().file().now()).isEqualTo("2024-10-26");
+        assertThat(advice.basis().file().remarks()).isEmpty();
+        assertThat(advice.best().own().scans().get(0).bytes())
+                .isLessThan(advice.best().fileBytes() / 8.0);
+        AdviceFiles files = new AdviceFiles(advice.request().output());
+        Duck.run(Files.readString(files.duckDbRecipe()));
+        assertThat(Duck.run("SELECT sum(site) FROM '%s'", files.table(SqlDialect.DUCKDB, readings)))
+                .containsExactly("50000");
+    }
+
+    @Test
+    void aRecipeKeepsTheTypesOfACsvFile() throws Exception {
+        Path csv = folder.resolve("na.csv");
+        Duck.run(
+                "COPY (SELECT if(i %% 9 = 0, 'NA', (i %% 97)::VARCHAR) n, if(i %% 2 = 0, 'NA', 'EU') zone FROM range(9000) r(i)) TO '%s'",
+                csv);
+        Advice advice =
+                advise(csv, List.of("-- weight: 500\nSELECT zone FROM t WHERE n > 90"), "duckdb", new Pricing(0), 1);
+        AdviceFiles files = new AdviceFiles(advice.request().output());
+        Duck.run(Files.readString(files.duckDbRecipe()));
+        Duck.assertSameValues(files.table(SqlDialect.DUCKDB, csv), apply(advice, files.layout()));
     }
 
     @Test

@@ -236,15 +236,11 @@ class RewriteTest {
                         one))
                 .containsExactly("2023 east gate 200", "2023 north 200", "2024 200");
 
-        Layout split = new Layout(FileFormat.PARQUET, RowOrder.AS_IS, null, null, 400L, ColumnSettings.UNSET, Map.of());
+        Layout split = PARQUET.withFileRows(400);
         Path parts = rewrite(one, split, "parts");
         assertThat(Duck.run("SELECT num_rows FROM parquet_file_metadata('%s/*') ORDER BY file_name", parts))
                 .containsExactly("400", "400", "200");
-        SPILLING.run(
-                TableSource.of(table("i")),
-                new Layout(FileFormat.AVRO, RowOrder.AS_IS, null, null, 3000L, ColumnSettings.UNSET, Map.of()),
-                parts,
-                true);
+        SPILLING.run(TableSource.of(table("i")), Layout.of(FileFormat.AVRO).withFileRows(3000), parts, true);
         assertThat(parts.toFile().list()).containsExactly("part-00000.avro");
 
         Files.writeString(parts.resolve("notes.md"), "mine");
@@ -281,7 +277,7 @@ class RewriteTest {
                 .hasMessageContaining("its own input");
 
         Path mine = Files.createDirectories(folder.resolve("parts/part-00001.parquet"));
-        Layout split = new Layout(FileFormat.PARQUET, RowOrder.AS_IS, null, null, 400L, ColumnSettings.UNSET, Map.of());
+        Layout split = PARQUET.withFileRows(400);
         assertThatThrownBy(() -> SPILLING.run(TableSource.of(real), split, mine.getParent(), true))
                 .hasMessageContaining("which pqlab did not write");
     }

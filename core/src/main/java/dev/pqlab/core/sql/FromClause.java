@@ -2,18 +2,22 @@ package dev.pqlab.core.sql;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.Aggregate;
+import dev.pqlab.core.expression.ColumnRef;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Junction;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
@@ -30,7 +34,10 @@ final class FromClause {
     private final BiFunction<Select, FromClause, Rows> subqueries;
     private final Consumer<String> remarks;
     private final List<Member> members = new ArrayList<>();
-    private final Set<String> aliases = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Rows.Field> aliases = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    /** Columns of unknown tables, as they are written, and the known ones that joins make them equal to. */
+    private final Map<String, Rows.Field> equalled = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private record Member(String name, Rows rows) {}
 
@@ -44,8 +51,37 @@ final class FromClause {
         members.add(new Member(name, rows));
     }
 
-    void addAlias(String alias) {
-        aliases.add(alias);
+    void addAlias(Rows.Field selected) {
+        aliases.putIfAbsent(selected.name(), selected);
+    }
+
+    /** Joins all the members that have a column on it. */
+    void using(String column, Set<TableUse> reached) {
+        for (Member member : members) {
+            member.rows().find(List.of(column)).ifPresent(field -> {
+                field.need().run();
+                members.forEach(other -> equate(List.of(other.name(), column), field, reached));
+            });
+        }
+    }
+
+    private void equate(List<String> name, Rows.Field field, Set<TableUse> reached) {
+        if (find(name).isEmpty() && reached.containsAll(field.values().keySet())) {
+            equalled.putIfAbsent(String.join(".", name), field);
+        }
+    }
+
+    /** The slots of one use of the table that some expressions are, as plain columns. */
+    BitSet plainSlots(List<Expression> nodes, TableUse use) {
+        BitSet slots = new BitSet();
+        for (Expression node : nodes) {
+            if (node instanceof Column
+                    && usesOf(node).contains(use)
+                    && valueIn(use, node) instanceof ColumnRef column) {
+                slots.set(column.slot());
+            }
+        }
+        return slots;
     }
 
     /** All its members, or those of one name. */
@@ -72,13 +108,12 @@ final class FromClause {
         return members.stream()
                 .flatMap(member -> member.rows().find(parts).stream())
                 .findFirst()
+                .or(() -> Optional.ofNullable(aliases.get(String.join(".", parts))))
                 .or(() -> outer == null ? Optional.empty() : outer.find(parts));
     }
 
     private boolean mayKnow(List<String> parts) {
-        return aliases.contains(parts.get(0))
-                || members.stream().anyMatch(member -> member.rows().open())
-                || (outer != null && outer.mayKnow(parts));
+        return members.stream().anyMatch(member -> member.rows().open()) || (outer != null && outer.mayKnow(parts));
     }
 
     /** Marks every column that an expression reads, and visits its subqueries. */
@@ -92,6 +127,9 @@ final class FromClause {
             if (field.isEmpty() && wholeRows.isEmpty() && !mayKnow(name)) {
                 remarks.accept("ignored, as the table has no such column: " + String.join(".", name));
             }
+        }
+        if (mentions.hasEverything()) {
+            members(null).forEach(Rows::needAll);
         }
         for (Select select : mentions.subqueries()) {
             Rows rows = subqueries.apply(select, this);
@@ -118,6 +156,7 @@ final class FromClause {
     private ExpressionBinder binder(TableUse use) {
         return new ExpressionBinder(parts -> find(parts)
                 .filter(field -> isWhole(field, parts))
+                .or(() -> Optional.ofNullable(equalled.get(String.join(".", parts))))
                 .map(field -> field.values().get(use))
                 .orElseThrow(() -> new BadRequestException(String.join(".", parts) + " is not a column of this scan"))
                 .get());
@@ -135,7 +174,20 @@ final class FromClause {
         if (where == null) {
             return;
         }
-        for (Expression node : ConditionBinder.operands(where, AndExpression.class)) {
+        List<Expression> conjuncts = ConditionBinder.operands(where, AndExpression.class);
+        conjuncts.stream()
+                .filter(FromClause::isJoin)
+                .map(node -> Mentions.in(node).names())
+                .forEach(sides -> IntStream.of(0, 1)
+                        .forEach(side ->
+                                find(sides.get(side)).ifPresent(field -> equate(sides.get(1 - side), field, reached))));
+        for (Expression node : conjuncts) {
+            if (isJoin(node)
+                    && Mentions.in(node).names().stream()
+                            .anyMatch(name -> find(name).isEmpty())) {
+                need(node);
+                continue;
+            }
             List<String> obstacles = new ArrayList<>();
             List<TableUse> concerned = usesOf(node);
             for (TableUse use : concerned) {
@@ -143,12 +195,30 @@ final class FromClause {
                     obstacles.add("it waits for an outer join or a subquery");
                 }
             }
+            if (concerned.isEmpty()) {
+                pushQuietly(node, reached);
+            }
             if (concerned.isEmpty() || !obstacles.isEmpty()) {
                 need(node);
             }
             if (!obstacles.isEmpty() && !isJoin(node)) {
                 remarks.accept("not pushed down in full: " + SqlText.brief(node) + " (" + obstacles.get(0) + ")");
             }
+        }
+    }
+
+    /** Gives the table's scans those parts of a HAVING that are on the groups' keys, and so hold for their rows. */
+    void imply(@Nullable Expression having) {
+        Stream.ofNullable(having)
+                .flatMap(all -> ConditionBinder.operands(all, AndExpression.class).stream())
+                .filter(node -> Mentions.in(node).names().stream().noneMatch(name -> aliases.containsKey(name.get(0))))
+                .forEach(node -> pushQuietly(node, uses()));
+    }
+
+    /** For a condition that is not on the table, but may imply one that is. */
+    private void pushQuietly(Expression node, Set<TableUse> reached) {
+        if (!Mentions.in(node).names().isEmpty()) {
+            reached.forEach(use -> use.push(implied(node, use, new ArrayList<>()), SqlText.restore(node)));
         }
     }
 

@@ -16,6 +16,7 @@ import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.Select;
@@ -26,7 +27,8 @@ final class Mentions extends ExpressionVisitorAdapter<@Nullable Void> {
     private final List<List<String>> names = new ArrayList<>();
     private final List<Select> subqueries = new ArrayList<>();
     private final Set<Expression> existing = new HashSet<>();
-    private boolean window;
+    private final List<List<Expression>> partitions = new ArrayList<>();
+    private boolean everything;
 
     static Mentions in(@Nullable Expression node) {
         Mentions mentions = new Mentions();
@@ -47,8 +49,14 @@ final class Mentions extends ExpressionVisitorAdapter<@Nullable Void> {
         return existing.contains(subquery);
     }
 
-    boolean hasWindow() {
-        return window;
+    /** What each of its windows is partitioned by. */
+    List<List<Expression>> partitions() {
+        return partitions;
+    }
+
+    /** Whether a function takes all the columns, as in {@code hash(*)}. */
+    boolean hasEverything() {
+        return everything;
     }
 
     static Stream<Expression> keysOf(@Nullable List<OrderByElement> order) {
@@ -95,6 +103,10 @@ final class Mentions extends ExpressionVisitorAdapter<@Nullable Void> {
 
     @Override
     public <S> @Nullable Void visit(Function function, S context) {
+        everything |= "columns".equalsIgnoreCase(function.getName())
+                || (!"count".equalsIgnoreCase(function.getName())
+                        && function.getParameters() != null
+                        && function.getParameters().stream().anyMatch(AllColumns.class::isInstance));
         return visitAll(Stream.concat(
                 Stream.of(function.getParameters(), function.getNamedParameters()),
                 keysOf(function.getOrderByElements())));
@@ -102,7 +114,12 @@ final class Mentions extends ExpressionVisitorAdapter<@Nullable Void> {
 
     @Override
     public <S> @Nullable Void visit(AnalyticExpression call, S context) {
-        window |= call.getType() == AnalyticType.OVER;
+        if (call.getType() == AnalyticType.OVER) {
+            partitions.add(
+                    call.getPartitionExpressionList() == null
+                            ? List.of()
+                            : List.copyOf(call.getPartitionExpressionList()));
+        }
         return visitAll(Stream.concat(
                 Stream.of(
                         call.getExpression(),

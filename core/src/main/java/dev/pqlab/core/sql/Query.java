@@ -7,6 +7,7 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.SortKey;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,13 @@ public record Query(
         long limit) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
-    /** With no keys there is exactly one group, even of no rows. */
-    public record Grouping(List<Expression> keys, List<Aggregate> aggregates, Condition having) {}
+    /**
+     * With no keys there is exactly one group, even of no rows.
+     *
+     * @param derived aggregates that are not taken of the rows, but worked out from those that are
+     */
+    public record Grouping(
+            List<Expression> keys, List<Aggregate> aggregates, Condition having, Map<Aggregate, Expression> derived) {}
 
     public Schema resultSchema() {
         return new Schema(IntStream.range(0, names.size())

@@ -1,7 +1,9 @@
 package dev.pqlab.core.sql;
 
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.Expression;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -52,10 +55,21 @@ record Rows(List<Field> columns, List<Field> structFields, boolean open) {
         columns.forEach(field -> field.need().run());
     }
 
-    /** The same rows past a step, such as LIMIT, that no condition can be moved below. */
-    Rows sealed() {
+    /** The same rows past a step, such as LIMIT, below which a condition moves only if it is on some slots alone. */
+    Rows sealed(String step, Function<TableUse, BitSet> passing) {
         UnaryOperator<List<Field>> seal = fields -> fields.stream()
-                .map(field -> new Field(field.name(), field.need(), Map.of()))
+                .map(field -> {
+                    Map<TableUse, Supplier<Expression>> values = new LinkedHashMap<>();
+                    field.values()
+                            .forEach((use, value) -> values.put(use, () -> {
+                                Expression bound = value.get();
+                                if (!bound.slots().stream().allMatch(passing.apply(use)::get)) {
+                                    throw new BadRequestException("it waits for " + step);
+                                }
+                                return bound;
+                            }));
+                    return new Field(field.name(), field.need(), values);
+                })
                 .toList();
         return new Rows(seal.apply(columns), seal.apply(structFields), open);
     }
@@ -77,6 +91,11 @@ record Rows(List<Field> columns, List<Field> structFields, boolean open) {
 
     /** These rows and then the others, column by column. Where that cannot be told, all their columns are needed. */
     Rows followedBy(Rows other) {
+        if ((open && columns.isEmpty()) || (other.open && other.columns.isEmpty())) {
+            // All of an unknown table's columns are taken to be named as the known ones are.
+            Rows known = columns.isEmpty() ? other : this;
+            return new Rows(known.columns, known.structFields, true);
+        }
         if (open || other.open || columns.size() != other.columns.size()) {
             other.needAll();
             return this;

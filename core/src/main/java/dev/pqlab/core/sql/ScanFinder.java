@@ -3,16 +3,19 @@ package dev.pqlab.core.sql;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.schema.Schema;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Alias;
-import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
@@ -33,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScanFinder {
     private static final int MOST_SUBQUERIES = 10_000;
+
+    private static final Pattern FIRST_PATH = Pattern.compile("\\[?'((?:[^']++|'')*+)'");
 
     private final Schema schema;
     private final Set<String> names;
@@ -56,7 +61,7 @@ final class ScanFinder {
                 .<Object>flatMap(List::stream)
                 .map(column -> SqlText.unquote(column.toString()))
                 .toList();
-        views.put(SqlText.unquote(name), new View(select, renamed, copyOf(views)));
+        views.put(name, new View(select, renamed, copyOf(views)));
     }
 
     private static Map<String, View> copyOf(Map<String, View> views) {
@@ -68,8 +73,7 @@ final class ScanFinder {
     List<ScanSpec> scansOf(Select query, Map<String, View> views) {
         rowsOf(query, null, views).needAll();
         if (!uses.isEmpty() && query instanceof PlainSelect plain && SelectList.stopsEarly(plain)) {
-            boolean filtered =
-                    uses.stream().anyMatch(use -> !use.spec().filter().isEmpty());
+            boolean filtered = subqueries > 1 || plain.getJoins() != null || plain.getWhere() != null;
             remarks.accept(
                     filtered
                             ? "counted without its LIMIT"
@@ -86,7 +90,7 @@ final class ScanFinder {
         Map<String, View> views = copyOf(inherited);
         for (WithItem<?> item : Objects.requireNonNullElse(select.getWithItemsList(), List.<WithItem<?>>of())) {
             if (item.getParenthesedStatement() instanceof ParenthesedSelect body) {
-                define(views, item.getAliasName(), body, item.getWithItemList());
+                define(views, SqlText.unquote(item.getAliasName()), body, item.getWithItemList());
             }
         }
         Rows rows = Rows.UNKNOWN;
@@ -107,7 +111,7 @@ final class ScanFinder {
         } else if (!(select instanceof Values)) {
             remarks.accept("ignored: " + SqlText.brief(select));
         }
-        return SelectList.isCut(select) ? rows.sealed() : rows;
+        return SelectList.isCut(select) ? rows.sealed("a LIMIT", use -> new BitSet()) : rows;
     }
 
     private void addAll(
@@ -129,10 +133,7 @@ final class ScanFinder {
             join.getOnExpressions().forEach(on -> from.filter(on, reached));
             (keepsLeft ? right : Set.<TableUse>of()).forEach(TableUse::pad);
             (keepsRight ? left : Set.<TableUse>of()).forEach(TableUse::pad);
-            join.getUsingColumns()
-                    .forEach(column -> from.members(null)
-                            .forEach(rows -> rows.find(ExpressionBinder.partsOf(column))
-                                    .ifPresent(field -> field.need().run())));
+            join.getUsingColumns().forEach(column -> from.using(SqlText.unquote(column.getColumnName()), reached));
             if (join.isNatural()) {
                 remarks.accept("the columns that NATURAL JOIN compares are not known, and not counted");
             }
@@ -152,16 +153,18 @@ final class ScanFinder {
             return;
         } else if (item instanceof Table table) {
             name = SqlText.unquote(table.getName());
-            View view = table.getSchemaName() == null ? views.get(name) : null;
+            String whole = TableName.of(table).name();
+            View view = views.get(whole);
             rows = view == null
-                    ? stored(name)
+                    ? stored(whole)
                     : rowsOf(view.select(), null, view.visible()).renamed(view.columns());
         } else if (item instanceof Select select) {
             rows = rowsOf(select, from, views);
         } else if (item instanceof TableFunction call) {
             var arguments = call.getFunction().getParameters();
-            if (arguments != null && !arguments.isEmpty() && arguments.get(0) instanceof StringValue path) {
-                rows = stored(path.getValue());
+            Matcher path = FIRST_PATH.matcher(SqlText.restore(arguments));
+            if (path.lookingAt()) {
+                rows = stored(path.group(1).replace("''", "'"));
             } else {
                 from.need(arguments);
             }
@@ -180,9 +183,8 @@ final class ScanFinder {
     }
 
     private Rows stored(String nameOrPath) {
-        String name = TableScans.shortName(nameOrPath);
-        if (!names.contains(name)) {
-            otherTables.accept(name);
+        if (!names.contains(TableScans.shortName(nameOrPath)) && !names.contains(nameOrPath.toLowerCase(Locale.ROOT))) {
+            otherTables.accept(nameOrPath.toLowerCase(Locale.ROOT));
             return Rows.UNKNOWN;
         }
         TableUse use = new TableUse(schema);

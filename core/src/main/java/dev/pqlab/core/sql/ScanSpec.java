@@ -3,11 +3,13 @@ package dev.pqlab.core.sql;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Junction;
 import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What a query asks of a table. Expressions refer to columns by slot, which is a place in these lists.
@@ -21,6 +23,8 @@ public record ScanSpec(List<Column> columns, List<Integer> sources, List<Conjunc
     /** The source of {@code _row}: a row's position in the table, counted from zero. It is stored nowhere. */
     public static final int ROW_NUMBER = -1;
 
+    public static final Column ROW_COLUMN = new Column("_row", ColumnType.BIGINT, false);
+
     /** One of the conditions that WHERE joins with AND, and the SQL that it came from. */
     public record Conjunct(Condition condition, String sql) {}
 
@@ -28,6 +32,15 @@ public record ScanSpec(List<Column> columns, List<Integer> sources, List<Conjunc
     public static ScanSpec everything(Schema schema) {
         List<Integer> all = IntStream.range(0, schema.size()).boxed().toList();
         return new ScanSpec(schema.columns(), all, List.of(), Set.copyOf(all));
+    }
+
+    /** With one more slot, after the others. */
+    public ScanSpec withSlot(Column column, int source) {
+        return new ScanSpec(
+                Stream.concat(columns.stream(), Stream.of(column)).toList(),
+                Stream.concat(sources.stream(), Stream.of(source)).toList(),
+                filter,
+                outputs);
     }
 
     public int width() {

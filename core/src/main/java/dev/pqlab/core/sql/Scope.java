@@ -4,70 +4,119 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.ColumnRef;
 import dev.pqlab.core.expression.Term;
 import dev.pqlab.core.schema.Column;
-import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The columns that a statement can name. Each gets a slot when it is first used. */
+/**
+ * The columns that a statement can name. Each gets a slot when it is first used. The sources of each table are
+ * numbered on from those of the table before.
+ */
 final class Scope {
-    private static final Column ROW_NUMBER = new Column("_row", ColumnType.BIGINT, false);
 
-    private final Schema schema;
-    private final String qualifier;
+    private final List<Member> members;
     private final List<Column> columns = new ArrayList<>();
     private final Map<Integer, Integer> slotOfSource = new LinkedHashMap<>();
 
     /** The qualifier is the table's name or alias, which may precede a column's. */
-    Scope(Schema schema, String qualifier) {
-        this.schema = schema;
-        this.qualifier = qualifier;
+    record Member(Schema schema, String qualifier) {}
+
+    Scope(List<Member> members) {
+        this.members = members;
     }
 
-    Schema schema() {
-        return schema;
+    private int firstSource(int member) {
+        return members.stream()
+                .limit(member)
+                .mapToInt(before -> before.schema().sources())
+                .sum();
+    }
+
+    private IntStream named(@Nullable String qualifier) {
+        return IntStream.range(0, members.size())
+                .filter(member ->
+                        qualifier == null || members.get(member).qualifier().equalsIgnoreCase(qualifier));
     }
 
     boolean isQualifier(String name) {
-        return qualifier.equalsIgnoreCase(name);
+        return named(name).findAny().isPresent();
+    }
+
+    /** The columns of one table, or of all of them. */
+    List<ColumnRef> star(@Nullable String qualifier) {
+        return named(qualifier)
+                .flatMap(member -> IntStream.range(
+                                0, members.get(member).schema().size())
+                        .map(column -> firstSource(member) + column))
+                .mapToObj(this::use)
+                .toList();
     }
 
     /** The column that the parts of a dotted name stand for. A stored column hides {@code _row}. */
     Optional<ColumnRef> find(List<String> parts) {
         if (parts.size() > 1 && isQualifier(parts.get(0))) {
-            Optional<ColumnRef> qualified = find(String.join(".", parts.subList(1, parts.size())));
+            Optional<ColumnRef> qualified = find(parts.get(0), String.join(".", parts.subList(1, parts.size())));
             if (qualified.isPresent()) {
                 return qualified;
             }
         }
-        return find(String.join(".", parts));
+        return find(null, String.join(".", parts));
     }
 
-    private Optional<ColumnRef> find(String name) {
-        OptionalInt index = schema.find(name);
-        if (index.isPresent()) {
-            return Optional.of(use(index.getAsInt()));
+    private Optional<ColumnRef> find(@Nullable String qualifier, String name) {
+        int[] having = named(qualifier)
+                .filter(member -> members.get(member).schema().find(name).isPresent())
+                .toArray();
+        if (having.length > 1) {
+            throw new BadRequestException("column \"%s\" is ambiguous; write %2$s.%1$s or %3$s.%1$s"
+                    .formatted(
+                            name,
+                            members.get(having[0]).qualifier(),
+                            members.get(having[1]).qualifier()));
         }
-        return name.equalsIgnoreCase(ROW_NUMBER.name()) ? Optional.of(use(ScanSpec.ROW_NUMBER)) : Optional.empty();
+        if (having.length == 1) {
+            return Optional.of(use(firstSource(having[0])
+                    + members.get(having[0]).schema().find(name).orElseThrow()));
+        }
+        return name.equalsIgnoreCase(ScanSpec.ROW_COLUMN.name()) && members.size() == 1
+                ? Optional.of(use(ScanSpec.ROW_NUMBER))
+                : Optional.empty();
     }
 
     BadRequestException unknown(List<String> parts) {
         boolean qualified = parts.size() > 1 && isQualifier(parts.get(0));
-        return schema.unknown(String.join(".", parts.subList(qualified ? 1 : 0, parts.size())));
+        List<Schema> schemas = named(qualified ? parts.get(0) : null)
+                .mapToObj(member -> members.get(member).schema())
+                .toList();
+        return new Schema(
+                        schemas.stream()
+                                .flatMap(schema -> schema.columns().stream())
+                                .toList(),
+                        schemas.stream()
+                                .flatMap(schema -> schema.fields().stream())
+                                .toList())
+                .unknown(String.join(".", parts.subList(qualified ? 1 : 0, parts.size())));
     }
 
     ColumnRef use(int source) {
         int slot = slotOfSource.computeIfAbsent(source, unused -> {
-            columns.add(source == ScanSpec.ROW_NUMBER ? ROW_NUMBER : schema.column(source));
+            columns.add(source == ScanSpec.ROW_NUMBER ? ScanSpec.ROW_COLUMN : columnAt(source));
             return columns.size() - 1;
         });
         return new ColumnRef(slot, columns.get(slot).type());
+    }
+
+    private Column columnAt(int source) {
+        int member =
+                named(null).filter(index -> firstSource(index) <= source).max().orElseThrow();
+        return members.get(member).schema().column(source - firstSource(member));
     }
 
     String nameOf(ColumnRef column) {

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.statement.select.AllColumns;
@@ -58,7 +58,7 @@ final class SelectBinder {
         results.add(having);
         List<Aggregate> aggregates = List.copyOf(Aggregate.within(results));
         boolean grouped = select.getGroupBy() != null || select.getHaving() != null || !aggregates.isEmpty();
-        Query.Grouping grouping = grouped ? new Query.Grouping(keys, aggregates, having) : null;
+        Query.Grouping grouping = grouped ? new Query.Grouping(keys, aggregates, having, Map.of()) : null;
         if (select.getDistinct() != null) {
             grouping = distinct(grouped);
         }
@@ -85,8 +85,13 @@ final class SelectBinder {
                 throw new BadRequestException("unknown table in " + SqlText.restore(star));
             }
             SqlText.requireNothingMore(item, star instanceof AllTableColumns of ? of.getTable() + ".*" : "*");
-            IntStream.range(0, scope.schema().size()).forEach(index -> projections.add(scope.use(index)));
-            names.addAll(scope.schema().names());
+            for (ColumnRef column : scope.star(
+                    star instanceof AllTableColumns of
+                            ? SqlText.unquote(of.getTable().getName())
+                            : null)) {
+                projections.add(column);
+                names.add(scope.nameOf(column));
+            }
             return;
         }
         Expression expression = overRows.bind(item.getExpression());
@@ -104,11 +109,14 @@ final class SelectBinder {
     }
 
     private List<ScanSpec.Conjunct> filter() {
-        if (select.getWhere() == null) {
-            return List.of();
-        }
         Conjuncts filter = new Conjuncts();
-        for (var node : ConditionBinder.operands(select.getWhere(), AndExpression.class)) {
+        var clauses = Stream.concat(
+                Stream.ofNullable(select.getJoins())
+                        .flatMap(List::stream)
+                        .flatMap(join -> join.getOnExpressions().stream()),
+                Stream.ofNullable(select.getWhere()));
+        for (var node : clauses.flatMap(clause -> ConditionBinder.operands(clause, AndExpression.class).stream())
+                .toList()) {
             Condition condition = overRows.conditions().bind(node, false);
             requireNoAggregate("WHERE", List.of(condition));
             filter.add(condition, SqlText.restore(node));
@@ -179,7 +187,7 @@ final class SelectBinder {
             throw SqlText.unsupported("DISTINCT together with grouping", select);
         }
         return new Query.Grouping(
-                projections.subList(0, names.size()).stream().distinct().toList(), List.of(), Junction.TRUE);
+                projections.subList(0, names.size()).stream().distinct().toList(), List.of(), Junction.TRUE, Map.of());
     }
 
     private void requireGrouped(List<? extends Term> terms, List<Expression> keys) {

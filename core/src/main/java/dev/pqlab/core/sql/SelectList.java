@@ -1,6 +1,7 @@
 package dev.pqlab.core.sql;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,6 @@ import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -41,16 +41,10 @@ final class SelectList {
                 || (select instanceof PlainSelect plain && plain.getTop() != null);
     }
 
-    /** Whether a query is sure to need only the first rows that it finds in one table. */
+    /** Whether a query is sure to need only the first rows that its FROM gives. */
     static boolean stopsEarly(PlainSelect select) {
         return isCut(select)
-                && select.getFromItem() instanceof Table
-                && Stream.of(
-                                select.getWithItemsList(),
-                                select.getJoins(),
-                                select.getGroupBy(),
-                                select.getOrderByElements(),
-                                select.getDistinct())
+                && Stream.of(select.getGroupBy(), select.getOrderByElements(), select.getDistinct())
                         .allMatch(Objects::isNull)
                 && select.getSelectItems().stream()
                         .map(SelectItem::getExpression)
@@ -97,10 +91,25 @@ final class SelectList {
         if (select.getGroupBy() != null || select.getDistinct() != null || select.getQualify() != null) {
             rows.needAll();
         }
-        boolean windowed = select.getQualify() != null
-                || select.getSelectItems().stream()
-                        .anyMatch(item -> Mentions.in(item.getExpression()).hasWindow());
-        return sets || distinctOn || windowed ? rows.sealed() : rows;
+        if (sets || distinctOn) {
+            return rows.sealed("grouping by sets, or DISTINCT ON", use -> new BitSet());
+        }
+        from.imply(select.getHaving());
+        return pastWindows(rows);
+    }
+
+    /** A condition moves below windows only if it keeps or drops each partition of each of them whole. */
+    private Rows pastWindows(Rows rows) {
+        Rows sealed = rows;
+        for (Expression node : Stream.concat(
+                        select.getSelectItems().stream().<Expression>map(SelectItem::getExpression),
+                        Stream.ofNullable(select.getQualify()))
+                .toList()) {
+            for (List<Expression> partition : Mentions.in(node).partitions()) {
+                sealed = sealed.sealed("a window", use -> from.plainSlots(partition, use));
+            }
+        }
+        return sealed;
     }
 
     private void add(SelectItem<?> item) {
@@ -112,9 +121,7 @@ final class SelectList {
         String name = item.getAlias() != null
                 ? SqlText.unquote(item.getAlias().getName())
                 : node instanceof Column column ? SqlText.unquote(column.getColumnName()) : SqlText.restore(node);
-        if (item.getAlias() != null) {
-            from.addAlias(name);
-        }
+
         Map<TableUse, Supplier<dev.pqlab.core.expression.Expression>> values = new LinkedHashMap<>();
         from.usesOf(node).forEach(use -> values.put(use, () -> from.valueIn(use, node)));
         AtomicBoolean needed = new AtomicBoolean();
@@ -126,6 +133,12 @@ final class SelectList {
                     }
                 },
                 values));
+        if (item.getAlias() != null
+                && Mentions.in(node).names().stream().noneMatch(parts -> name.equalsIgnoreCase(parts.get(0)))) {
+            from.addAlias(columns.get(columns.size() - 1));
+        } else if (item.getAlias() != null) {
+            from.addAlias(new Rows.Field(name, () -> {}, Map.of()));
+        }
     }
 
     private void addStar(AllColumns star) {

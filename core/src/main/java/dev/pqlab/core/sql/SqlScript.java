@@ -1,15 +1,12 @@
 package dev.pqlab.core.sql;
 
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.error.StorageException;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.statement.Statement;
+import org.jspecify.annotations.Nullable;
 
 /** A user's file of SQL in any dialect. Each statement is parsed alone, so one that fails costs only itself. */
 public final class SqlScript {
@@ -21,6 +18,10 @@ public final class SqlScript {
     private static final Pattern WEIGHT = Pattern.compile("(?i)(?:--|/\\*)\\s*weight\\b\\s*[:=]?\\s*([^\\s*]*)");
     private static final Pattern NUMBER = Pattern.compile("\\d{1,15}(\\.\\d+)?");
 
+    private static final Pattern TODAY = Pattern.compile("(?i)\\b(current_date\\b(\\(\\))?|today\\(\\))");
+    private static final Pattern NOW =
+            Pattern.compile("(?i)\\b((current_timestamp|localtimestamp)\\b(\\(\\))?|(now|getdate)\\(\\))");
+
     private final List<Entry> entries = new ArrayList<>();
     private final List<Remark> remarks = new ArrayList<>();
 
@@ -29,7 +30,17 @@ public final class SqlScript {
 
     record Entry(int line, double weight, Statement statement) {}
 
+    /** Whether some SQL asks for the present date or time. */
+    public static boolean asksForTheTime(String sql) {
+        return TODAY.matcher(sql).find() || NOW.matcher(sql).find();
+    }
+
     public SqlScript(String sql) {
+        this(sql, null);
+    }
+
+    /** Takes the moment that {@code now()} and its kin stand for, spelled as a timestamp; null to leave them unknown. */
+    public SqlScript(String sql, @Nullable String now) {
         SqlText.requireWithinLimit(sql);
         String text = sql.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
         StringBuilder code = new StringBuilder();
@@ -38,9 +49,9 @@ public final class SqlScript {
         int at = 0;
         for (Matcher piece = PIECE.matcher(text); piece.find(); at = piece.end()) {
             boolean isCode = piece.group("comment") == null && piece.group("end") == null;
-            code.append(text, at, piece.start())
+            code.append(plainer(text.substring(at, piece.start()), now))
                     .append(isCode ? piece.group() : piece.group().replaceAll("[^\n]", " "));
-            comments.append(isCode ? "" : piece.group() + "\n");
+            comments.append(isCode ? "" : plainer(piece.group(), null) + "\n");
             if (piece.group("end") != null) {
                 String statement = code.toString();
                 int blank = statement.length() - statement.stripLeading().length();
@@ -52,13 +63,15 @@ public final class SqlScript {
         }
     }
 
-    /** The statements of a UTF-8 file. */
-    public static SqlScript read(Path file) {
-        try {
-            return new SqlScript(Files.readString(file));
-        } catch (IOException e) {
-            throw new StorageException(file, e);
-        }
+    /** Respells what lies outside quotes. A semi or anti join scans its tables as an inner or left one does. */
+    private static String plainer(String code, @Nullable String now) {
+        String plain = code.replaceAll("[\\p{Zs}]", " ")
+                .replaceAll("(?i)\\b(LEFT +)?ANTI +JOIN\\b", "LEFT JOIN")
+                .replaceAll("(?i)\\b(LEFT +)?SEMI +JOIN\\b", "JOIN");
+        return now == null
+                ? plain
+                : NOW.matcher(TODAY.matcher(plain).replaceAll("DATE '" + now.split(" ", -1)[0] + "'"))
+                        .replaceAll("TIMESTAMP '" + now + "'");
     }
 
     private static int breaksIn(String text) {

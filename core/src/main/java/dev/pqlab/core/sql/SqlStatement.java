@@ -9,21 +9,27 @@ import dev.pqlab.core.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.Statement;
 import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.FromItem;
+import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SetOperationList;
 
-/** A SELECT of one table that has been parsed, and not yet bound to the table's columns. */
+/** A SELECT that has been parsed, and not yet bound to the columns of its tables. */
 public final class SqlStatement {
+    private static final int MOST_TABLES = 32;
+
     private final PlainSelect select;
+    private final List<TableName> tables;
     private final Table from;
 
     private SqlStatement(Statement statement) {
@@ -37,34 +43,66 @@ public final class SqlStatement {
         if (plain.getWithItemsList() != null) {
             throw SqlText.unsupported("WITH", plain);
         }
-        if (plain.getJoins() != null) {
-            throw SqlText.unsupported("a JOIN of tables", plain.getJoins().get(0));
-        }
         if (plain.getFromItem() == null) {
             throw new BadRequestException("the query has no FROM: " + SqlText.restore(plain));
         }
-        if (!(plain.getFromItem() instanceof Table table)) {
-            throw SqlText.unsupported("a subquery or function in FROM", plain.getFromItem());
-        }
         select = plain;
-        from = table;
+        from = tableOf(plain.getFromItem());
+        List<Join> joins = Objects.requireNonNullElse(plain.getJoins(), List.of());
+        tables = Stream.concat(Stream.of(from), joins.stream().map(join -> tableOf(join.getFromItem())))
+                .map(TableName::of)
+                .toList();
+        if (tables.size() > MOST_TABLES) {
+            throw new BadRequestException("the query joins more than the limit of " + MOST_TABLES + " tables");
+        }
+        if (tables.stream()
+                        .map(table -> table.qualifier().toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                < tables.size()) {
+            throw new BadRequestException("two tables of the join have one name; give each an alias");
+        }
         PlainSelect understood = new PlainSelect()
                 .withSelectItems(plain.getSelectItems())
-                .withFromItem(new Table(nameParts()))
+                .withFromItem(TableName.understood(from))
+                .withJoins(
+                        joins.isEmpty()
+                                ? null
+                                : joins.stream().map(SqlStatement::innerJoin).toList())
                 .withDistinct(plain.getDistinct())
                 .withWhere(plain.getWhere())
                 .withHaving(plain.getHaving());
-        if (table.getAlias() != null) {
-            understood
-                    .getFromItem()
-                    .setAlias(new net.sf.jsqlparser.expression.Alias(
-                            table.getAlias().getName(), table.getAlias().isUseAs()));
-        }
         understood.setGroupByElement(plain.getGroupBy());
         understood.setOrderByElements(plain.getOrderByElements());
         understood.setLimit(plain.getLimit());
         understood.setOffset(plain.getOffset());
         SqlText.requireNothingMore(plain, understood);
+    }
+
+    private static Table tableOf(FromItem item) {
+        if (!(item instanceof Table table)) {
+            throw SqlText.unsupported("a subquery or function in FROM", item);
+        }
+        // The parser takes the word before such a JOIN for an alias.
+        if (table.getAlias() != null
+                && !table.getAlias().isUseAs()
+                && table.getAlias().getName().matches("(?i)anti|semi|asof|positional")) {
+            throw SqlText.unsupported("this kind of JOIN", table.getAlias().getName());
+        }
+        return table;
+    }
+
+    /** A join with only what an inner one has. */
+    private static Join innerJoin(Join join) {
+        Join inner = new Join()
+                .withSimple(join.isSimple())
+                .withInner(join.isInner())
+                .setFromItem(TableName.understood(tableOf(join.getFromItem())))
+                .setOnExpressions(join.getOnExpressions());
+        if (!SqlText.restore(inner).equalsIgnoreCase(SqlText.restore(join))) {
+            throw SqlText.unsupported("any JOIN but an inner one with ON, or a list with commas,", join);
+        }
+        return inner;
     }
 
     /** Parses statements separated by semicolons. There is at least one. */
@@ -80,9 +118,15 @@ public final class SqlStatement {
     /** The statements of a UTF-8 file. */
     public static List<SqlStatement> read(Path file) {
         try {
-            return parseAll(Files.readString(file));
+            return parseAll(textOf(file));
         } catch (BadRequestException e) {
             throw new BadRequestException(file + ": " + e.getMessage(), e);
+        }
+    }
+
+    public static String textOf(Path file) {
+        try {
+            return Files.readString(file);
         } catch (IOException e) {
             throw new StorageException(file, e);
         }
@@ -118,23 +162,19 @@ public final class SqlStatement {
         return Constants.type(name);
     }
 
-    /** The name or path after FROM, without quotes. */
-    public String table() {
-        return nameParts().stream()
-                .filter(Objects::nonNull)
-                .map(SqlText::unquote)
-                .collect(Collectors.joining("."));
+    /** The table after FROM, and then those that are joined to it. */
+    public List<TableName> tables() {
+        return tables;
     }
 
-    private List<String> nameParts() {
-        List<String> parts = new ArrayList<>(from.getNameParts());
-        Collections.reverse(parts);
-        return parts;
+    /** The name or path after FROM, without quotes. */
+    public String table() {
+        return tables.get(0).name();
     }
 
     /** Whether FROM is in single quotes, which always means a path. */
     public boolean namesPath() {
-        return from.getName().startsWith("'");
+        return tables.get(0).isPath();
     }
 
     /** The statement on one line, without comments. */
@@ -167,9 +207,20 @@ public final class SqlStatement {
     }
 
     public Query bind(Schema schema) {
-        String qualifier =
-                SqlText.unquote(from.getAlias() != null ? from.getAlias().getName() : from.getName());
-        return SqlText.guarded(() -> new SelectBinder(select, new Scope(schema, qualifier)).bind());
+        return bind(List.of(schema));
+    }
+
+    /** Takes a schema for each of the tables. The sources of each are numbered on from those of the one before. */
+    public Query bind(List<Schema> schemas) {
+        if (schemas.size() != tables.size()) {
+            throw new BadRequestException(
+                    "the query reads %d table(s), but %d are given".formatted(tables.size(), schemas.size()));
+        }
+        Scope scope = new Scope(IntStream.range(0, tables.size())
+                .mapToObj(index ->
+                        new Scope.Member(schemas.get(index), tables.get(index).qualifier()))
+                .toList());
+        return SqlText.guarded(() -> new SelectBinder(select, scope).bind());
     }
 
     @Override

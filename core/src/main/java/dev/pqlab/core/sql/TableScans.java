@@ -29,7 +29,7 @@ public record TableScans(List<Found> scans, List<SqlScript.Remark> remarks, Set<
     /** One scan of the statement at a line. Each of the table's columns has the slot of its own number. */
     public record Found(int line, double weight, ScanSpec spec) {}
 
-    /** The table is the one with any of the names, as {@link #shortName} gives them. */
+    /** The table is the one with any of the names: in lower case, and whole or as {@link #shortName} gives them. */
     public static TableScans of(SqlScript script, Set<String> names, Schema schema) {
         List<Found> scans = new ArrayList<>();
         Set<SqlScript.Remark> remarks = new LinkedHashSet<>(script.remarks());
@@ -39,14 +39,19 @@ public record TableScans(List<Found> scans, List<SqlScript.Remark> remarks, Set<
             Consumer<String> remark = text -> remarks.add(new SqlScript.Remark(entry.line(), text));
             Select select = queryIn(entry.statement());
             if (entry.statement() instanceof CreateView view) {
-                ScanFinder.define(views, view.getView().getName(), view.getSelect(), view.getColumnNames());
+                ScanFinder.define(views, TableName.of(view.getView()).name(), view.getSelect(), view.getColumnNames());
             } else if (select == null) {
                 remark.accept("left out, as it is not a query: " + SqlText.brief(entry.statement()));
             } else if (entry.weight() > 0) {
                 try {
-                    ScanFinder finder = new ScanFinder(schema, names, others::add, remark);
-                    SqlText.guarded(() -> finder.scansOf(select, views))
-                            .forEach(spec -> scans.add(new Found(entry.line(), entry.weight(), spec)));
+                    Set<String> read = new TreeSet<>();
+                    ScanFinder finder = new ScanFinder(schema, names, read::add, remark);
+                    List<ScanSpec> specs = SqlText.guarded(() -> finder.scansOf(select, views));
+                    specs.forEach(spec -> scans.add(new Found(entry.line(), entry.weight(), spec)));
+                    others.addAll(read);
+                    if (specs.isEmpty() && !read.isEmpty()) {
+                        remark.accept("left out, as it reads only " + String.join(", ", read));
+                    }
                 } catch (BadRequestException e) {
                     remark.accept("left out: " + e.getMessage());
                 }
@@ -73,10 +78,12 @@ public record TableScans(List<Found> scans, List<SqlScript.Remark> remarks, Set<
                 : statement instanceof Select select ? select : null;
     }
 
-    /** A table's name or path in lower case, without its folders, wildcards or extension. */
+    /** A table's name or path in lower case, without its schema, folders, partitions, wildcards or extension. */
     public static String shortName(String nameOrPath) {
-        String path = nameOrPath.toLowerCase(Locale.ROOT).replaceFirst("([/\\\\][^/\\\\]*\\*.*|[/\\\\]+)$", "");
+        String path = nameOrPath.toLowerCase(Locale.ROOT).replaceFirst("([/\\\\][^/\\\\]*[*=].*|[/\\\\]+)$", "");
         String name = path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
-        return FileFormat.ofName(name).isPresent() ? name.replaceFirst("\\.\\w+(\\.gz)?$", "") : name;
+        return FileFormat.ofName(name).isPresent()
+                ? name.replaceFirst("\\.\\w+(\\.gz)?$", "")
+                : name.substring(name.lastIndexOf('.') + 1);
     }
 }

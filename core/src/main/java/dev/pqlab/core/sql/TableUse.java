@@ -12,18 +12,20 @@ import java.util.stream.IntStream;
 
 /** One place where a statement reads the table, with the columns and conditions that have reached it so far. */
 final class TableUse {
+    private final Schema schema;
     private final Scope scope;
     private final Conjuncts filter = new Conjuncts();
     private final List<ColumnRef> outputs = new ArrayList<>();
     private boolean padded;
 
     TableUse(Schema schema) {
-        scope = new Scope(schema, "");
+        this.schema = schema;
+        scope = new Scope(List.of(new Scope.Member(schema, "")));
         IntStream.range(0, schema.sources()).forEach(scope::use);
     }
 
     Rows rows() {
-        Schema schema = scope.schema();
+
         List<Rows.Field> fields = IntStream.range(0, schema.sources())
                 .mapToObj(scope::use)
                 .map(column ->

@@ -3,6 +3,7 @@ package dev.pqlab.core.vector;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Batch {
     /** The usual number of rows: enough to hide the cost of a call, few enough to stay in the processor's cache. */
     public static final int ROWS = 4096;
+
+    /** The most that a reader may be set to take at a time. */
+    public static final int MOST_ROWS = 1 << 16;
 
     private final @Nullable Vector[] columns;
     private final int size;
@@ -66,7 +70,25 @@ public final class Batch {
         return new Batch(wider, size);
     }
 
-    private Batch map(UnaryOperator<Vector> change, int newSize) {
+    /** Without the columns at other places than some. */
+    public Batch only(BitSet kept) {
+        @Nullable Vector[] left = new Vector[columns.length];
+        for (int index = kept.nextSetBit(0); index >= 0; index = kept.nextSetBit(index + 1)) {
+            left[index] = columns[index];
+        }
+        return new Batch(left, size);
+    }
+
+    /** With the columns that it lacks taken from another batch of its size and width. */
+    public Batch filledFrom(Batch other) {
+        @Nullable Vector[] both = columns.clone();
+        for (int index = 0; index < both.length; index++) {
+            both[index] = both[index] == null ? other.columns[index] : both[index];
+        }
+        return new Batch(both, size);
+    }
+
+    public Batch map(UnaryOperator<Vector> change, int newSize) {
         @Nullable Vector[] changed = new Vector[columns.length];
         for (int index = 0; index < columns.length; index++) {
             Vector column = columns[index];

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct values of a column from zero, in order of first appearance. Null is a value like any other. */
 public final class ValueIds {
+    public static final int ABSENT = -1;
+
     private static final int UNSEEN = -1;
 
     private final FlatVector distinct;
@@ -107,12 +109,9 @@ public final class ValueIds {
             return nullId;
         }
         int hash = (int) HashCommon.mix(values.hash(row));
-        int mask = slots.length - 1;
-        int slot = hash & mask;
-        for (long held = slots[slot]; held != 0; slot = (slot + 1) & mask, held = slots[slot]) {
-            if ((int) (held >>> 32) == hash && isSame((int) held - 1, values, row)) {
-                return (int) held - 1;
-            }
+        int slot = slotOf(hash, values, row);
+        if (slots[slot] != 0) {
+            return (int) slots[slot] - 1;
         }
         distinct.append(values, row, 1);
         slots[slot] = ((long) hash << 32) | distinct.size();
@@ -120,6 +119,25 @@ public final class ValueIds {
             grow();
         }
         return distinct.size() - 1;
+    }
+
+    /** The id of a value, or {@link #ABSENT} if it is null or has none. It changes nothing, so threads may share it. */
+    public int find(FlatVector values, int row) {
+        return values.isNull(row)
+                ? ABSENT
+                : (int) slots[slotOf((int) HashCommon.mix(values.hash(row)), values, row)] - 1;
+    }
+
+    /** The slot that holds a value, or the free one that it would take. */
+    private int slotOf(int hash, FlatVector values, int row) {
+        int mask = slots.length - 1;
+        int slot = hash & mask;
+        for (long held = slots[slot];
+                held != 0 && !((int) (held >>> 32) == hash && isSame((int) held - 1, values, row));
+                held = slots[slot]) {
+            slot = (slot + 1) & mask;
+        }
+        return slot;
     }
 
     private boolean isSame(int id, FlatVector values, int row) {

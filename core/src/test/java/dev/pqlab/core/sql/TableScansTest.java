@@ -57,8 +57,20 @@ class TableScansTest {
             WITH t AS (SELECT * FROM t WHERE a = 1) SELECT b FROM t|b:1|
             WITH t AS (SELECT 1 AS a) SELECT a FROM t||
             SELECT s FROM (SELECT a, sum(b) s FROM t GROUP BY a) g WHERE a = 1 AND s > 3|a,b:1|aggregate
-            SELECT a FROM (SELECT a FROM t ORDER BY b LIMIT 9) f WHERE a = 1|a,b:01234|
-            SELECT r FROM (SELECT a, rank() OVER (PARTITION BY b ORDER BY c) r FROM t) w WHERE a = 1|a,b,c:01234|
+            SELECT a FROM (SELECT a FROM t ORDER BY b LIMIT 9) f WHERE a = 1|a,b:01234|waits for a LIMIT
+            SELECT r FROM (SELECT a, rank() OVER (PARTITION BY b ORDER BY c) r FROM t) w WHERE a = 1|a,b,c:01234|waits for a window
+            SELECT a FROM (SELECT *, rank() OVER (PARTITION BY b) r FROM t) w WHERE b = 1 AND r = 1|a,b:1|r = 1
+            SELECT t.a FROM t JOIN u ON t.b = u.k WHERE u.k = 3 AND u.m = 2|a,b:3|
+            SELECT t.a FROM u, t WHERE u.k < 2 AND u.k = b|a,b:01|
+            SELECT t.a FROM t JOIN u USING (b) WHERE u.b BETWEEN 1 AND 2|a,b:12|
+            SELECT t.a FROM t LEFT JOIN u ON t.b = u.k AND u.k = 3 WHERE u.k IS NULL|a,b:01234|
+            SELECT a FROM t ANTI JOIN u ON b = k AND c = 1|a,b,c:01234|outer join
+            SELECT a, sum(b) c FROM t GROUP BY a HAVING a > 2 AND c = 0 AND max(day) = 0|a,b,c,day:34|
+            SELECT a + 1 AS x FROM t WHERE x = 2|a:1|
+            SELECT b FROM (SELECT * FROM u UNION ALL SELECT * FROM t) w WHERE a = 2|b:2|
+            SELECT hash(*) FROM read_parquet(['s3://lake/t/year=2024/*.parquet'])|a,b,c,day:01234|
+            CREATE VIEW m.v AS SELECT a FROM `p.d.t`; SELECT\u00A0a FROM m.v|a:01234|
+            SELECT a FROM u, w||reads only u, w
             SELECT y FROM (SELECT a x, b y FROM t UNION ALL SELECT c, day FROM t WHERE a > 1) w WHERE x < 3|b:012 day:2|
             SELECT 1 FROM u WHERE EXISTS (SELECT * FROM t WHERE t.b = u.b AND a = 4)|b:4|
             SELECT 1 FROM u WHERE k > ALL (SELECT b FROM t WHERE a = 4) AND k IN (SELECT c FROM t)|b:4 c:01234|

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Booleans, at one bit each or in runs. */
 final class BooleanDecoder implements ValueDecoder {
-    private static final int[] IN_ORDER = IntStream.range(0, Batch.ROWS).toArray();
+    private static final int[] IN_ORDER = IntStream.range(0, Batch.MOST_ROWS).toArray();
 
     private final Slice bits;
     private final @Nullable RleDecoder runs;

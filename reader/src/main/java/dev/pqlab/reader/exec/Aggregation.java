@@ -1,5 +1,6 @@
 package dev.pqlab.reader.exec;
 
+import dev.pqlab.core.expression.Aggregate;
 import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.Expression;
 import dev.pqlab.core.sql.Query;
@@ -9,6 +10,7 @@ import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +96,11 @@ final class Aggregation {
         Batch results = keys();
         for (AggregateState state : states) {
             results = results.withColumn(state.results(rowsOfGroup, groups()));
+        }
+        Evaluator taken = Evaluator.knowing(known, results);
+        for (Map.Entry<Aggregate, Expression> derived : grouping.derived().entrySet()) {
+            known.add(derived.getKey());
+            results = results.withColumn(taken.valuesOf(derived.getValue()));
         }
         return Evaluator.knowing(known, results).where(grouping.having());
     }

@@ -6,9 +6,7 @@ import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.longs.LongArrays;
-import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -102,20 +100,9 @@ final class ExactSum implements Accumulator {
         }
         BigInteger sum = carried.getOrDefault(group, BigInteger.ZERO).add(BigInteger.valueOf(sums[group]));
         if (average) {
-            ((DoubleVector) out).append(mean(sum, values));
+            ((DoubleVector) out).append(Mean.of(sum, scale, values));
         } else {
             ((LongVector) out).append(sum);
         }
-    }
-
-    /** The double nearest to the exact mean. */
-    private double mean(BigInteger sum, long values) {
-        double divisor = (double) values * Math.pow(10, scale);
-        boolean bothExact = sum.bitLength() <= 53 && divisor < 0x1p53;
-        return bothExact
-                ? sum.doubleValue() / divisor
-                : new BigDecimal(sum, scale)
-                        .divide(BigDecimal.valueOf(values), MathContext.DECIMAL128)
-                        .doubleValue();
     }
 }

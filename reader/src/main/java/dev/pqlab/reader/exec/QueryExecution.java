@@ -9,11 +9,11 @@ import dev.pqlab.reader.log.Determinacy;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.Scan;
-import dev.pqlab.reader.scan.Table;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -27,7 +27,12 @@ public final class QueryExecution {
     private long rowsOffered;
 
     private QueryExecution(
-            Query query, Table table, ReaderProfile reader, Workers workers, Ledger ledger, Consumer<Batch> results) {
+            Query query,
+            Function<Scan, Iterator<Morsel>> rows,
+            ReaderProfile reader,
+            Workers workers,
+            Ledger ledger,
+            Consumer<Batch> results) {
         this.query = query;
         this.scan = new Scan(
                 query.scan(),
@@ -36,7 +41,7 @@ public final class QueryExecution {
                 stopsEarly(query) ? () -> query.rowsNeeded() - rowsOffered : null,
                 ledger);
         this.results = results;
-        morsels = table.scan(scan);
+        morsels = rows.apply(scan);
     }
 
     /** Whether the first rows that match are all that a query needs. */
@@ -49,8 +54,13 @@ public final class QueryExecution {
 
     /** Hands the result to a consumer on the calling thread. */
     public static Determinacy run(
-            Query query, Table table, ReaderProfile reader, Workers workers, Ledger ledger, Consumer<Batch> results) {
-        Determinacy determinacy = new QueryExecution(query, table, reader, workers, ledger, results).run();
+            Query query,
+            Function<Scan, Iterator<Morsel>> rows,
+            ReaderProfile reader,
+            Workers workers,
+            Ledger ledger,
+            Consumer<Batch> results) {
+        Determinacy determinacy = new QueryExecution(query, rows, reader, workers, ledger, results).run();
         if (query.limit() == 0) {
             return Determinacy.ORDERED;
         }

@@ -2,6 +2,7 @@ package dev.pqlab.reader.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pqlab.core.io.Hashes;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.text.ValueText;
@@ -14,7 +15,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -31,8 +31,8 @@ public final class AnswerFingerprint implements Consumer<Batch> {
 
     private final List<ColumnType> types;
     private final BitSet approximate = new BitSet();
-    private final MessageDigest rowHash = sha256();
-    private final MessageDigest orderHash = sha256();
+    private final MessageDigest rowHash = Hashes.sha256();
+    private final MessageDigest orderHash = Hashes.sha256();
     private final List<ApproximateRow> approximateRows = new ArrayList<>();
     private BigInteger sumOfRowHashes = BigInteger.ZERO;
     private long rows;
@@ -48,14 +48,6 @@ public final class AnswerFingerprint implements Consumer<Batch> {
                 .filter(column ->
                         query.isApproximate(column) && types.get(column).kind() == ColumnType.Kind.FLOAT)
                 .forEach(approximate::set);
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     @Override

@@ -18,7 +18,8 @@ public enum Counter {
     SEEKS("Seeks"),
     ROWS_KEPT("Rows kept"),
     ROWS_MATCHED("Matching rows"),
-    TABLE_BYTES("Table bytes");
+    TABLE_BYTES("Table bytes"),
+    ROWS_JOINED("Rows into join");
 
     private final String heading;
 

@@ -5,12 +5,14 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,50 @@ public final class Ledger {
 
     public void pages(PageMap pages) {
         record(totals -> totals.pages.add(pages));
+    }
+
+    public void note(String note) {
+        record(totals -> totals.notes.add(note));
+    }
+
+    /** Adds a finished read that served this one, with a prefix to its columns' names. Its rows are not this one's rows. */
+    public void include(Trace other, String prefix) {
+        UnaryOperator<@Nullable String> renamed = column -> column == null ? null : prefix + column;
+        other.setup().forEach((step, requests) -> requests.forEach(setup(step)::request));
+        other.requests()
+                .forEach(request -> request(new Request(
+                        request.file(),
+                        request.offset(),
+                        request.length(),
+                        request.parts().stream()
+                                .map(part -> part.inColumn(renamed.apply(part.column())))
+                                .toList())));
+        other.skips()
+                .forEach(skip -> skip(new Skip(
+                        skip.file(),
+                        skip.rowGroup(),
+                        renamed.apply(skip.column()),
+                        skip.firstPage(),
+                        skip.pages(),
+                        skip.reason())));
+        other.pages()
+                .forEach(map -> pages(new PageMap(map.file(), map.rowGroup(), prefix + map.column(), map.fates())));
+        other.notes().forEach(this::note);
+        for (Counter counter : EnumSet.range(Counter.VALUES_READ, Counter.PAGES_TOTAL)) {
+            Long rest = other.total().get(counter);
+            for (Map.Entry<String, Cost> column : other.columns().entrySet()) {
+                Long own = column.getValue().get(counter);
+                if (own != null) {
+                    add(prefix + column.getKey(), counter, own);
+                    rest = rest == null ? null : rest - own;
+                }
+            }
+            if (rest == null) {
+                unobservable(null, counter);
+            } else {
+                add(null, counter, rest);
+            }
+        }
     }
 
     /** Adds to a counter overall and, unless the column is null, for that column. */
@@ -100,7 +146,8 @@ public final class Ledger {
                 totals.pages,
                 columns,
                 totals.overall.cost(EnumSet.allOf(Counter.class), Set.of()),
-                totals.setup);
+                totals.setup,
+                List.copyOf(totals.notes));
     }
 
     private static final class Tally {
@@ -125,6 +172,7 @@ public final class Ledger {
         private final List<PageMap> pages = new ArrayList<>();
         private final Map<String, List<Request>> setup = new LinkedHashMap<>();
         private final Map<String, Tally> columns = new TreeMap<>();
+        private final Set<String> notes = new LinkedHashSet<>();
         private final Tally overall = new Tally();
 
         Tally of(String column) {

@@ -21,6 +21,10 @@ public record Part(
         return new Part(offset, length, purpose, column, rowGroup, NONE, 0);
     }
 
+    Part inColumn(@Nullable String name) {
+        return new Part(offset, length, purpose, name, rowGroup, firstPage, pages);
+    }
+
     public long end() {
         return offset + length;
     }

@@ -119,7 +119,14 @@ public final class ReadLogReader {
                 text(header, "reader"),
                 text(header, "query"),
                 text(header, "sql"),
-                new Trace(requests, skips, pages, columns, total, setup),
+                new Trace(
+                        requests,
+                        skips,
+                        pages,
+                        columns,
+                        total,
+                        setup,
+                        header.path("notes").valueStream().map(JsonNode::asText).toList()),
                 new AnswerDigest(
                         number(answer, "rows"),
                         text(answer, "digest"),

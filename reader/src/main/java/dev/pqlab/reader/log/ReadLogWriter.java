@@ -64,6 +64,13 @@ public final class ReadLogWriter {
         json.writeStringField("reader", log.reader());
         json.writeStringField("query", log.query());
         json.writeStringField("sql", log.sql());
+        if (!log.trace().notes().isEmpty()) {
+            json.writeFieldName("notes");
+            json.writeArray(
+                    log.trace().notes().toArray(String[]::new),
+                    0,
+                    log.trace().notes().size());
+        }
         end();
         writeTrace(log.trace());
         begin("answer");

@@ -27,6 +27,10 @@ public record Skip(String file, int rowGroup, @Nullable String column, int first
         ALL_ROWS_MATCH,
         /** The filter was applied, and chose none of these rows. */
         NO_MATCHES,
+        /** The cube answered the query. */
+        CUBE,
+        /** A copy in another layout was read instead. */
+        OTHER_COPY,
         /** LIMIT was already satisfied. */
         LIMIT,
         /** The stock reader does not say why. */

@@ -11,6 +11,7 @@ import java.util.Set;
  *
  * @param columns the counters that can be put down to each column
  * @param setup requests that prepared the read and are no part of its cost, by what they were for
+ * @param notes what was used, or was not, of the things that lie beside the table
  */
 public record Trace(
         List<Request> requests,
@@ -18,7 +19,8 @@ public record Trace(
         List<PageMap> pages,
         Map<String, Cost> columns,
         Cost total,
-        Map<String, List<Request>> setup) {
+        Map<String, List<Request>> setup,
+        List<String> notes) {
     /** The counters that are kept for each column. */
     public static final Set<Counter> COLUMN_COUNTERS = Collections.unmodifiableSet(EnumSet.of(
             Counter.VALUES_READ,

@@ -59,12 +59,31 @@ final class FileScan {
                 .map(kept, window(), group -> Iterators.<Morsel>draining(RowGroupScan.prepare(this, group))));
     }
 
+    /** The share of the needed chunks that statistics, indexes and probes leave. No data page is fetched. */
+    long plannedBytes() {
+        long bytes = 0;
+        for (Optional<Kept> next = nextKept(scan.ledger()); next.isPresent(); next = nextKept(scan.ledger())) {
+            Kept group = next.get();
+            RowGroupChunks chunks = new RowGroupChunks(this, group.index(), group.ledger());
+            long rows = new RowGroupPlanner(this, chunks, group)
+                    .plan().stream().mapToLong(Segment::rows).sum();
+            bytes += Math.round((double) neededBytes(group.index())
+                    * (double) rows
+                    / (double) group.rows().rows());
+        }
+        return bytes;
+    }
+
+    private long neededBytes(int rowGroup) {
+        return neededLeaves.stream()
+                .mapToLong(leaf -> metadata(rowGroup, leaf).stored().getTotal_compressed_size())
+                .sum();
+    }
+
     /** Fewer row groups are fetched ahead when they are large beside the heap. */
     private int window() {
         long largest = IntStream.range(0, footer.rowGroups())
-                .mapToLong(rowGroup -> neededLeaves.stream()
-                        .mapToLong(leaf -> metadata(rowGroup, leaf).stored().getTotal_compressed_size())
-                        .sum())
+                .mapToLong(this::neededBytes)
                 .max()
                 .orElse(0);
         return (int) Math.max(1, Math.min(scan.window(), Runtime.getRuntime().maxMemory() / 8 / Math.max(1, largest)));

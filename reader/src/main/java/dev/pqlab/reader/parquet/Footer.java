@@ -2,6 +2,7 @@ package dev.pqlab.reader.parquet;
 
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.Hashes;
 import dev.pqlab.reader.input.CountedInput;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.input.Slice;
@@ -10,6 +11,8 @@ import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +37,10 @@ public final class Footer {
     private final ParquetColumns columns;
     private final long[] firstRows;
     private final long offset;
+    private final Slice bytes;
 
-    private Footer(FileMetaData metadata, long offset) {
+    private Footer(FileMetaData metadata, long offset, Slice bytes) {
+        this.bytes = bytes;
         this.metadata = metadata;
         this.offset = offset;
         message = messageOf(metadata);
@@ -88,7 +93,8 @@ public final class Footer {
         try {
             return new Footer(
                     Thrift.read("footer", bytes.stream(), in -> Util.readFileMetaData(in, (int) length)),
-                    part.offset());
+                    part.offset(),
+                    bytes);
         } catch (MalformedException e) {
             throw e.at(input.location());
         }
@@ -155,6 +161,13 @@ public final class Footer {
                         field.isSetLogicalType() && field.getLogicalType().getSetField() == null)
                 .map(SchemaElement::getName)
                 .toList();
+    }
+
+    /** A hash of the footer's bytes. */
+    public String fingerprint() {
+        MessageDigest hash = Hashes.sha256();
+        hash.update(bytes.buffer());
+        return HexFormat.of().formatHex(hash.digest());
     }
 
     /** Where the footer starts in the file. */

@@ -37,11 +37,11 @@ final class PageReader {
         private int[] valueIndexes = {};
         private int[] places = {};
 
-        private void allocate() {
-            if (levels.length == 0) {
-                levels = new int[Batch.ROWS + 1];
-                valueIndexes = new int[Batch.ROWS + 1];
-                places = new int[Batch.ROWS];
+        private void allocate(int span) {
+            if (places.length < span) {
+                places = new int[Math.max(Batch.ROWS, span)];
+                levels = new int[places.length + 1];
+                valueIndexes = new int[places.length + 1];
             }
         }
     }
@@ -80,7 +80,7 @@ final class PageReader {
 
     /**
      * Some entries of a page: those at {@code picks[i] + shift} for i from {@code from} up to {@code to} or, with no
-     * picks, those at {@code i + shift}. They lie within {@link Batch#ROWS} of each other.
+     * picks, those at {@code i + shift}. They lie within one batch.
      */
     @SuppressWarnings(
             "ArrayRecordComponent") // Never compared, and copying the picks would cost more than reading them.
@@ -164,13 +164,13 @@ final class PageReader {
         if (definitions == null) {
             return wanted;
         }
-        scratch.allocate();
         int first = wanted.entry(wanted.from());
+        int span = wanted.entry(wanted.to() - 1) - first + 1;
+        scratch.allocate(span);
         while (entriesPassed < first) {
             passLevels(definitions, Math.min(Batch.ROWS, first - entriesPassed));
         }
         int firstValue = valuesPassed;
-        int span = wanted.entry(wanted.to() - 1) - first + 1;
         passLevels(definitions, span);
         int[] valuesBefore = scratch.levels;
         int[] picks = wanted.picks();

@@ -40,4 +40,9 @@ public record ParquetTable(CountedInput input, Footer footer) implements Table {
     public Map<String, String> metadata() {
         return footer.keysAndValues();
     }
+
+    /** About the bytes of data that a scan would fetch, from the metadata alone. */
+    public long plannedBytes(Scan scan) {
+        return new FileScan(input, footer, scan).plannedBytes();
+    }
 }

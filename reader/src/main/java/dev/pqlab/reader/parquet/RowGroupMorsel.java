@@ -3,7 +3,6 @@ package dev.pqlab.reader.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.sql.ScanSpec;
-import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.parquet.ColumnCursor.Access;
 import dev.pqlab.reader.scan.FilterSteps;
@@ -100,7 +99,7 @@ final class RowGroupMorsel implements Morsel {
 
     /** Hands over each batch that has a match, until the consumer returns false. */
     private void filter(boolean outputsFetched, Predicate<Filtered> matches) {
-        RowBatch.Scratch scratch = new RowBatch.Scratch();
+        RowBatch.Scratch scratch = new RowBatch.Scratch(scan.reader().batchRows());
         for (Segment segment : segments) {
             FilterSteps steps = new FilterSteps(spec, segment.undecided(), scratch);
             BitSet tested = spec.storedSlotsOf(segment.undecided());
@@ -131,7 +130,7 @@ final class RowGroupMorsel implements Morsel {
 
     /** The rows of the next batch: the usual number, or up to the end of a long run in a column that is read for all of them. */
     private int span(long row, long end, int[] denseSlots) {
-        int span = (int) Math.min(Batch.ROWS, end - row);
+        int span = (int) Math.min(scan.reader().batchRows(), end - row);
         for (int slot : denseSlots) {
             int run = cursor(slot).runAt(row);
             span = run >= SHORTEST_RUN ? Math.min(span, run) : span;

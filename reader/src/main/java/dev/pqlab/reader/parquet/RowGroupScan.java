@@ -95,7 +95,7 @@ final class RowGroupScan {
     /** Cuts where the largest pages end, if that is near, so that few pages are decompressed by two morsels. */
     private List<List<Segment>> divide(List<Segment> segments) {
         long target = Math.max(
-                Batch.ROWS,
+                Math.max(Batch.ROWS, scan.reader().batchRows()),
                 Math.min(
                         MOST_ROWS_PER_MORSEL,
                         VALUES_PER_MORSEL / Math.max(1, chunks.all().size())));

@@ -128,8 +128,11 @@ public abstract class RowTable implements Table {
 
     private Morsel morsel(Records records, Scan scan, Ledger ledger) {
         return sink -> {
-            RowCollector collector =
-                    new RowCollector(scan.spec(), schema().sources(), matches -> sink.accept(matches.batch()));
+            RowCollector collector = new RowCollector(
+                    scan.spec(),
+                    schema().sources(),
+                    scan.reader().batchRows(),
+                    matches -> sink.accept(matches.batch()));
             records.parse(collector);
             collector.flush();
             ledger.add(null, Counter.ROWS_KEPT, collector.rows());

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** A stretch of at most {@link Batch#ROWS} rows on its way through a filter: who is left, and their columns so far. */
+/** A stretch of rows on its way through a filter: who is left, and their columns so far. */
 public final class RowBatch {
     private final long firstRow;
     private final int span;
@@ -31,8 +31,13 @@ public final class RowBatch {
 
     /** Buffers that filtering reuses. One thread's own. */
     public static final class Scratch {
-        private final byte[] marks = new byte[Batch.ROWS];
-        private final int[] rows = new int[Batch.ROWS];
+        private final byte[] marks;
+        private final int[] rows;
+
+        public Scratch(int batchRows) {
+            marks = new byte[batchRows];
+            rows = new int[batchRows];
+        }
     }
 
     public long firstRow() {

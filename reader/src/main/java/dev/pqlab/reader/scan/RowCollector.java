@@ -3,7 +3,6 @@ package dev.pqlab.reader.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.sql.ScanSpec;
-import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import java.util.Arrays;
 import java.util.Objects;
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns records into batches and filters them, for sources that are read row by row. One thread's own. */
 public final class RowCollector {
     private final ScanSpec spec;
+    private final int batchRows;
     private final FilterSteps filter;
     private final Consumer<RowBatch> matches;
     private final @Nullable FlatVector[] bySource;
@@ -21,10 +21,11 @@ public final class RowCollector {
     private long rows;
 
     /** The consumer sees batches that hold a match, with their output slots filled. */
-    public RowCollector(ScanSpec spec, int tableWidth, Consumer<RowBatch> matches) {
+    public RowCollector(ScanSpec spec, int tableWidth, int batchRows, Consumer<RowBatch> matches) {
+        this.batchRows = batchRows;
         this.spec = spec;
         this.matches = matches;
-        filter = new FilterSteps(spec, spec.conditions(), new RowBatch.Scratch());
+        filter = new FilterSteps(spec, spec.conditions(), new RowBatch.Scratch(batchRows));
         bySource = new FlatVector[tableWidth];
         spec.neededSlots().stream()
                 .forEach(slot -> bySource[spec.sources().get(slot)] =
@@ -46,7 +47,7 @@ public final class RowCollector {
 
     public void endRow() {
         rows++;
-        if (++size == Batch.ROWS) {
+        if (++size == batchRows) {
             flush();
         }
     }

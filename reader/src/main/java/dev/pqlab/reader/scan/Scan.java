@@ -37,6 +37,11 @@ public record Scan(
         this(spec, reader, workers, rowsWanted, ledger, Admission.ALL);
     }
 
+    /** The same scan, asking for something else. */
+    public Scan of(ScanSpec other) {
+        return new Scan(other, reader, workers, rowsWanted, ledger, admission);
+    }
+
     public boolean uses(Technique technique) {
         return reader.uses(technique);
     }

@@ -136,7 +136,7 @@ public final class StockTable implements Table {
             leaves = Arrays.stream(sources).mapToObj(this::leafOf).toList();
             map = new FileMap(input, footer, leaves, setup, ledger);
             reader = library(() -> open(ledger));
-            collector = new RowCollector(spec, schema().sources(), batch -> {
+            collector = new RowCollector(spec, schema().sources(), Batch.ROWS, batch -> {
                 map.matched(batch);
                 batch.detach(false);
                 matches.add(batch);

@@ -3,6 +3,8 @@ package dev.pqlab.writer.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.io.CompanionFiles;
+import dev.pqlab.core.io.Hashes;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
@@ -19,10 +21,14 @@ import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +40,7 @@ import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
 
 /** A Parquet file with statistics, a page index and page checksums. Its columns are encoded in parallel. */
 public final class ParquetOutput implements FormatOutput {
@@ -47,6 +54,7 @@ public final class ParquetOutput implements FormatOutput {
     private final Workers workers;
     private final List<List<ChunkEncoder.Plan>> plans = new ArrayList<>();
     private final List<SortingColumn> sortingColumns;
+    private final @Nullable MessageDigest content;
     private final ParquetStream stream;
     private final ParquetFileWriter file;
     private final BatchPile waiting;
@@ -82,7 +90,8 @@ public final class ParquetOutput implements FormatOutput {
         sortingColumns = sortingColumns(sortedBy);
         waiting = new BatchPile(schema.types());
         columnBytes = new long[schema.size()];
-        stream = new ParquetStream(out);
+        content = layout.companions().isEmpty() ? null : Hashes.sha256();
+        stream = new ParquetStream(content == null ? out : new DigestOutputStream(out, content));
         file = new ParquetFileWriter(
                 stream,
                 new MessageType("schema", types),
@@ -253,7 +262,11 @@ public final class ParquetOutput implements FormatOutput {
     @Override
     public void finish() throws IOException {
         endRowGroup();
-        stream.end(file, metadata, sortingColumns);
+        Map<String, String> all = new LinkedHashMap<>(metadata);
+        if (content != null) {
+            all.put(CompanionFiles.CONTENT_KEY, HexFormat.of().formatHex(content.digest()));
+        }
+        stream.end(file, all, sortingColumns);
     }
 
     /** What a column takes in the row groups that have ended. */

@@ -13,8 +13,10 @@ public final class Datasets {
     public static Map<String, BatchSource> tables(String dataset, double scale) {
         return switch (dataset) {
             case "meters" -> Map.of(dataset, new MeterReadings(scale));
+            case "sales" -> Sales.tables(scale);
+            case "wide" -> Map.of(dataset, Wide.table(scale));
             case "tpch" -> Tpch.tables(scale);
-            default -> throw Names.unknown("dataset", dataset, List.of("meters", "tpch"));
+            default -> throw Names.unknown("dataset", dataset, List.of("meters", "sales", "tpch", "wide"));
         };
     }
 

@@ -1,13 +1,17 @@
 package dev.pqlab.writer.order;
 
+import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.sort.RowSorter;
+import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchPile;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -37,6 +41,38 @@ public final class SortedRows {
         this.scratch = scratch;
         this.workers = workers;
         this.progress = progress;
+    }
+
+    /** Merges the source's rows in a stream if they are stored in runs that are sorted by these keys. Else returns false. */
+    public boolean merge(String orderBy, Consumer<Batch> consumer) {
+        UnaryOperator<Batch> extender = order.extender().apply(source);
+        Deque<Batch> last = new ArrayDeque<>();
+        Consumer<Batch> checked = batch -> {
+            // Each round is sorted here, so only the joints between them could show a run that was not.
+            if (!last.isEmpty()
+                    && SortKey.compare(
+                                    order.keys(),
+                                    last.pop(),
+                                    0,
+                                    batch.slice(0, 1).flat(),
+                                    0)
+                            > 0) {
+                throw new FailedCheckException(
+                        "an input file says that it is sorted by " + orderBy + ", but is not; rewrite that file");
+            }
+            last.push(batch.slice(batch.size() - 1, 1).flat());
+            consumer.accept(batch);
+            progress.advance(batch.size());
+        };
+        return source.withSortedRuns(
+                orderBy,
+                runBytes,
+                runs -> new RunMerger(
+                                runs.stream()
+                                        .map(run -> workers.map(run, 1, extender))
+                                        .toList(),
+                                order)
+                        .merge(pile -> drain(pile, Batch.ROWS, sorted -> sorted, checked)));
     }
 
     public void forEach(Consumer<Batch> consumer) {

@@ -28,12 +28,14 @@ public final class Axis {
     private final int slot;
     private final Column column;
     private final ValueSpread spread;
+    private final boolean hasNaN;
     private final Bins bins;
     private final List<Value> starts;
     private final List<Value> landmarks;
 
     /** The spread has at least one value. */
-    Axis(int slot, Column column, ValueSpread spread, Workload workload) {
+    Axis(int slot, Column column, ValueSpread spread, boolean hasNaN, Workload workload) {
+        this.hasNaN = hasNaN;
         this.slot = slot;
         this.column = column;
         this.spread = spread;
@@ -103,6 +105,16 @@ public final class Axis {
 
     public ValueSpread spread() {
         return spread;
+    }
+
+    /** A chunk that holds a NaN gets no page index, so NaNs are best kept to a row group of their own. */
+    public boolean hasNaN() {
+        return hasNaN;
+    }
+
+    /** Whether a value is seldom in more than a few rows. */
+    public boolean isNearlyUnique() {
+        return 2 * spread.distinct().size() > spread.size();
     }
 
     /** The values at which the workload's conditions, or the calendar, change. Each starts a code. */

@@ -4,8 +4,12 @@ import dev.pqlab.analysis.advise.workload.ValueSpread;
 import dev.pqlab.analysis.advise.workload.Workload;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.DictionaryVector;
+import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.core.vector.Vector;
 import dev.pqlab.core.work.Workers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +40,12 @@ public final class CodedSample {
                     && Axis.suits(table.schema().column(slot))) {
                 ValueSpread spread = new ValueSpread(small.column(slot));
                 if (spread.size() > 0) {
-                    axes.add(new Axis(slot, table.schema().column(slot), spread, workload));
+                    axes.add(new Axis(
+                            slot,
+                            table.schema().column(slot),
+                            spread,
+                            hasNaN(table.rows().column(slot)),
+                            workload));
                 }
             }
         }
@@ -58,6 +67,14 @@ public final class CodedSample {
             at += slice.length;
         }
         return new CodedSample(table, List.copyOf(axes), codes);
+    }
+
+    private static boolean hasNaN(Vector column) {
+        Vector values = column instanceof DictionaryVector encoded
+                ? encoded.dictionary().entries()
+                : column;
+        return values instanceof DoubleVector doubles
+                && Arrays.stream(doubles.values(), 0, doubles.size()).anyMatch(Double::isNaN);
     }
 
     public TableSample table() {

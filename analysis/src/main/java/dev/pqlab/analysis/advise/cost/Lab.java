@@ -16,9 +16,7 @@ import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.RowOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -53,15 +51,9 @@ public record Lab(
 
     /** The same lab for files that have no page index. */
     public Lab withoutPageIndex() {
-        Set<Technique> left = new HashSet<>(reader.techniques());
-        left.removeAll(Set.of(Technique.PAGE_INDEX, Technique.OFFSET_INDEX));
+
         return new Lab(
-                tables,
-                new ReaderProfile(reader.name(), left, reader.mergeGap(), reader.footerGuess(), false),
-                pricing,
-                base,
-                columns,
-                scratch);
+                tables, reader.without(Technique.PAGE_INDEX, Technique.OFFSET_INDEX), pricing, base, columns, scratch);
     }
 
     public Arrangement arrange(CodedSample sample, RowOrder order) {

@@ -70,7 +70,7 @@ public final class Pilot {
         double allHits = Math.max(1, Arrays.stream(hits).sum());
         // The codes are coarser than the values, so any row group may yet be read.
         Arrays.setAll(reads, group -> reads[group] + total * (hits[group] / allHits + 0.01 / reads.length));
-        long rows = (long) effort * Math.min(MOST_ROWS, arranged.size() / SHARE_OF_ROWS);
+        long rows = effort > 1 ? (long) effort * MOST_ROWS : Math.min(MOST_ROWS, arranged.size() / SHARE_OF_ROWS);
         int fewest = Math.max(FEWEST_ROW_GROUPS, Math.min(effort * ENOUGH_ROW_GROUPS, effort * groups.size() / 6));
         int count = (int) Math.max(fewest, rows * groups.size() / arranged.size());
         inflations = WeightedPick.inflations(reads, count);
@@ -86,8 +86,7 @@ public final class Pilot {
             List<ValueSet> points = workload.setsOn(axis.slot())
                     .filter(set -> SetKind.of(set) == SetKind.POINTS)
                     .toList();
-            if (!points.isEmpty()
-                    && 2 * axis.spread().distinct().size() > axis.spread().size()) {
+            if (!points.isEmpty() && axis.isNearlyUnique()) {
                 byte[] found = new Evaluator(arranged.sample().table().rows())
                         .marksOf(new InSet(
                                 new ColumnRef(axis.slot(), axis.column().type()), ValueSet.union(points)));

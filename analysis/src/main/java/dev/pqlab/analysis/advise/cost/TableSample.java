@@ -2,16 +2,18 @@ package dev.pqlab.analysis.advise.cost;
 
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.RowSample;
 import dev.pqlab.core.work.Workers;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -84,17 +86,8 @@ public record TableSample(Schema schema, Map<String, String> metadata, Batch row
     }
 
     public BatchSource source(Workers workers) {
-        return new BatchSource() {
-            @Override
-            public Schema schema() {
-                return schema;
-            }
-
-            @Override
-            public void forEach(Consumer<Batch> consumer) {
-                mapSlices(workers, slice -> slice).forEachRemaining(consumer);
-            }
-        };
+        return BatchSource.of(
+                schema, metadata, consumer -> mapSlices(workers, slice -> slice).forEachRemaining(consumer));
     }
 
     /** The column that holds a slot: itself, or the struct around a field. */
@@ -114,6 +107,22 @@ public record TableSample(Schema schema, Map<String, String> metadata, Batch row
         BitSet columns = new BitSet();
         spec.neededSlots().stream().forEach(slot -> columns.set(columnOf(slot)));
         return columns;
+    }
+
+    /** The greatest value of the first of some columns that holds dates or timestamps, as a timestamp without a zone. */
+    public Optional<String> newestMoment(List<Integer> columns) {
+        return columns.stream()
+                .filter(column -> schema.column(column).type().isDated())
+                .flatMap(column -> {
+                    FlatVector values = rows.column(column).flat();
+                    return IntStream.range(0, size())
+                            .filter(row -> !values.isNull(row))
+                            .reduce((one, other) -> values.compare(one, values, other) < 0 ? other : one)
+                            .stream()
+                            .mapToObj(row -> ValueText.of(schema.column(column).type(), values, row)
+                                    .replace("+00", ""));
+                })
+                .findFirst();
     }
 
     /** The number of column chunks in each row group. */

@@ -37,6 +37,11 @@ public record OrderTerm(int slot, boolean plain, Map<SqlDialect, String> spellin
         return of(slot, true, dialect -> dialect.name(column.name()));
     }
 
+    /** Sets the rows that hold NaN apart. */
+    static OrderTerm isNaN(Axis axis) {
+        return of(axis.slot(), false, dialect -> dialect.name(axis.column().name()) + " >= 'NaN'");
+    }
+
     /** Keys that only say roughly where on an axis a row lies, and so leave later keys something to order. */
     static List<OrderTerm> coarse(Axis axis, Workload workload) {
         ColumnType type = axis.column().type();

@@ -3,13 +3,17 @@ package dev.pqlab.analysis.advise.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.advise.cost.Arrangement;
+import dev.pqlab.analysis.advise.cost.Axis;
 import dev.pqlab.analysis.advise.cost.Lab;
 import dev.pqlab.analysis.advise.cost.SizeRanking;
+import dev.pqlab.analysis.advise.workload.SetKind;
 import dev.pqlab.analysis.advise.workload.Workload;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.RowOrder;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +73,10 @@ public final class Search {
         Map<RowOrder, SqlOrder> sorts = new LinkedHashMap<>();
         List<RowOrder> byColumns = named(screening.columnKeys().limit(2), sorts);
         List<RowOrder> byExpressions = named(screening.expressionKeys().limit(2), sorts);
+        List<OrderTerm> nans = samples.whole().axes().stream()
+                .filter(axis -> axis.hasNaN() && lab.skipsPages())
+                .map(OrderTerm::isNaN)
+                .toList();
         sorts.put(RowOrder.AS_IS, SqlOrder.AS_IS);
         progress.advance(1);
         Function<List<List<RowOrder>>, Candidate> bestOf = kinds -> {
@@ -86,12 +94,42 @@ public final class Search {
         };
         Candidate conventional = bestOf.apply(List.of(byColumns, curves));
         progress.advance(1);
-        Candidate sorted = bestOf.apply(List.of(byColumns, byExpressions));
+        List<Candidate> sorted = new ArrayList<>(List.of(bestOf.apply(List.of(byColumns, byExpressions))));
         piloted.clear();
+        List<OrderTerm> keys = requireNonNull(sorted.get(0).sqlOrder()).keys();
+        Stream.concat(
+                        nans.isEmpty()
+                                ? Stream.empty()
+                                : Stream.of(Stream.concat(nans.stream(), keys.stream())
+                                        .toList()),
+                        keysBesideBloomFilters())
+                .filter(other -> !other.equals(keys))
+                .map(other -> new SqlOrder(null, other))
+                .forEach(order -> sorted.add(resized(sized(order.rowOrder(), order))));
         progress.advance(1);
-        Candidate simple = ColumnTuning.tuned(lab, choosing, sorted.layout(), sorted.arranged(), sorted.sqlOrder());
+        Candidate simple = Candidate.cheapest(sorted.stream()
+                .map(each -> ColumnTuning.tuned(lab, choosing, each.layout(), each.arranged(), each.sqlOrder())));
         progress.advance(1);
         return new Finalists(conventional, simple, tree(conventional), screening.ordersTried());
+    }
+
+    /** The best keys for the scans that are left if bloom filters serve the lookups of nearly unique values. */
+    private Stream<List<OrderTerm>> keysBesideBloomFilters() {
+        Workload rest = new Workload(fitting.scans().stream()
+                .filter(scan -> samples.whole().axes().stream()
+                        .filter(Axis::isNearlyUnique)
+                        .noneMatch(axis -> new Workload(List.of(scan))
+                                .setsOn(axis.slot())
+                                .anyMatch(set -> SetKind.of(set) == SetKind.POINTS)))
+                .toList());
+        if (!lab.reader().uses(Technique.BLOOM_FILTER) || rest.size() == 0 || rest.size() == fitting.size()) {
+            return Stream.empty();
+        }
+        Screening screening = new Screening(lab, samples.small(), rest.thinned(SCREENING_SCANS));
+        return Stream.concat(
+                screening.columnKeys().limit(1), screening.expressionKeys().limit(1))
+                .min(Comparator.comparingDouble(keys -> screening.costOf(new SqlOrder(null, keys).rowOrder())))
+                .stream();
     }
 
     private static List<RowOrder> named(Stream<List<OrderTerm>> lists, Map<RowOrder, SqlOrder> sorts) {
@@ -125,6 +163,11 @@ public final class Search {
         int fewest = Math.max(SizeRanking.FEWEST_ROW_GROUP_ROWS, Objects.requireNonNullElse(layout.pageRows(), 0));
         if (rows < fewest || rows > SizeRanking.MOST_ROW_GROUP_ROWS) {
             return start;
+        }
+        if (factor < 1 && rows >= samples.whole().table().tableRows()) {
+            return resized(
+                    new Candidate(layout.withRowGroupRows(rows), start.arranged(), start.sqlOrder(), start.cost()),
+                    factor);
         }
         Candidate next =
                 Candidate.piloted(lab, choosing, layout.withRowGroupRows(rows), start.arranged(), start.sqlOrder());

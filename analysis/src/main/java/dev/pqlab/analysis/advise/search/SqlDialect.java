@@ -31,6 +31,23 @@ public enum SqlDialect {
                 + "'";
     }
 
+    /** The name of a type that text can be read as. */
+    public String type(ColumnType type) {
+        return switch (type.kind()) {
+            case INTEGER ->
+                type.width() > Long.SIZE || type.unsigned()
+                        ? "DECIMAL(38,0)"
+                        : type.width() > Integer.SIZE ? "BIGINT" : "INTEGER";
+            case TIMESTAMP ->
+                this == SPARK
+                        ? type.utc() ? "TIMESTAMP" : "TIMESTAMP_NTZ"
+                        : type.utc() ? "TIMESTAMPTZ" : type.scale() > 6 ? "TIMESTAMP_NS" : "TIMESTAMP";
+            case TIME -> "TIME";
+            case TEXT -> "STRING";
+            default -> type.toString();
+        };
+    }
+
     /** Each dialect reads a quoted constant as the type of the column that it meets. */
     String constant(ColumnType type, Value value) {
         String text = ValueText.of(type, value);

@@ -16,6 +16,7 @@ import dev.pqlab.analysis.advise.workload.Workload;
 import dev.pqlab.core.sort.RowSorter;
 import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.Value;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.ValueEncoding;
@@ -74,8 +75,23 @@ final class TreeSearch {
         lab.workers()
                 .map(TEMPERS.iterator(), lab.workers().threads(), temper -> fit(samples.medium(), boxes, temper))
                 .forEachRemaining(fits::add);
-        return Collections.min(fits, Comparator.comparingDouble(TreeShaper.Shaped::cost))
+        TreeNode tree = Collections.min(fits, Comparator.comparingDouble(TreeShaper.Shaped::cost))
                 .tree();
+        for (Axis axis : samples.whole().axes()) {
+            if (axis.hasNaN() && lab.skipsPages() && tree.split() != null) {
+                TreeNode.Cut cut = new TreeNode.Cut(
+                        OrderTerm.column(axis.slot(), axis.column()),
+                        axis.column().type(),
+                        new Value.Real(Double.NaN),
+                        false);
+                tree = new TreeNode(
+                        tree.rows() + 1,
+                        tree.alive(),
+                        new TreeNode.Split(cut, false, new TreeNode(0, tree.alive(), null, true), tree),
+                        false);
+            }
+        }
+        return tree;
     }
 
     /** The row groups may hold more than the largest of them does now, so that the table has room to grow. */

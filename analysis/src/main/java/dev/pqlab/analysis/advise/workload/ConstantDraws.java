@@ -37,7 +37,7 @@ final class ConstantDraws {
                         .filter(count -> count == 1)
                         .count();
         boolean drawable = kind != SetKind.OTHER && spread.size() > 0;
-        chanceOfNew = drawable ? (double) once / (sets.size() + 0.5) : 0;
+        chanceOfNew = drawable ? (double) once / sets.size() : 0;
         points = drawable && kind == SetKind.POINTS
                 ? new PointDraws(
                         spread,

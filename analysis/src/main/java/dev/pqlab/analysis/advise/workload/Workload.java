@@ -40,6 +40,12 @@ public record Workload(List<WeightedScan> scans) {
         return new Workload(parts.stream().flatMap(part -> part.scans.stream()).toList());
     }
 
+    public Workload times(double factor) {
+        return new Workload(scans.stream()
+                .map(scan -> scan.weighing(scan.weight() * factor))
+                .toList());
+    }
+
     public int size() {
         return scans.size();
     }

@@ -10,23 +10,36 @@ import dev.pqlab.core.sql.TableScans;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user's SQL asks of one table.
  *
  * @param table the names by which the SQL calls it
+ * @param now the moment that its {@code now()} was taken for; null if it has none
  */
-public record WorkloadFile(Workload workload, Set<String> table, List<SqlScript.Remark> remarks) {
-    /** With no names given, the table is the one named like its file, or else the one whose columns the SQL uses. */
-    public static WorkloadFile read(Path file, List<String> names, String fileName, Schema schema) {
-        SqlScript script = SqlScript.read(file);
-        Set<String> all = TableScans.of(script, Set.of(), schema).otherTables();
-        Set<String> table =
-                new TreeSet<>(names.stream().map(name -> resolve(name, all)).toList());
+public record WorkloadFile(
+        Workload workload,
+        Set<String> table,
+        List<SqlScript.Remark> remarks,
+        @Nullable String now) {
+    /**
+     * With no names given, the table is the one named like its file, or else the one whose columns the SQL uses.
+     *
+     * @param now what the SQL's present moment stands for; null to leave it unknown
+     */
+    public static WorkloadFile of(
+            String sql, Path file, List<String> names, String fileName, Schema schema, @Nullable String now) {
+        SqlScript script = new SqlScript(sql, now);
+        Set<String> written = TableScans.of(script, Set.of(), schema).otherTables();
+        Set<String> all = written.stream().map(TableScans::shortName).collect(Collectors.toCollection(TreeSet::new));
+        Set<String> table = new TreeSet<>(
+                names.stream().map(name -> resolve(name, written, all)).toList());
         if (table.isEmpty()) {
             String own = TableScans.shortName(fileName);
             table.add(all.contains(own) || all.isEmpty() ? own : likeliest(script, all, schema, file));
@@ -52,16 +65,18 @@ public record WorkloadFile(Workload workload, Set<String> table, List<SqlScript.
                 Workload.merging(found.scans().stream()
                         .map(scan -> new WeightedScan(scan.spec(), scan.weight(), List.of(scan.line())))),
                 table,
-                found.remarks());
+                found.remarks(),
+                now);
     }
 
-    private static String resolve(String given, Set<String> all) {
-        String name = TableScans.shortName(given);
-        String last = name.substring(name.lastIndexOf('.') + 1);
-        if (!all.contains(name) && !all.contains(last)) {
+    /** A name with its schema, as the SQL writes it, means only that table. */
+    private static String resolve(String given, Set<String> written, Set<String> all) {
+        if (!all.contains(TableScans.shortName(given))) {
             throw Names.unknown("table", given, all);
         }
-        return all.contains(name) ? name : last;
+        return written.contains(given.toLowerCase(Locale.ROOT))
+                ? given.toLowerCase(Locale.ROOT)
+                : TableScans.shortName(given);
     }
 
     private static String likeliest(SqlScript script, Set<String> all, Schema schema, Path file) {

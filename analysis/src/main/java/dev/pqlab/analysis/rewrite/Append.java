@@ -1,0 +1,141 @@
+package dev.pqlab.analysis.rewrite;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Staging;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableRows;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.folder.FolderTable;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Adds rows to a folder as one more Parquet file. The file is written and checked beside the folder, and then linked in
+ * under the next free number. So it is there whole or not at all, and two at once both land.
+ */
+public record Append(Rewrite rewrite) {
+    private static final Pattern PART = Pattern.compile("part-(\\d{5,9})\\.parquet");
+
+    /** A CSV file is read with the types that the folder has. Returns the new file. */
+    public Path run(TableSource input, Layout layout, Path folder) {
+        Rewrite.requireApart(input.path(), folder);
+        Set<String> names;
+        try (Table header = rewrite.tables().open(input, column -> false, ReaderProfile.FULL, new Ledger())) {
+            names = Set.copyOf(header.schema().names());
+        }
+        CsvOptions csv = schemaOf(folder)
+                .filter(held -> names.containsAll(held.names()))
+                .map(input.csv()::withTypes)
+                .orElse(input.csv());
+        TableRows rows = rewrite.tables().rows(new TableSource(input.path(), csv, input.notes()), rewrite.progress());
+        rows.losses().forEach(input.notes());
+        return run(rows, layout, folder);
+    }
+
+    public Path run(BatchSource rows, Layout layout, Path folder) {
+        if (layout.format() != FileFormat.PARQUET
+                || layout.fileRows() != null
+                || !layout.companions().isEmpty()) {
+            throw new BadRequestException("a batch is appended as one Parquet file, with no index, cube or copies");
+        }
+        requireAlike(rows.schema(), folder);
+        try (Staging staging = new Staging(Files.exists(folder) ? folder.toRealPath() : folder)) {
+            rewrite.run(rows, layout.asFolder(), staging.content());
+            Path batch = staging.content().resolve(TableWriter.partName(0, FileFormat.PARQUET));
+            try (FileChannel written = FileChannel.open(batch, StandardOpenOption.WRITE)) {
+                written.force(true);
+            }
+            return link(batch, rows.schema(), folder);
+        } catch (IOException e) {
+            throw new StorageException(folder, e);
+        }
+    }
+
+    /** Taking the next number also proves that no batch has landed since the columns were compared. */
+    private Path link(Path batch, Schema schema, Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        while (true) {
+            int next = namesIn(folder)
+                    .map(PART::matcher)
+                    .filter(Matcher::matches)
+                    .mapToInt(name -> Integer.parseInt(name.group(1)) + 1)
+                    .max()
+                    .orElse(0);
+            requireAlike(schema, folder);
+            Path part = folder.resolve(TableWriter.partName(next, FileFormat.PARQUET));
+            try {
+                return Files.createLink(part, batch);
+            } catch (FileAlreadyExistsException taken) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    private static Stream<String> namesIn(Path folder) {
+        return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
+    }
+
+    /** That of the folder's first file; empty if it has none. */
+    private Optional<Schema> schemaOf(Path folder) {
+        if (Files.exists(folder) && !Files.isDirectory(folder)) {
+            throw new StorageException(folder, "is a file, and batches are appended to a folder");
+        }
+        if (namesIn(folder).allMatch(name -> name.startsWith(".") || name.startsWith("_"))) {
+            return Optional.empty();
+        }
+        Path first = FolderTable.files(folder).get(0);
+        if (!folder.equals(first.getParent())
+                || !FileFormat.ofName(first.toString()).equals(Optional.of(FileFormat.PARQUET))) {
+            throw new StorageException(
+                    folder,
+                    "holds " + folder.relativize(first)
+                            + "; batches are appended only to a folder of Parquet files with no folders in it");
+        }
+        return Optional.of(rewrite.tables().rows(TableSource.of(first)).schema());
+    }
+
+    private void requireAlike(Schema batch, Path folder) {
+        Function<Schema, Set<String>> described = schema -> schema.columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(Collectors.toCollection(TreeSet::new));
+        schemaOf(folder)
+                .map(described)
+                .filter(held -> !held.equals(described.apply(batch)))
+                .ifPresent(held -> {
+                    Set<String> added = described.apply(batch);
+                    Set<String> lacking = new TreeSet<>(held);
+                    lacking.removeAll(added);
+                    added.removeAll(held);
+                    throw new UnsupportedDataException(
+                            folder.toString(),
+                            "the batch was not appended, since its columns differ: only the folder has " + lacking
+                                    + ", and only the batch " + added);
+                });
+    }
+}

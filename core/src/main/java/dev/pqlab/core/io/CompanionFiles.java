@@ -1,0 +1,56 @@
+package dev.pqlab.core.io;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * The bitmap indexes, cube and copies of a Parquet file. They are Parquet files too, in a folder beside it. That
+ * folder's name starts with an underscore and theirs have no extension, so other engines pass them by.
+ */
+public record CompanionFiles(Path folder) {
+    public static final String VERSION_KEY = "pqlab.companion.version";
+    public static final String VERSION = "1";
+
+    /** The fingerprint of the file that a companion was built from. */
+    public static final String SOURCE_KEY = "pqlab.companion.source";
+
+    /** How many of a cube's first columns it is grouped by. */
+    public static final String DIMENSIONS_KEY = "pqlab.cube.dimensions";
+
+    /** In the file itself: a hash of all its pages, so that its footer changes whenever they do. */
+    public static final String CONTENT_KEY = "pqlab.content";
+
+    public static final String ROWS_COLUMN = "count(*)";
+
+    public static CompanionFiles of(Path file) {
+        return new CompanionFiles(file.resolveSibling("_" + file.getFileName() + ".pqlab"));
+    }
+
+    /** Has a row for each value of the column at a place: the value, and a RoaringBitmap of the rows that hold it. */
+    public Path index(int column) {
+        return folder.resolve("index-" + column);
+    }
+
+    public Path cube() {
+        return folder.resolve("cube");
+    }
+
+    /** Copies count from 1. */
+    public Path copy(int number) {
+        return folder.resolve("copy-" + number);
+    }
+
+    /** The name of a cube's column for an aggregate such as {@code sum}. */
+    public static String measureColumn(String function, String column) {
+        return function.toLowerCase(Locale.ROOT) + "(" + column + ")";
+    }
+
+    public long bytes() {
+        return Arrays.stream(Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0]))
+                .mapToLong(File::length)
+                .sum();
+    }
+}

@@ -1,0 +1,34 @@
+version: 1
+title: Computing on one row at a time, and on batches of them
+
+table: {name: sales, generate: sales, scale: 0.4}
+
+layouts:
+  parquet: {page_rows: 100000}
+
+queries:
+  compute: >
+    SELECT sum(price * quantity * (1 - 0.07) + 0.5 * quantity), sum(weight_kg * weight_kg * 1.5 + weight_kg / 3),
+           max(quantity * 17 + product_key * 3 - date_key)
+    FROM sales WHERE weight_kg * 2 < 7.9
+
+own_readers:
+  rows-1: {based_on: early, batch_rows: 1}
+  rows-16: {based_on: early, batch_rows: 16}
+  rows-256: {based_on: early, batch_rows: 256}
+  rows-4096: {based_on: early, batch_rows: 4096}
+  rows-65536: {based_on: early, batch_rows: 65536}
+readers: [stock, rows-1, rows-16, rows-256, rows-4096, rows-65536]
+repeats: 5
+
+views:
+  - title: The same work, by the rows in a batch
+    counters: [values_decoded, bytes_fetched]
+    reads: [{}]
+    note: >
+      Reader stock makes a generic record of each row, on one thread. A batch too large for the processor's cache gains
+      nothing more.
+
+  - title: The memory that the same rows hold
+    memory: true
+    reads: [{}]

@@ -1,0 +1,98 @@
+package dev.pqlab.reader.join;
+
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Expression;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.ValueSet;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.DictionaryVector;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Value;
+import dev.pqlab.core.vector.ValueBloom;
+import dev.pqlab.core.vector.ValueIds;
+import dev.pqlab.core.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers the distinct values of one of a dimension's keys. Once built, any thread may look values up. */
+final class KeyColumn {
+    /** Integers are looked up in an array while it has at most so many places for each of them, or is small anyway. */
+    private static final int PLACES_PER_KEY = 8;
+
+    private static final int FEW_PLACES = 1 << 18;
+
+    private final ValueIds ids;
+    private final @Nullable Value least;
+    private final @Nullable Value greatest;
+    private final int @Nullable [] direct;
+    private final long first;
+
+    KeyColumn(ColumnType type, Vector values) {
+        ids = new ValueIds(FlatVector.of(type, 0));
+        ids.assign(values, new int[values.size()]);
+        FlatVector distinct = ids.distinct();
+        int low = -1;
+        int high = -1;
+        for (int id = 0; id < distinct.size(); id++) {
+            if (!distinct.isNull(id)) {
+                low = low < 0 || distinct.compare(id, distinct, low) < 0 ? id : low;
+                high = high < 0 || distinct.compare(id, distinct, high) > 0 ? id : high;
+            }
+        }
+        least = low < 0 ? null : distinct.get(low);
+        greatest = high < 0 ? null : distinct.get(high);
+        long[] numbers = low >= 0 && distinct instanceof LongVector longs && !longs.hasWide() ? longs.values() : null;
+        first = numbers == null ? 0 : numbers[low];
+        long span = numbers == null ? -1 : numbers[high] - first;
+        direct = span >= 0 && span < Math.min(1 << 28, Math.max(FEW_PLACES, (long) PLACES_PER_KEY * distinct.size()))
+                ? new int[(int) span + 1]
+                : null;
+        if (direct != null && numbers != null) {
+            Arrays.fill(direct, ValueIds.ABSENT);
+            for (int id = 0; id < distinct.size(); id++) {
+                if (!distinct.isNull(id)) {
+                    direct[(int) (numbers[id] - first)] = id;
+                }
+            }
+        }
+    }
+
+    int size() {
+        return ids.distinct().size();
+    }
+
+    /** What every row that joins on this key meets: a range for min and max to judge, and then a bloom filter. */
+    List<Condition> filtersOn(Expression key) {
+        return least == null || greatest == null
+                ? List.of(new InSet(key, ValueSet.EMPTY))
+                : List.of(
+                        new InSet(key, ValueSet.between(least, greatest.next())),
+                        new KeyFilter(key, new ValueBloom(ids.distinct())));
+    }
+
+    /** The id of each row, or {@link ValueIds#ABSENT}, as for every null. */
+    int[] find(Vector values) {
+        int[] found = new int[values.size()];
+        if (values instanceof DictionaryVector encoded) {
+            int[] ofEntry = encoded.dictionary().derive(this, int[].class, this::find);
+            int[] entries = encoded.ids();
+            for (int row = 0; row < found.length; row++) {
+                found[row] = ofEntry[entries[row]];
+            }
+            return found;
+        }
+        FlatVector flat = values.flat();
+        if (direct != null && flat instanceof LongVector longs && !longs.hasWide() && !longs.hasNulls()) {
+            long[] numbers = longs.values();
+            for (int row = 0; row < found.length; row++) {
+                long place = numbers[row] - first;
+                found[row] = Long.compareUnsigned(place, direct.length) < 0 ? direct[(int) place] : ValueIds.ABSENT;
+            }
+        } else {
+            Arrays.setAll(found, row -> ids.find(flat, row));
+        }
+        return found;
+    }
+}
