@@ -75,13 +75,8 @@ class TechniqueCommandsTest {
                         .formatted(folder);
         assertThat(Invocation.of("query", sql).out()).contains("20033");
         assertThat(Invocation.of("explain", sql).out())
-                .contains(
-                        "The scan of s in",
-                        "the range of the keys of d",
-                        "a bloom filter of the keys of d",
-                        "page index",
-                        "The scan of d in",
-                        "= 2020");
+                .contains("The scan of s in", "the range of the keys of d", "page index", "The scan of d in", "= 2020");
+
         assertThat(Invocation.of("query", sql.replace("s.date_key =", "s.date_key <"))
                         .err())
                 .contains("no equality joins table d to s");

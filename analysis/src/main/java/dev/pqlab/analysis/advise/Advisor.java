@@ -134,10 +134,8 @@ public final class Advisor {
                 requireNonNull(written.get(finalists.conventional().layout())).contender();
         Trials.Written best = written.values().stream()
                 .filter(each -> isNoWorse(each.contender(), conventional))
-                .reduce((kept, next) -> Advice.savesEnough(
-                                lab.pricing(),
-                                kept.contender().bill(),
-                                next.contender().bill())
+                .reduce((kept, next) -> isNoWorse(next.contender(), kept.contender())
+                                && Advice.savesEnough(cost(kept.contender()), cost(next.contender()))
                         ? next
                         : kept)
                 .orElseThrow();

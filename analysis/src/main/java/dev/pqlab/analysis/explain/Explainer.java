@@ -12,7 +12,6 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.Technique;
-import dev.pqlab.reader.join.KeyFilter;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.PageFate;
@@ -110,9 +109,7 @@ public final class Explainer {
                 conjunct.sql(),
                 matching,
                 drops,
-                conjunct.condition() instanceof KeyFilter
-                        ? List.of()
-                        : new Diagnoser(conjunct.condition(), columns, table, reader, matching).diagnose(trace, best));
+                new Diagnoser(conjunct.condition(), columns, table, reader, matching).diagnose(trace, best));
     }
 
     private Trace scan(ScanSpec spec, ReaderProfile reader) {

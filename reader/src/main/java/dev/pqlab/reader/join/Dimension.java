@@ -34,6 +34,7 @@ final class Dimension {
     private final int[] firstRow;
 
     private final int[] nextRow;
+    private final boolean unique;
 
     /** The keys are the values of the dimension's side of each equality, and the probes the other side. */
     Dimension(Batch rows, Batch keyValues, List<Expression> probes) {
@@ -59,6 +60,7 @@ final class Dimension {
                 firstRow[ids[row]] = row;
             }
         }
+        unique = Arrays.stream(firstRow).allMatch(row -> row < 0 || nextRow[row] < 0);
     }
 
     private static Vector asIds(Vector column) {
@@ -89,15 +91,14 @@ final class Dimension {
     List<Condition> filters() {
         return IntStream.range(0, keys.size())
                 .filter(key -> !probes.get(key).canFail())
-                .boxed()
-                .flatMap(key -> keys.get(key).filtersOn(probes.get(key)).stream())
+                .mapToObj(key -> keys.get(key).filterOn(probes.get(key)))
                 .toList();
     }
 
     /** Hands over each row of a batch with each of its matches, and returns false once the sink has. */
     boolean join(Batch batch, BitSet kept, Morsel.Sink sink) {
         int[] ids = idsOf(new Evaluator(batch).project(probes), false);
-        int[] own = new int[Math.max(Batch.ROWS, ids.length)];
+        int[] own = new int[unique ? ids.length : Math.max(Batch.ROWS, ids.length)];
         int[] matches = new int[own.length];
         int count = 0;
         for (int row = 0; row < ids.length; row++) {
@@ -116,6 +117,8 @@ final class Dimension {
     }
 
     private Batch joined(Batch batch, BitSet kept, int[] own, int[] matches, int count) {
-        return batch.only(kept).select(own, count).filledFrom(rows.only(kept).select(matches, count));
+        boolean unchanged = unique && count == batch.size();
+        return (unchanged ? batch.only(kept) : batch.only(kept).select(own, count))
+                .filledFrom(rows.only(kept).select(matches, count));
     }
 }

@@ -90,8 +90,8 @@ public final class Join {
                         .filters()
                         .forEach(condition -> filter.add(new ScanSpec.Conjunct(
                                 condition,
-                                (condition instanceof KeyFilter ? "a bloom filter" : "the range") + " of the keys of "
-                                        + name)));
+                                (condition instanceof Junction ? "the range and a bloom filter" : "the range")
+                                        + " of the keys of " + name)));
             }
         }
         filter.sort(Comparator.comparing(conjunct -> conjunct.condition().canFail()));

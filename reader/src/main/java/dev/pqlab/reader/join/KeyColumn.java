@@ -3,6 +3,7 @@ package dev.pqlab.reader.join;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Expression;
 import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.Junction;
 import dev.pqlab.core.expression.ValueSet;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.DictionaryVector;
@@ -63,13 +64,14 @@ final class KeyColumn {
         return ids.distinct().size();
     }
 
-    /** What every row that joins on this key meets: a range for min and max to judge, and then a bloom filter. */
-    List<Condition> filtersOn(Expression key) {
-        return least == null || greatest == null
-                ? List.of(new InSet(key, ValueSet.EMPTY))
-                : List.of(
-                        new InSet(key, ValueSet.between(least, greatest.next())),
-                        new KeyFilter(key, new ValueBloom(ids.distinct())));
+    /** What every row that joins on this key meets: a range for min and max to judge and, if it has gaps, a bloom filter. */
+    Condition filterOn(Expression key) {
+        if (least == null || greatest == null) {
+            return new InSet(key, ValueSet.EMPTY);
+        }
+        Condition range = new InSet(key, ValueSet.between(least, greatest.next()));
+        boolean gapless = direct != null && Arrays.stream(direct).noneMatch(id -> id == ValueIds.ABSENT);
+        return gapless ? range : new Junction(true, List.of(range, new KeyFilter(key, new ValueBloom(ids.distinct()))));
     }
 
     /** The id of each row, or {@link ValueIds#ABSENT}, as for every null. */
