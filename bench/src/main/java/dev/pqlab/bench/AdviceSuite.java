@@ -102,6 +102,7 @@ final class AdviceSuite {
                         price,
                         "--out",
                         files.layout().toString(),
+                        "--overwrite",
                         "--format",
                         "json")
                 .redirectOutput(printed.toFile());

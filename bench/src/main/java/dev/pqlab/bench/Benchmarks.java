@@ -34,6 +34,7 @@ public final class Benchmarks {
         suites.put("rewrite", RewriteSuite::run);
         suites.put("spill", RewriteSuite::runSpilling);
         suites.put("engines", EngineSuite::run);
+        suites.put("techniques", TechniqueSuite::run);
         suites.put("advice", AdviceSuite::run);
         suites.put("overhead", AdviceSuite::runOverhead);
         List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);

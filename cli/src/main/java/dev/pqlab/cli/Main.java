@@ -113,7 +113,7 @@ public final class Main {
             return String.valueOf(failure.getMessage());
         }
         if (failure instanceof OutOfMemoryError) {
-            return "out of memory: the groups, the rows to sort or one row group do not fit the %d MB heap; narrow the query, or raise it with PQLAB_OPTS=-Xmx8g"
+            return "out of memory: the groups, the rows to sort, the smaller tables of a join or one row group do not fit the %d MB heap; narrow the query, or raise it with PQLAB_OPTS=-Xmx8g"
                     .formatted(Runtime.getRuntime().maxMemory() >> 20);
         }
         return failure instanceof IOException

@@ -71,7 +71,9 @@ public final class Pilot {
         // The codes are coarser than the values, so any row group may yet be read.
         Arrays.setAll(reads, group -> reads[group] + total * (hits[group] / allHits + 0.01 / reads.length));
         long rows = effort > 1 ? (long) effort * MOST_ROWS : Math.min(MOST_ROWS, arranged.size() / SHARE_OF_ROWS);
-        int fewest = Math.max(FEWEST_ROW_GROUPS, Math.min(effort * ENOUGH_ROW_GROUPS, effort * groups.size() / 6));
+        int fewest = Math.max(
+                effort > 1 ? ENOUGH_ROW_GROUPS : FEWEST_ROW_GROUPS,
+                Math.min(effort * ENOUGH_ROW_GROUPS, effort * groups.size() / 6));
         int count = (int) Math.max(fewest, rows * groups.size() / arranged.size());
         inflations = WeightedPick.inflations(reads, count);
     }
