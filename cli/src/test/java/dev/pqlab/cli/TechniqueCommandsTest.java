@@ -3,6 +3,7 @@ package dev.pqlab.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLogReader;
 import java.io.File;
 import java.io.IOException;
@@ -65,6 +66,19 @@ class TechniqueCommandsTest {
         Files.writeString(folder.resolve("other/_t.parquet.pqlab/cube"), "PAR1 cut short");
         assertThat(query(other, SUM))
                 .matches(run -> run.out().endsWith("\n2\n") && run.err().contains("it is damaged"));
+        Invocation.of("write", folder.resolve("b.csv"), other, "--overwrite");
+        assertThat(other.getParent().toFile().list()).containsExactly("t.parquet");
+    }
+
+    @Test
+    void aLogWithoutTheCounterOfJoinsStillOpens() throws IOException {
+        Path log = folder.resolve("log");
+        query(csv("a.csv", "k,v\na,1\n"), SUM, "--log", log);
+        Files.writeString(log, Files.readString(log).replace(",\"rows_joined\":0", ""));
+        assertThat(ReadLogReader.read(log).get(0).trace().total().get(Counter.ROWS_JOINED))
+                .isNull();
+        assertThat(Invocation.of("compare", log, log, "--fail-over", 0).status())
+                .isZero();
     }
 
     @Test
@@ -92,11 +106,17 @@ class TechniqueCommandsTest {
         assertThat(Invocation.of("write", csv("3.csv", "k,w\nb,1\n"), table, "--append")
                         .err())
                 .contains("was not appended", "only the batch [w ");
+        for (String finer : List.of("b,1.25", "b,soon")) {
+            assertThat(Invocation.of("write", csv("4.csv", "k,v\n" + finer + "\n"), table, "--append")
+                            .err())
+                    .contains("only the folder has [v DECIMAL(18,1)]");
+        }
+        Invocation.of("write", csv("5.csv", "k,v\n007,1234\n"), table, "--append", "--sort", "k");
         assertThat(Invocation.of("write", table, folder.resolve("all.parquet"), "--sort", "k")
                         .err())
-                .contains("merging 2 sorted file(s) in a stream");
+                .contains("merging 3 sorted file(s) in a stream");
         assertThat(query(folder.resolve("all.parquet"), "SELECT * FROM t").out())
-                .isEqualTo("k,v\na,2.5\na,\nb,\nc,1.5\n");
+                .isEqualTo("k,v\n007,1234.0\na,2.5\na,\nb,\nc,1.5\n");
         assertThat(Invocation.of("write", table, folder.resolve("by-v.parquet"), "--sort", "v")
                         .err())
                 .doesNotContain("merging");

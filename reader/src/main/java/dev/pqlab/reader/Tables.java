@@ -55,7 +55,8 @@ public record Tables(Storage storage, Workers workers) {
         if (!Files.isDirectory(source.path())) {
             return openFile(source, source.name(), used, reader, ledger);
         }
-        if (source.name().endsWith(FamilyTable.SUFFIX)) {
+        if (source.name().endsWith(FamilyTable.SUFFIX)
+                && Files.exists(source.path().resolve("part-00000.avro"))) {
             return new FamilyTable(FolderTable.files(source.path()).stream()
                     .map(file -> new TableSource(file, source.csv(), source.notes()))
                     .map(family -> new Join.Member(

@@ -5,6 +5,8 @@ import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Staging;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.reader.ReaderProfile;
@@ -22,7 +24,9 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -38,22 +42,62 @@ import java.util.stream.Stream;
  * under the next free number. So it is there whole or not at all, and two at once both land.
  */
 public record Append(Rewrite rewrite) {
+    private static final int DIGITS_IN_A_LONG = 18;
     private static final Pattern PART = Pattern.compile("part-(\\d{5,9})\\.parquet");
 
-    /** A CSV file is read with the types that the folder has. Returns the new file. */
+    /** Returns the new file. */
     public Path run(TableSource input, Layout layout, Path folder) {
         Rewrite.requireApart(input.path(), folder);
-        Set<String> names;
-        try (Table header = rewrite.tables().open(input, column -> false, ReaderProfile.FULL, new Ledger())) {
-            names = Set.copyOf(header.schema().names());
-        }
-        CsvOptions csv = schemaOf(folder)
-                .filter(held -> names.containsAll(held.names()))
-                .map(input.csv()::withTypes)
-                .orElse(input.csv());
+        CsvOptions csv = input.csv().withTypes(csvTypes(input, schemaOf(folder)));
         TableRows rows = rewrite.tables().rows(new TableSource(input.path(), csv, input.notes()), rewrite.progress());
         rows.losses().forEach(input.notes());
         return run(rows, layout, folder);
+    }
+
+    /**
+     * The types to read a CSV file's columns as: the folder's where that loses nothing or, for a new folder, numbers
+     * with room for larger ones to come.
+     */
+    private Schema csvTypes(TableSource input, Optional<Schema> folder) {
+        List<Column> typed = new ArrayList<>();
+        try (Table batch = rewrite.tables().open(input, column -> true, ReaderProfile.FULL, new Ledger())) {
+            for (int index = 0; index < batch.schema().size(); index++) {
+                Column own = batch.schema().column(index);
+                boolean empty = batch.inference(index) == Table.Inference.NO_VALUES;
+                if (batch.inference(index) == Table.Inference.DECLARED) {
+                    continue;
+                }
+                if (folder.isPresent()) {
+                    folder.get().columns().stream()
+                            .filter(held -> held.name().equals(own.name()) && (empty || holds(held.type(), own.type())))
+                            .forEach(typed::add);
+                } else if (empty) {
+                    input.notes()
+                            .accept("column " + own.name()
+                                    + " is empty, so the folder keeps it as text; --column-type gives it another type");
+                } else if (own.type().isExactNumber()) {
+                    typed.add(new Column(own.name(), roomier(own.type()), true));
+                }
+            }
+        }
+        return new Schema(typed);
+    }
+
+    private static ColumnType roomier(ColumnType number) {
+        if (number.kind() == ColumnType.Kind.DECIMAL) {
+            return ColumnType.decimal(Math.max(number.width(), DIGITS_IN_A_LONG), number.scale());
+        }
+        return number.width() < Long.SIZE ? ColumnType.BIGINT : number;
+    }
+
+    /** Whether text of one type reads as another with no digit lost. A number that is too large is refused then. */
+    private static boolean holds(ColumnType held, ColumnType read) {
+        boolean alike = (held.isExactNumber() && read.isExactNumber())
+                || (held.kind() == read.kind() && held.utc() == read.utc() && !held.isNumber());
+        return held.equals(ColumnType.TEXT)
+                || (held.equals(ColumnType.DOUBLE) && read.isNumber())
+                || (held.isDated() && read.equals(ColumnType.DATE))
+                || (alike && held.scale() >= read.scale());
     }
 
     public Path run(BatchSource rows, Layout layout, Path folder) {
@@ -135,7 +179,8 @@ public record Append(Rewrite rewrite) {
                     throw new UnsupportedDataException(
                             folder.toString(),
                             "the batch was not appended, since its columns differ: only the folder has " + lacking
-                                    + ", and only the batch " + added);
+                                    + ", and only the batch " + added
+                                    + "; a folder keeps the types of its first batch, which --column-type can set");
                 });
     }
 }

@@ -3,6 +3,7 @@ package dev.pqlab.analysis.rewrite;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
@@ -29,9 +30,11 @@ import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.ValueEncoding;
 import dev.pqlab.writer.order.RowOrder;
+import java.io.File;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -95,13 +98,20 @@ final class CompanionWriter {
                     .distinct()
                     .forEach(place -> writer.index(place, files.index(place)));
             if (wanted.cube() != null) {
-                writer.cube(wanted.cube(), files.cube());
+                try {
+                    writer.cube(wanted.cube(), files.cube());
+                } catch (UnsupportedDataException e) {
+                    throw new UnsupportedDataException("the cube of " + finalName, String.valueOf(e.getMessage()), e);
+                }
             }
             for (int copy = 0; copy < wanted.copies().size(); copy++) {
                 rewrite.run(
                         BatchSource.of(writer.rows.schema(), writer.marks, writer.rows::forEach),
                         wanted.copies().get(copy),
                         files.copy(copy + 1));
+            }
+            for (File companion : files.files()) {
+                Files.writeString(companion.toPath(), CompanionFiles.TRAILER, StandardOpenOption.APPEND);
             }
         });
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
@@ -74,6 +75,9 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
                 CompanionWriter.write(this, layout.companions(), written, output);
             }
         });
+        if (layout.companions().isEmpty()) {
+            CompanionFiles.of(output).delete();
+        }
         return rows.digest().rows();
     }
 

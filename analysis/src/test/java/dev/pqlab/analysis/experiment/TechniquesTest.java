@@ -1,10 +1,12 @@
 package dev.pqlab.analysis.experiment;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.html.HtmlReport;
 import dev.pqlab.analysis.report.FindingsText;
+import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.sql.SqlStatement;
@@ -214,6 +216,11 @@ class TechniquesTest {
                         .trace()
                         .notes())
                 .containsExactly("copy 2 of three.parquet was used");
+        assertThat(Duck.run("SELECT count(*) FROM '%s/**/th*.parquet'", folder)).containsExactly("200000");
+        assertThatThrownBy(() -> Duck.run(
+                        "FROM read_parquet('%s')",
+                        CompanionFiles.of(folder.resolve("three.parquet")).copy(1)))
+                .hasMessageContaining("magic");
         assertThat(bytes("by-date", "three")).isGreaterThanOrEqualTo(bytes("by-date", "one"));
         assertThat(findings.written("three").besideBytes())
                 .isGreaterThan(findings.written("three").bytes());

@@ -1,14 +1,16 @@
 package dev.pqlab.core.io;
 
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 
 /**
- * The bitmap indexes, cube and copies of a Parquet file. They are Parquet files too, in a folder beside it. That
- * folder's name starts with an underscore and theirs have no extension, so other engines pass them by.
+ * The bitmap indexes, cube and copies of a Parquet file. Each is a Parquet file and a trailer, in a folder beside it.
+ * That folder's name starts with an underscore and theirs have no extension, so other engines pass them by.
  */
 public record CompanionFiles(Path folder) {
     public static final String VERSION_KEY = "pqlab.companion.version";
@@ -22,6 +24,9 @@ public record CompanionFiles(Path folder) {
 
     /** In the file itself: a hash of all its pages, so that its footer changes whenever they do. */
     public static final String CONTENT_KEY = "pqlab.content";
+
+    /** Ends each companion, so that an engine which is pointed at one fails instead of counting its rows. */
+    public static final String TRAILER = "PQLB";
 
     public static final String ROWS_COLUMN = "count(*)";
 
@@ -48,9 +53,20 @@ public record CompanionFiles(Path folder) {
         return function.toLowerCase(Locale.ROOT) + "(" + column + ")";
     }
 
+    public List<File> files() {
+        return List.of(Objects.requireNonNullElse(
+                folder.toFile().listFiles((parent, name) -> name.matches("cube|(index|copy)-\\d+")), new File[0]));
+    }
+
     public long bytes() {
-        return Arrays.stream(Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0]))
-                .mapToLong(File::length)
-                .sum();
+        return files().stream().mapToLong(File::length).sum();
+    }
+
+    /** Removes them, and the folder if it holds nothing else. */
+    public void delete() {
+        if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+            files().forEach(File::delete);
+            folder.toFile().delete();
+        }
     }
 }

@@ -65,8 +65,11 @@ record JoinTree(int root, List<List<Branch>> branches, List<List<ScanSpec.Conjun
         }
         for (int table = 0; table < members.size(); table++) {
             if (!reached.contains(table)) {
-                throw new BadRequestException("no equality joins table %s to %s; a join needs one such as a.key = b.key"
-                        .formatted(members.get(table).name(), members.get(root).name()));
+                throw new BadRequestException(
+                        "no equality joins table %s to %s; a join needs one such as a.key = b.key, with one table on each side"
+                                .formatted(
+                                        members.get(table).name(),
+                                        members.get(root).name()));
             }
         }
         return new JoinTree(root, branches, filters, across);
