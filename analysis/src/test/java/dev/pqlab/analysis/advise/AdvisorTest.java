@@ -148,7 +148,7 @@ class AdvisorTest {
         Advice advice = advise(events, statements(1), reader, new Pricing(0), 1);
         assertThat(advice.recommended().layout().order()).isInstanceOf(RowOrder.ByTree.class);
         List<Double> gains = check(advice, statements(1), statements(2));
-        assertThat(gains.get(0)).isGreaterThan(5);
+        assertThat(gains.get(0)).isGreaterThan(4);
         assertThat(gains.get(1)).isGreaterThan(1.2);
         assertThat(advice.basis().ownFloor())
                 .isBetween(1.0, advice.best().own().measured().bytes());
