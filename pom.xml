@@ -228,7 +228,6 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>-Xmx1g -XX:+UseParallelGC --enable-native-access=ALL-UNNAMED</argLine>
-            <forkCount>2</forkCount>
           </configuration>
         </plugin>
       </plugins>

@@ -69,4 +69,31 @@ public record CompanionFiles(Path folder) {
             folder.toFile().delete();
         }
     }
+
+    /** A companion as the Parquet file that it holds. */
+    public static StoredFile withoutTrailer(StoredFile companion) {
+        return new WithoutTrailer(companion);
+    }
+
+    private record WithoutTrailer(StoredFile file) implements StoredFile {
+        @Override
+        public String location() {
+            return file.location();
+        }
+
+        @Override
+        public long length() {
+            return Math.max(0, file.length() - TRAILER.length());
+        }
+
+        @Override
+        public void read(long position, byte[] into, int offset, int length) {
+            file.read(position, into, offset, length);
+        }
+
+        @Override
+        public void close() {
+            file.close();
+        }
+    }
 }

@@ -3,7 +3,6 @@ package dev.pqlab.reader.companion;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.Storage;
-import dev.pqlab.core.io.StoredFile;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.input.CountedInput;
 import dev.pqlab.reader.log.Ledger;
@@ -48,7 +47,8 @@ public final class CompanionShelf {
             return Optional.empty();
         }
         CountedInput input = new CountedInput(
-                new WithoutTrailer(storage.open(path)), files.folder().getFileName() + "/" + path.getFileName());
+                CompanionFiles.withoutTrailer(storage.open(path)),
+                files.folder().getFileName() + "/" + path.getFileName());
         String fault;
         try {
             ParquetTable companion = new ParquetTable(input, Footer.read(input, reader.footerGuess(), ledger));
@@ -65,27 +65,5 @@ public final class CompanionShelf {
         input.close();
         note(what, "was not used: " + fault);
         return Optional.empty();
-    }
-
-    private record WithoutTrailer(StoredFile file) implements StoredFile {
-        @Override
-        public String location() {
-            return file.location();
-        }
-
-        @Override
-        public long length() {
-            return Math.max(0, file.length() - CompanionFiles.TRAILER.length());
-        }
-
-        @Override
-        public void read(long position, byte[] into, int offset, int length) {
-            file.read(position, into, offset, length);
-        }
-
-        @Override
-        public void close() {
-            file.close();
-        }
     }
 }
