@@ -39,13 +39,6 @@
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
     </dependency>
-    <dependency>
-      <groupId>${project.groupId}</groupId>
-      <artifactId>pqlab-reader</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -62,5 +55,25 @@
         <targetPath>readers</targetPath>
       </resource>
     </resources>
+    <plugins>
+      <!-- Shares the oracle and random tables of reader's tests. A test jar would not resolve in "mvn compile exec:java". -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../reader/src/test/java</root>
+              </compileSourceRoots>
+              <testExcludes>
+                <exclude>dev/pqlab/reader/*Test.java</exclude>
+              </testExcludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>
