@@ -51,7 +51,7 @@ final class AdviceSuite {
 
     static void run(DuckDbPeer duck) throws Exception {
         List<Subject> subjects = new ArrayList<>();
-        FlightsSuite.original()
+        Flights.original()
                 .ifPresent(file -> subjects.add(new Subject("flights", file, "date", "duckdb", duck::bytesRead)));
         subjects.add(new Subject(
                 "lineitem",
@@ -171,7 +171,7 @@ final class AdviceSuite {
 
     /** DuckDB's time for the flights workload as the same rows are cut into more row groups, and as it reads more. */
     static void runOverhead(DuckDbPeer duck) throws Exception {
-        Optional<Path> flights = FlightsSuite.original();
+        Optional<Path> flights = Flights.original();
         if (flights.isEmpty()) {
             System.out.println("Skipped: this needs the flights.");
             return;

@@ -26,10 +26,12 @@ public final class Benchmarks {
 
     public static void main(String[] names) throws Exception {
         Map<String, Suite> suites = new LinkedHashMap<>();
+        suites.put("workloads", WorkloadSuite::run);
+        suites.put("scans", ScanSuite::run);
         suites.put("meters", MeterSuite::run);
         suites.put("encodings", EncodingSuite::run);
         suites.put("formats", FormatSuite::run);
-        suites.put("flights", FlightsSuite::run);
+
         suites.put("join", JoinSuite::run);
         suites.put("rewrite", RewriteSuite::run);
         suites.put("spill", RewriteSuite::runSpilling);

@@ -24,8 +24,8 @@ final class EngineSuite {
     private EngineSuite() {}
 
     static void run(DuckDbPeer duck) throws Exception {
-        Map<String, Path> layouts = FlightsSuite.layouts();
-        List<String> workload = FlightsSuite.workload();
+        Map<String, Path> layouts = Flights.layouts();
+        List<String> workload = Flights.workload();
         if (layouts.isEmpty() || !Files.exists(DuckDbPeer.PROCESS_IO)) {
             System.out.println("Skipped: this needs the flights, and Linux.");
             return;

@@ -39,13 +39,13 @@ final class FormatSuite {
                                 .collect(Collectors.joining(", "))
                         + " FROM range(600000) r(i)) TO " + DuckDbPeer.quoted(temporary) + " (FORMAT csv)"));
         race(wide, "SELECT note, sum(x3), max(x17) FROM t WHERE x9 > 100 GROUP BY note ORDER BY note", true, duck);
-        Optional<Path> flights = FlightsSuite.original();
+        Optional<Path> flights = Flights.original();
         if (flights.isPresent()) {
             Path csv = Benchmarks.once(
                     Benchmarks.DATA.resolve("flights.csv"),
                     temporary -> duck.execute("COPY (FROM %s) TO %s (FORMAT csv)"
                             .formatted(DuckDbPeer.quoted(flights.get()), DuckDbPeer.quoted(temporary))));
-            race(csv, FlightsSuite.workload().get(0), true, duck);
+            race(csv, Flights.workload().get(0), true, duck);
         }
     }
 

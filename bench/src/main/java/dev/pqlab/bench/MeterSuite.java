@@ -10,17 +10,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.avro.SchemaBuilder;
-import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.parquet.avro.AvroParquetReader;
-import org.apache.parquet.avro.AvroReadSupport;
-import org.apache.parquet.conf.ParquetConfiguration;
-import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.filter2.compat.FilterCompat;
 import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.hadoop.ParquetReader;
-import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.api.Binary;
 
 /** The meter question on 32 million rows. */
@@ -63,21 +56,9 @@ final class MeterSuite {
 
     /** The question as a user of the library would write it, with projection and pushdown. */
     private static List<String> withParquetAvro(Path file) throws IOException {
-        ParquetConfiguration configuration = new PlainParquetConfiguration();
-        configuration.set(
-                AvroReadSupport.AVRO_REQUESTED_PROJECTION,
-                SchemaBuilder.record("row")
-                        .fields()
-                        .requiredString("period")
-                        .requiredString("region")
-                        .requiredInt("reading_m3")
-                        .endRecord()
-                        .toString());
         Map<Object, long[]> tenthsOfRegion = new HashMap<>();
-        try (ParquetReader<GenericRecord> reader = AvroParquetReader.<GenericRecord>builder(
-                        new LocalInputFile(file), configuration)
-                .withDataModel(new GenericData())
-                .usePageChecksumVerification()
+        try (ParquetReader<GenericRecord> reader = ParquetAvroPeer.reader(
+                        file, List.of("period", "region", "reading_m3"))
                 .withFilter(
                         FilterCompat.get(FilterApi.eq(FilterApi.binaryColumn("period"), Binary.fromString("2024-03"))))
                 .build()) {

@@ -59,4 +59,10 @@ final class Pqlab {
                 Benchmarks.DATA.resolve(name),
                 file -> TableWriter.standard().write(Datasets.named("meters", scale), layout, file));
     }
+
+    static Path rewritten(Path input, Layout layout, String name) {
+        return Benchmarks.once(
+                Benchmarks.DATA.resolve(name),
+                file -> TableWriter.standard().write(Tables.local().rows(TableSource.of(input)), layout, file));
+    }
 }

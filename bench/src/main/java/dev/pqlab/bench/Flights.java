@@ -29,11 +29,11 @@ import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 
-/** The 60 queries of the flights workload, on 3 million real flights in three layouts. */
-final class FlightsSuite {
+/** 3 million real flights in three layouts, and the 60 queries of their workload. */
+final class Flights {
     private static final Path ORIGINAL = Path.of("data", "out", "flights", "flights-3m.parquet");
 
-    private FlightsSuite() {}
+    private Flights() {}
 
     static Optional<Path> original() {
         return Optional.of(ORIGINAL).filter(Files::exists);
@@ -106,29 +106,6 @@ final class FlightsSuite {
                     }
                 }
             });
-        }
-    }
-
-    static void run(DuckDbPeer duck) throws Exception {
-        Map<String, Path> layouts = layouts();
-        List<String> workload = workload();
-        if (!layouts.isEmpty()) {
-            Benchmarks.heading("Layout", "pqlab (ms)", "DuckDB (ms)", "Speed against DuckDB");
-        }
-        for (Map.Entry<String, Path> layout : layouts.entrySet()) {
-            List<String> onFile = workload.stream()
-                    .map(sql -> DuckDbPeer.on(layout.getValue(), sql))
-                    .toList();
-            double[] millis = Race.medians(List.of(
-                    () -> workload.stream()
-                            .flatMap(sql -> Pqlab.rows(layout.getValue(), sql).stream())
-                            .toList(),
-                    () -> duck.rows(onFile)));
-            Benchmarks.row(
-                    layout.getKey(),
-                    Benchmarks.millis(millis[0]),
-                    Benchmarks.millis(millis[1]),
-                    Benchmarks.speed(millis[0], millis[1]));
         }
     }
 }
