@@ -126,13 +126,6 @@ public final class Evaluator {
         return marks;
     }
 
-    /** The rows that a condition chooses, as an evaluator of their own. */
-    public Evaluator where(Condition condition) {
-        int[] rows = new int[size()];
-        int count = Marks.toRows(marksOf(condition), size(), rows);
-        return count == size() ? this : select(rows, count);
-    }
-
     /** The slot that alone decides a term's result, if the term is safe on values that no row has; else -1. */
     private int onlySlot(Term term) {
         BitSet slots = term.slots();

@@ -3,6 +3,7 @@ package dev.pqlab.core.expression;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongLoops;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Value;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -56,10 +57,15 @@ final class SetMatcher {
                 }
             }
         }
-        for (int row = 0; values.hasNulls() && row < size; row++) {
-            if (values.isNull(row)) {
-                marks[row] = (byte) (set.hasNull() ? 1 : 0);
-            }
+        if (values.hasNulls()) {
+            markNulls(values.nullMarks(), size, marks);
+        }
+    }
+
+    private void markNulls(byte[] nulls, int size, byte[] marks) {
+        int ofNull = set.hasNull() ? 1 : 0;
+        for (int row = 0; row < size; row++) {
+            marks[row] = (byte) (marks[row] ^ ((marks[row] ^ ofNull) & nulls[row]));
         }
     }
 
@@ -67,24 +73,18 @@ final class SetMatcher {
         if (longCuts.length == 0) {
             Arrays.fill(marks, 0, size, (byte) leastMark);
         } else if (longCuts.length <= 2) {
-            markRange(values, size, marks);
+            LongLoops.markRange(
+                    values,
+                    size,
+                    longCuts[0],
+                    longCuts.length == 2 ? longCuts[1] : Long.MIN_VALUE,
+                    leastMark == 0,
+                    marks);
         } else {
             for (int row = 0; row < size; row++) {
                 int found = Arrays.binarySearch(longCuts, values[row]);
                 marks[row] = (byte) (leastMark ^ ((found >= 0 ? found + 1 : -found - 1) & 1));
             }
-        }
-    }
-
-    /** Tests {@code value - first < span}, unsigned, by the borrow of a subtraction: no branch to mispredict. */
-    private void markRange(long[] values, int size, byte[] marks) {
-        long first = longCuts[0];
-        long span = (longCuts.length == 2 ? longCuts[1] : Long.MIN_VALUE) - first;
-        int outside = leastMark;
-        for (int row = 0; row < size; row++) {
-            long offset = values[row] - first;
-            long borrow = (~offset & span) | ((~offset | span) & (offset - span));
-            marks[row] = (byte) (outside ^ (int) (borrow >>> 63));
         }
     }
 

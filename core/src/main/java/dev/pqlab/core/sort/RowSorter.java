@@ -17,7 +17,7 @@ public final class RowSorter {
     /** Memory that sorting takes for each row, beside the rows themselves. */
     public static final int BYTES_PER_ROW = 32;
 
-    private static final int DIGIT_BITS = 11;
+    private static final int DIGIT_BITS = 12;
 
     private int[] order;
     private int[] spareOrder;

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of some columns. A batch that is handed to a callback is valid only during the call. */
@@ -20,8 +19,16 @@ public final class Batch {
     private final @Nullable Vector[] columns;
     private final int size;
 
+    /** Whether nothing will change or reuse the vectors. */
+    private final boolean lasting;
+
     /** Takes the array without copying it. A null stands for a column that has not been read. */
     public Batch(@Nullable Vector[] columns, int size) {
+        this(columns, size, false);
+    }
+
+    private Batch(@Nullable Vector[] columns, int size, boolean lasting) {
+        this.lasting = lasting;
         this.columns = columns;
         this.size = size;
     }
@@ -43,16 +50,22 @@ public final class Batch {
     }
 
     public Batch select(int[] rows, int count) {
-        return map(column -> column.select(rows, count), count);
+        return map(column -> column.select(rows, count), count).lasting();
     }
 
     public Batch slice(int from, int count) {
-        return count == size ? this : select(IntStream.range(from, from + count).toArray(), count);
+        return count == size
+                ? this
+                : map(column -> column.slice(from, count), count).lasting();
     }
 
     /** The same rows in a batch that may be kept. */
     public Batch copy() {
-        return map(Vector::copy, size);
+        return lasting ? this : map(Vector::copy, size).lasting();
+    }
+
+    private Batch lasting() {
+        return new Batch(columns, size, true);
     }
 
     /** The same rows without encoded vectors, for code that visits single rows. */
@@ -61,13 +74,29 @@ public final class Batch {
     }
 
     public Batch firstColumns(int count) {
-        return new Batch(Arrays.copyOf(columns, count), size);
+        return new Batch(Arrays.copyOf(columns, count), size, lasting);
     }
 
     public Batch withColumn(Vector added) {
         @Nullable Vector[] wider = Arrays.copyOf(columns, columns.length + 1);
         wider[columns.length] = added;
         return new Batch(wider, size);
+    }
+
+    /** Followed by the columns that a wider batch has beyond this one's. */
+    public Batch withColumnsOf(Batch wider) {
+        @Nullable Vector[] both = wider.columns.clone();
+        System.arraycopy(columns, 0, both, 0, columns.length);
+        return new Batch(both, size);
+    }
+
+    /** About what the rows occupy, without their dictionaries. */
+    public long usedBytes() {
+        long bytes = 0;
+        for (Vector column : columns) {
+            bytes += column instanceof FlatVector flat ? flat.usedBytes() : (long) Integer.BYTES * size;
+        }
+        return bytes;
     }
 
     /** Without the columns at other places than some. */

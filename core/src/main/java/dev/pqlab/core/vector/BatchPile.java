@@ -106,7 +106,7 @@ public final class BatchPile {
         return taken;
     }
 
-    /** Empties the pile into one batch. A column that came mostly as ids into small dictionaries stays so. */
+    /** Empties the pile into one batch, which shares no rows with others if it has more than a batch can. A column that came mostly as ids into small dictionaries stays so. */
     public Batch join(Workers workers) {
         Vector[] columns = new Vector[types.size()];
         workers.forEach(
@@ -147,7 +147,7 @@ public final class BatchPile {
 
     /** The pieces of a column, end to end. */
     public static FlatVector flatten(ColumnType type, List<Vector> column) {
-        if (column.size() == 1) {
+        if (column.size() == 1 && column.get(0).size() <= Batch.MOST_ROWS) {
             return column.get(0).flat();
         }
         FlatVector joined =
@@ -157,7 +157,7 @@ public final class BatchPile {
                     0,
                     column.stream()
                             .filter(BytesVector.class::isInstance)
-                            .mapToLong(piece -> ((BytesVector) piece).start(piece.size()))
+                            .mapToLong(piece -> ((BytesVector) piece).offset(piece.size()))
                             .sum());
         }
         for (Vector piece : column) {

@@ -7,9 +7,13 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Text or binary values, end to end in one array. */
+/**
+ * Text or binary values in one array, each after its length as four little-endian bytes. That is Parquet's plain
+ * encoding, so a page's values move in and out with one copy.
+ */
 public final class BytesVector extends FlatVector {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private static final int SPARE_BYTES = 2 * Long.BYTES;
@@ -20,7 +24,7 @@ public final class BytesVector extends FlatVector {
     private int[] offsets;
 
     public BytesVector(int capacity) {
-        data = new byte[Long.BYTES * Math.min(capacity, Batch.ROWS) + SPARE_BYTES];
+        data = new byte[2 * SPARE_BYTES];
         offsets = new int[capacity + 1];
     }
 
@@ -29,8 +33,13 @@ public final class BytesVector extends FlatVector {
         return data;
     }
 
-    public int start(int row) {
+    /** Where a row's length is. The row after the last is allowed. */
+    public int offset(int row) {
         return offsets[row];
+    }
+
+    public int start(int row) {
+        return offsets[row] + Integer.BYTES;
     }
 
     public int end(int row) {
@@ -38,7 +47,7 @@ public final class BytesVector extends FlatVector {
     }
 
     public int length(int row) {
-        return offsets[row + 1] - offsets[row];
+        return end(row) - start(row);
     }
 
     public String text(int row) {
@@ -55,8 +64,9 @@ public final class BytesVector extends FlatVector {
     }
 
     public void append(byte[] source, int from, int length) {
-        reserve(1, length);
-        int end = offsets[size];
+        reserve(1, (long) Integer.BYTES + length);
+        INTS.set(data, offsets[size], length);
+        int end = start(size);
         if (length <= Long.BYTES && from <= source.length - Long.BYTES) {
             LONGS.set(data, end, (long) LONGS.get(source, from));
         } else {
@@ -67,7 +77,7 @@ public final class BytesVector extends FlatVector {
 
     /** Appends values that lie anywhere in one array, which must go on for 16 bytes beyond each start. */
     public void appendAll(byte[] source, int[] starts, int[] lengths, int count) {
-        long total = 0;
+        long total = (long) count * Integer.BYTES;
         for (int i = 0; i < count; i++) {
             total += lengths[i];
         }
@@ -76,6 +86,8 @@ public final class BytesVector extends FlatVector {
         int[] ends = offsets;
         int end = ends[size];
         for (int i = 0; i < count; i++) {
+            INTS.set(target, end, lengths[i]);
+            end += Integer.BYTES;
             if (lengths[i] <= SPARE_BYTES) {
                 LONGS.set(target, end, (long) LONGS.get(source, starts[i]));
                 LONGS.set(target, end + Long.BYTES, (long) LONGS.get(source, starts[i] + Long.BYTES));
@@ -88,9 +100,33 @@ public final class BytesVector extends FlatVector {
         size += count;
     }
 
+    /**
+     * Appends values in the plain encoding, and returns where they end; or appends none and returns -1, if they run past
+     * the limit. The array must go on for four bytes beyond that.
+     */
+    public int appendPlain(byte[] source, int from, int limit, int count) {
+        reserve(count, 0);
+        int[] ends = offsets;
+        int first = size + 1;
+        int shift = ends[size] - from;
+        int at = from;
+        for (int i = 0; i < count; i++) {
+            int length = (int) INTS.get(source, at);
+            if (length < 0 || length > limit - Integer.BYTES - at) {
+                return -1;
+            }
+            at += Integer.BYTES + length;
+            ends[first + i] = at + shift;
+        }
+        reserve(0, at - from);
+        System.arraycopy(source, from, data, ends[size], at - from);
+        size += count;
+        return at;
+    }
+
     /** A row's first eight bytes, padded with zeros, as an unsigned number. It never falls as values rise. */
     public long prefix(int row) {
-        long first = Long.reverseBytes((long) LONGS.get(data, offsets[row]));
+        long first = Long.reverseBytes((long) LONGS.get(data, start(row)));
         int half = Math.min(length(row), Long.BYTES) * (Byte.SIZE / 2);
         return first & ~(-1L >>> half >>> half);
     }
@@ -121,6 +157,20 @@ public final class BytesVector extends FlatVector {
 
     public int compare(int row, byte[] other, int from, int to) {
         return Arrays.compareUnsigned(data, start(row), end(row), other, from, to);
+    }
+
+    @Override
+    public int extreme(int from, int to, boolean greatest) {
+        long flip = greatest ? Long.MIN_VALUE : Long.MAX_VALUE;
+        int best = from;
+        long record = prefix(from) ^ flip;
+        for (int row = from + 1; row < to; row++) {
+            if ((prefix(row) ^ flip) >= record && Integer.signum(compare(row, this, best)) == (greatest ? 1 : -1)) {
+                record = prefix(row) ^ flip;
+                best = row;
+            }
+        }
+        return best;
     }
 
     @Override
@@ -167,6 +217,15 @@ public final class BytesVector extends FlatVector {
             offsets[size + i] = those.offsets[from + i] + shift;
         }
         size += count;
+    }
+
+    @Override
+    void overwriteValues(int from, FlatVector source) {
+        BytesVector those = (BytesVector) source;
+        System.arraycopy(those.data, 0, data, offsets[from], those.offsets[those.size]);
+        for (int row = 1; row < those.size; row++) {
+            offsets[from + row] = offsets[from] + those.offsets[row];
+        }
     }
 
     @Override

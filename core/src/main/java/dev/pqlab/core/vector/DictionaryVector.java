@@ -55,7 +55,7 @@ public final class DictionaryVector implements Vector {
     }
 
     @Override
-    public Vector select(int[] rows, int count) {
+    public DictionaryVector select(int[] rows, int count) {
         int[] selected = new int[count];
         for (int i = 0; i < count; i++) {
             selected[i] = ids[rows[i]];
@@ -65,6 +65,16 @@ public final class DictionaryVector implements Vector {
 
     @Override
     public Vector copy() {
-        return new DictionaryVector(dictionary, Arrays.copyOf(ids, size), size, mayHaveNulls);
+        return slice(0, size);
+    }
+
+    @Override
+    public Vector slice(int from, int count) {
+        return new DictionaryVector(dictionary, Arrays.copyOfRange(ids, from, from + count), count, mayHaveNulls);
+    }
+
+    @Override
+    public byte[] nullMarks() {
+        return dictionary.entries().nullMarks(ids, size);
     }
 }

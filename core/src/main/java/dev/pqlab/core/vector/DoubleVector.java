@@ -41,12 +41,14 @@ public final class DoubleVector extends FlatVector {
 
     /** Makes rows null wherever another vector of the same size is null. */
     public void copyNulls(FlatVector source) {
-        for (int row = 0; source.hasNulls() && row < size; row++) {
-            if (source.isNull(row)) {
-                values[row] = 0;
-                markNull(row);
-            }
+        if (!source.hasNulls()) {
+            return;
         }
+        byte[] marks = source.nullMarks();
+        for (int row = 0; row < size; row++) {
+            values[row] = Double.longBitsToDouble(Double.doubleToRawLongBits(values[row]) & (marks[row] - 1));
+        }
+        markLike(source);
     }
 
     @Override
@@ -88,6 +90,11 @@ public final class DoubleVector extends FlatVector {
     void appendValues(FlatVector source, int from, int count) {
         int start = extend(count);
         System.arraycopy(((DoubleVector) source).values, from, values, start, count);
+    }
+
+    @Override
+    void overwriteValues(int from, FlatVector source) {
+        System.arraycopy(((DoubleVector) source).values, 0, values, from, source.size);
     }
 
     @Override

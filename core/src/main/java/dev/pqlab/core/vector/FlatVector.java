@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class FlatVector implements Vector permits LongVector, DoubleVector, BytesVector {
     int size;
-    /** May be shorter than the vector; rows beyond it are not null. */
-    private boolean @Nullable [] nulls;
+    /** 1 for each null row, of which there is at least one. May be shorter than the vector; rows beyond it are not null. */
+    private byte @Nullable [] nulls;
 
     public static FlatVector of(ColumnType type, int capacity) {
         if (type.isHeldAsBytes()) {
@@ -26,6 +26,16 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
     /** Compares two rows that are not null. */
     public abstract int compare(int row, FlatVector other, int otherRow);
 
+    /** The first of the greatest, or least, of some rows. There is at least one, and none is null. */
+    public int extreme(int from, int to, boolean greatest) {
+        int sign = greatest ? 1 : -1;
+        int best = from;
+        for (int row = from + 1; row < to; row++) {
+            best = Integer.signum(compare(row, this, best)) == sign ? row : best;
+        }
+        return best;
+    }
+
     /** Equal for rows that compare equal; not mixed. */
     abstract long hash(int row);
 
@@ -39,6 +49,18 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
     abstract void appendZero();
 
     abstract void appendValues(FlatVector source, int from, int count);
+
+    /** Replaces some rows by the same values in another order. */
+    abstract void overwriteValues(int from, FlatVector source);
+
+    /** Puts the rows from one on into the given order, which lists each of them once. */
+    final void reorder(int from, int[] rows) {
+        FlatVector ordered = select(rows, rows.length);
+        overwriteValues(from, ordered);
+        if (ordered.hasNulls()) {
+            System.arraycopy(ordered.nullMarks(), 0, roomForNulls(size), from, rows.length);
+        }
+    }
 
     /** Like {@link #gather}, for rows known not to be null. */
     public abstract void gatherValues(FlatVector source, int[] rows, int count);
@@ -58,17 +80,56 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
     }
 
     public final boolean isNull(int row) {
-        return nulls != null && row < nulls.length && nulls[row];
+        return nulls != null && row < nulls.length && nulls[row] != 0;
     }
 
     /** Marks a row whose slot already holds zero or no bytes. */
     public final void markNull(int row) {
+        roomForNulls(Math.max(size, row + 1))[row] = 1;
+    }
+
+    /** Marks the last rows as the first of some marks say, one of which is 1. Null slots already hold zero or no bytes. */
+    public final void markLast(byte[] marks, int count) {
+        System.arraycopy(marks, 0, roomForNulls(size), size - count, count);
+    }
+
+    private byte[] roomForNulls(int rows) {
         if (nulls == null) {
-            nulls = new boolean[Math.max(size, row + 1)];
-        } else if (row >= nulls.length) {
-            nulls = Arrays.copyOf(nulls, grown(nulls.length, Math.max(size, row + 1)));
+            nulls = new byte[rows];
+        } else if (rows > nulls.length) {
+            nulls = Arrays.copyOf(nulls, grown(nulls.length, rows));
         }
-        nulls[row] = true;
+        return nulls;
+    }
+
+    /** Makes this vector's rows null wherever those of another of its size are. Their slots must hold zero. */
+    final void markLike(FlatVector source) {
+        byte[] theirs = source.nullMarks();
+        byte[] own = roomForNulls(size);
+        for (int row = 0; row < size; row++) {
+            own[row] |= theirs[row];
+        }
+    }
+
+    @Override
+    public final byte[] nullMarks() {
+        return nulls == null ? new byte[size] : nulls.length < size ? Arrays.copyOf(nulls, size) : nulls;
+    }
+
+    /** The null marks of some rows. */
+    final byte[] nullMarks(int[] rows, int count) {
+        byte[] marks = new byte[count];
+        byte[] all = nulls;
+        for (int i = 0; all != null && i < count; i++) {
+            marks[i] = rows[i] < all.length ? all[rows[i]] : 0;
+        }
+        return marks;
+    }
+
+    private void markLastIfAny(byte[] marks) {
+        if (Marks.count(marks, marks.length) > 0) {
+            markLast(marks, marks.length);
+        }
     }
 
     public final @Nullable Value get(int row) {
@@ -90,23 +151,17 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
 
     /** Appends consecutive rows of another vector. */
     public final void append(FlatVector source, int from, int count) {
-        int start = size;
         appendValues(source, from, count);
-        for (int i = 0; source.hasNulls() && i < count; i++) {
-            if (source.isNull(from + i)) {
-                markNull(start + i);
-            }
+        if (source.nulls != null && from < source.nulls.length) {
+            markLastIfAny(Arrays.copyOfRange(source.nulls, from, from + count));
         }
     }
 
     /** Appends the given rows of another vector, in the given order. */
     public final void gather(FlatVector source, int[] rows, int count) {
-        int start = size;
         gatherValues(source, rows, count);
-        for (int i = 0; source.hasNulls() && i < count; i++) {
-            if (source.isNull(rows[i])) {
-                markNull(start + i);
-            }
+        if (source.hasNulls()) {
+            markLastIfAny(source.nullMarks(rows, count));
         }
     }
 
@@ -124,9 +179,14 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
 
     @Override
     public final FlatVector copy() {
-        FlatVector copy = empty(size);
-        copy.append(this, 0, size);
-        return copy;
+        return slice(0, size);
+    }
+
+    @Override
+    public final FlatVector slice(int from, int count) {
+        FlatVector slice = empty(count);
+        slice.append(this, from, count);
+        return slice;
     }
 
     /** A capacity that holds {@code needed} and keeps repeated growth linear. */

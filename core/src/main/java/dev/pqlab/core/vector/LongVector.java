@@ -1,7 +1,5 @@
 package dev.pqlab.core.vector;
 
-import static java.util.Objects.requireNonNull;
-
 import it.unimi.dsi.fastutil.HashCommon;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -52,6 +50,11 @@ public final class LongVector extends FlatVector {
         return wide != null;
     }
 
+    /** Whether {@link #values} says all there is to know: no row is null or wide. */
+    public boolean isPlain() {
+        return !hasWide() && !hasNulls();
+    }
+
     public boolean isWide(int row) {
         return wideAt(row) != null;
     }
@@ -63,15 +66,17 @@ public final class LongVector extends FlatVector {
 
     /** Makes rows null wherever another vector of the same size is null. */
     public void copyNulls(FlatVector source) {
-        for (int row = 0; source.hasNulls() && row < size; row++) {
-            if (source.isNull(row)) {
-                values[row] = 0;
-                if (isWide(row)) {
-                    requireNonNull(wide)[row] = null;
-                }
-                markNull(row);
-            }
+        if (!source.hasNulls()) {
+            return;
         }
+        byte[] marks = source.nullMarks();
+        for (int row = 0; row < size; row++) {
+            values[row] &= marks[row] - 1;
+        }
+        for (int row = 0; wide != null && row < Math.min(size, wide.length); row++) {
+            wide[row] = marks[row] == 0 ? wide[row] : null;
+        }
+        markLike(source);
     }
 
     private @Nullable BigInteger wideAt(int row) {
@@ -111,6 +116,23 @@ public final class LongVector extends FlatVector {
     }
 
     @Override
+    public int extreme(int from, int to, boolean greatest) {
+        if (hasWide()) {
+            return super.extreme(from, to, greatest);
+        }
+        long flip = greatest ? 0 : -1;
+        int best = from;
+        long record = values[from] ^ flip;
+        for (int row = from + 1; row < to; row++) {
+            if ((values[row] ^ flip) > record) {
+                record = values[row] ^ flip;
+                best = row;
+            }
+        }
+        return best;
+    }
+
+    @Override
     long hash(int row) {
         BigInteger whole = wideAt(row);
         return whole == null ? values[row] : values[row] ^ HashCommon.mix((long) whole.hashCode());
@@ -143,6 +165,18 @@ public final class LongVector extends FlatVector {
         System.arraycopy(those.values, from, values, start, count);
         for (int i = 0; those.hasWide() && i < count; i++) {
             setWide(start + i, those.wideAt(from + i));
+        }
+    }
+
+    @Override
+    void overwriteValues(int from, FlatVector source) {
+        LongVector those = (LongVector) source;
+        System.arraycopy(those.values, 0, values, from, those.size);
+        if (wide != null) {
+            wide = wide.length < size ? Arrays.copyOf(wide, size) : wide;
+            for (int row = 0; row < those.size; row++) {
+                wide[from + row] = those.wideAt(row);
+            }
         }
     }
 

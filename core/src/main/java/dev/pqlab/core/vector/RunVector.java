@@ -18,7 +18,7 @@ public record RunVector(FlatVector single, int size) implements Vector {
 
     @Override
     public FlatVector flat() {
-        if (single instanceof LongVector number && !number.hasNulls() && !number.hasWide()) {
+        if (single instanceof LongVector number && number.isPlain()) {
             LongVector filled = new LongVector(size);
             filled.extend(size);
             Arrays.fill(filled.values(), number.values()[0]);
@@ -40,5 +40,17 @@ public record RunVector(FlatVector single, int size) implements Vector {
     @Override
     public boolean mayHaveNulls() {
         return single.hasNulls();
+    }
+
+    @Override
+    public Vector slice(int from, int count) {
+        return new RunVector(single, count);
+    }
+
+    @Override
+    public byte[] nullMarks() {
+        byte[] marks = new byte[size];
+        Arrays.fill(marks, single.nullMarks()[0]);
+        return marks;
     }
 }

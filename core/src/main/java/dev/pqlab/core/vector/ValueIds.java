@@ -14,11 +14,20 @@ public final class ValueIds {
 
     private static final int UNSEEN = -1;
 
+    /** Rows that are looked up together: so few that what they touch of a large table stays in the processor's cache. */
+    private static final int BLOCK_ROWS = 1024;
+
+    private static final int FIRST_VALUES = 32;
+
     private final FlatVector distinct;
     private final boolean keepsBits;
     /** Open addressing. A slot holds a hash in its high half and the id plus one in its low half; zero is free. */
-    private long[] slots = new long[64];
+    private long[] slots = {};
 
+    /** True while the values have been longs that never fell. No value can then recur, so the slots are left empty. */
+    private boolean ascending = true;
+
+    private int[] missed = {};
     private int nullId = UNSEEN;
     private @Nullable Dictionary lastDictionary;
     private int[] idOfEntry = {};
@@ -55,6 +64,11 @@ public final class ValueIds {
         return Optional.of(all);
     }
 
+    /** Whether the values have so far needed no hash table. */
+    public boolean isAscending() {
+        return ascending;
+    }
+
     /** The value of each id. */
     public FlatVector distinct() {
         return distinct;
@@ -66,11 +80,102 @@ public final class ValueIds {
             Arrays.fill(ids, 0, run.size(), idOf(run.single(), 0));
         } else if (values instanceof DictionaryVector encoded) {
             assignEncoded(encoded, ids);
+        } else if (values instanceof LongVector longs && longs.isPlain() && !((LongVector) distinct).hasWide()) {
+            assignLongs(longs.values(), longs.size(), ids);
         } else {
             FlatVector flat = values.flat();
             for (int row = 0; row < flat.size(); row++) {
                 ids[row] = idOf(flat, row);
             }
+        }
+    }
+
+    private void assignLongs(long[] keys, int size, int[] ids) {
+        if (size == 0 || (ascending && assignAscending(keys, size, ids))) {
+            return;
+        }
+        index();
+        missed = IntArrays.ensureCapacity(missed, BLOCK_ROWS, 0);
+        ids[0] = idOf(keys[0]);
+        for (int from = 1; from < size; from += BLOCK_ROWS) {
+            int misses = guess(keys, from, Math.min(size, from + BLOCK_ROWS), ids);
+            for (int miss = 0; miss < misses; miss++) {
+                ids[missed[miss]] = idOf(keys[missed[miss]]);
+            }
+        }
+    }
+
+    /** Returns false if a key falls. The rows are then still to be numbered. */
+    private boolean assignAscending(long[] keys, int size, int[] ids) {
+        LongVector known = (LongVector) distinct;
+        if (known.size() == 0) {
+            known.append(keys[0]);
+        }
+        int id = known.size() - 1;
+        long last = known.values()[id];
+        for (int row = 0; row < size; row++) {
+            if (keys[row] < last) {
+                return false;
+            }
+            id += isNotZero(keys[row] ^ last);
+            ids[row] = id;
+            last = keys[row];
+        }
+        known.extend(id + 1 - known.size());
+        long[] values = known.values();
+        for (int row = 0; row < size; row++) {
+            values[ids[row]] = keys[row];
+        }
+        return true;
+    }
+
+    /**
+     * Gives each row the id in its first slot, and lists the rows for which that is wrong. Neither loop branches on what
+     * it loads, so their cache misses overlap.
+     */
+    private int guess(long[] keys, int from, int to, int[] ids) {
+        long[] table = slots;
+        for (int row = from; row < to; row++) {
+            ids[row] = (int) table[(int) HashCommon.mix(keys[row]) & (table.length - 1)] - 1;
+        }
+        long[] values = ((LongVector) distinct).values();
+        int[] wrong = missed;
+        int misses = 0;
+        for (int row = from; row < to; row++) {
+            int ifFree = ids[row] >> 31;
+            wrong[misses] = row;
+            misses += isNotZero((values[ids[row] & ~ifFree] ^ keys[row]) | ifFree);
+        }
+        return misses;
+    }
+
+    private static int isNotZero(long bits) {
+        return (int) ((bits | -bits) >>> 63);
+    }
+
+    private int idOf(long key) {
+        LongVector known = (LongVector) distinct;
+        int hash = (int) HashCommon.mix(key);
+        int slot = hash & (slots.length - 1);
+        for (long held = slots[slot]; held != 0; held = slots[slot]) {
+            if ((int) (held >>> 32) == hash && known.values()[(int) held - 1] == key) {
+                return (int) held - 1;
+            }
+            slot = (slot + 1) & (slots.length - 1);
+        }
+        known.append(key);
+        return occupy(slot, hash);
+    }
+
+    /** Enters the values that came in ascending order into the slots. */
+    private void index() {
+        if (!ascending) {
+            return;
+        }
+        ascending = false;
+        slots = new long[HashCommon.arraySize(distinct.size() + FIRST_VALUES, 0.5f)];
+        for (int id = 0; id < distinct.size(); id++) {
+            place(HashCommon.mix(distinct.hash(id)) << 32 | (id + 1));
         }
     }
 
@@ -101,6 +206,7 @@ public final class ValueIds {
     }
 
     public int idOf(FlatVector values, int row) {
+        index();
         if (values.isNull(row)) {
             if (nullId == UNSEEN) {
                 nullId = distinct.size();
@@ -114,6 +220,11 @@ public final class ValueIds {
             return (int) slots[slot] - 1;
         }
         distinct.append(values, row, 1);
+        return occupy(slot, hash);
+    }
+
+    /** Puts the latest value into a free slot, and returns its id. */
+    private int occupy(int slot, int hash) {
         slots[slot] = ((long) hash << 32) | distinct.size();
         if (distinct.size() > slots.length / 2) {
             grow();
@@ -121,9 +232,16 @@ public final class ValueIds {
         return distinct.size() - 1;
     }
 
-    /** The id of a value, or {@link #ABSENT} if it is null or has none. It changes nothing, so threads may share it. */
-    public int find(FlatVector values, int row) {
-        return values.isNull(row)
+    /** Gives the id of a value, or {@link #ABSENT} if it is null or has none. */
+    @FunctionalInterface
+    public interface Finder {
+        int find(FlatVector values, int row);
+    }
+
+    /** It changes nothing, so threads may share it. */
+    public Finder finder() {
+        index();
+        return (values, row) -> values.isNull(row)
                 ? ABSENT
                 : (int) slots[slotOf((int) HashCommon.mix(values.hash(row)), values, row)] - 1;
     }
@@ -150,15 +268,19 @@ public final class ValueIds {
     private void grow() {
         long[] old = slots;
         slots = new long[Math.multiplyExact(old.length, 2)];
-        int mask = slots.length - 1;
         for (long held : old) {
             if (held != 0) {
-                int slot = (int) (held >>> 32) & mask;
-                while (slots[slot] != 0) {
-                    slot = (slot + 1) & mask;
-                }
-                slots[slot] = held;
+                place(held);
             }
         }
+    }
+
+    private void place(long held) {
+        int mask = slots.length - 1;
+        int slot = (int) (held >>> 32) & mask;
+        while (slots[slot] != 0) {
+            slot = (slot + 1) & mask;
+        }
+        slots[slot] = held;
     }
 }

@@ -13,6 +13,12 @@ public sealed interface Vector permits FlatVector, DictionaryVector, RunVector {
     /** A vector of the given rows, which stays valid when this one is reused. */
     Vector select(int[] rows, int count);
 
+    /** A byte for each row, and perhaps more: 1 if it is null, else 0. Not to be changed. */
+    byte[] nullMarks();
+
+    /** Some consecutive rows, in a vector that stays valid when this one is reused. */
+    Vector slice(int from, int count);
+
     /** The same rows in a vector that stays valid when this one is reused. */
     Vector copy();
 }

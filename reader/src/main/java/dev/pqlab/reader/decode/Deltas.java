@@ -16,7 +16,13 @@ final class Deltas {
 
     static FlatVector integers(Slice bytes, StoredType stored, int mostValues) {
         LongVector bits = unpack(new ByteCursor(bytes), bytes.array(), mostValues);
-        if (stored.format() == ValueFormat.INT64) {
+        if (stored.format() == ValueFormat.INT32) {
+            long[] wrapped = bits.values();
+            for (int i = 0; i < wrapped.length; i++) {
+                wrapped[i] = wrapped[i] << Integer.SIZE >> Integer.SIZE;
+            }
+        }
+        if (stored.format() == ValueFormat.INT32 || stored.format() == ValueFormat.INT64) {
             return bits;
         }
         LongVector values = new LongVector(bits.size());
@@ -110,6 +116,13 @@ final class Deltas {
             byte[] data, int offset, int width, long leastDelta, long[] values, int at, int count) {
         long mask = width == Long.SIZE ? -1 : (1L << width) - 1;
         long last = values[at - 1];
+        if (width == 0) {
+            for (int i = 0; i < count; i++) {
+                last += leastDelta;
+                values[at + i] = last;
+            }
+            return;
+        }
         long bit = 0;
         for (int i = 0; i < count; i++, bit += width) {
             int index = offset + (int) (bit >>> 3);

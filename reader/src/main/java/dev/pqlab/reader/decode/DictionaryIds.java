@@ -19,25 +19,16 @@ public final class DictionaryIds {
     }
 
     public void range(int first, int count, int[] out, int at) {
-        runs.range(first, count, out, at);
-        check(out, at, at + count);
+        require(runs.rangeUpTo(entries - 1, first, count, out, at));
     }
 
     public void pick(int[] picks, int from, int to, int shift, int[] out, int at) {
         runs.pick(picks, from, to, shift, out, at);
-        check(out, at, at + to - from);
+        require(runs.trim(entries - 1, out, at, at + to - from));
     }
 
-    private void check(int[] ids, int from, int to) {
-        if (!runs.canReach(entries)) {
-            return;
-        }
-        int last = entries - 1;
-        int signs = 0;
-        for (int i = from; i < to; i++) {
-            signs |= ids[i] | (last - ids[i]);
-        }
-        if (signs < 0) {
+    private void require(boolean within) {
+        if (!within) {
             throw new MalformedException("an id lies outside the dictionary of " + entries + " entries");
         }
     }

@@ -27,17 +27,29 @@ final class PlainBytesDecoder implements ValueDecoder {
 
     @Override
     public void range(int first, int count, FlatVector out) {
+        skipTo(first);
+        int after = out instanceof BytesVector texts ? texts.appendPlain(data, offset, end, count) : -1;
+        if (after < 0) {
+            // This way also names the value that is damaged.
+            locate(count);
+            append(count, out);
+        } else {
+            offset = after;
+            next += count;
+            decoded += count;
+        }
+    }
+
+    private void skipTo(int first) {
         while (next < first) {
             locate(Math.min(Batch.ROWS, first - next));
         }
-        locate(count);
-        append(count, out);
     }
 
     @Override
     public void pick(int[] picks, int from, int to, int shift, FlatVector out) {
         int first = picks[from] + shift;
-        range(first, 0, out);
+        skipTo(first);
         locate(picks[to - 1] + shift - first + 1);
         for (int i = from; i < to; i++) {
             starts[i - from] = starts[picks[i] + shift - first];

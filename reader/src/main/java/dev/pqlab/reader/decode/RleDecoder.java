@@ -49,11 +49,6 @@ public final class RleDecoder {
         return new RleDecoder(source, width);
     }
 
-    /** Whether some value could be at or above a limit. */
-    boolean canReach(int limit) {
-        return Integer.toUnsignedLong(mask) >= limit;
-    }
-
     /** How many values from this index on are known to be the same without unpacking; 0 in a packed run. */
     public int repeatsAt(int index) {
         seek(index);
@@ -66,6 +61,11 @@ public final class RleDecoder {
     }
 
     public void range(int first, int count, int[] out, int at) {
+        rangeUpTo(Integer.MAX_VALUE, first, count, out, at);
+    }
+
+    /** Reads some values, and returns whether all are between zero and a limit. */
+    boolean rangeUpTo(int highest, int first, int count, int[] out, int at) {
         for (int done = 0; done < count; ) {
             seek(first + done);
             int taken = Math.min(count - done, runEnd - first - done);
@@ -76,31 +76,54 @@ public final class RleDecoder {
             }
             done += taken;
         }
+        return trim(highest, out, at, at + count);
+    }
+
+    /** Drops the bits that unpacking left above each value, with vector instructions, and tests the values on the way. */
+    boolean trim(int highest, int[] values, int from, int to) {
+        int lowBits = mask;
+        int signs = 0;
+        for (int i = from; i < to; i++) {
+            int value = values[i] & lowBits;
+            values[i] = value;
+            signs |= value | (highest - value);
+        }
+        return signs >= 0;
     }
 
     /** Reads the values at {@code picks[i] + shift} for i from {@code from} up to {@code to}, which must ascend. */
     public void pick(int[] picks, int from, int to, int shift, int[] out, int at) {
-        byte[] bytes = data;
-        int bits = width;
-        int lowBits = mask;
         int outShift = at - from;
         for (int i = from; i < to; ) {
             seek(picks[i] + shift);
             int limit = (int) Math.min(Integer.MAX_VALUE, (long) runEnd - shift);
-            int value = content;
             if (packed) {
-                int inRun = shift - runStart;
-                for (; i < to && picks[i] < limit; i++) {
-                    long bit = (long) (picks[i] + inRun) * bits;
-                    out[i + outShift] =
-                            (int) (LittleEndian.longAt(bytes, value + (int) (bit >>> 3)) >>> (bit & 7)) & lowBits;
-                }
+                i = pickPacked(picks, i, to, limit, shift - runStart, out, outShift);
             } else {
-                for (; i < to && picks[i] < limit; i++) {
+                for (int value = content; i < to && picks[i] < limit; i++) {
                     out[i + outShift] = value;
                 }
             }
         }
+    }
+
+    /** Reads the picks below a limit from the packed run, and returns the index of the next. Picks lie within one batch. */
+    private int pickPacked(int[] picks, int from, int to, int limit, int shift, int[] out, int outShift) {
+        byte[] bytes = data;
+        int bits = width;
+        int lowBits = mask;
+        long firstBit = (long) (picks[from] + shift) * bits;
+        int offset = content + (int) (firstBit >>> 3);
+        int bitShift = (int) (firstBit & 7) - picks[from] * bits;
+        for (int i = from; i < to; i++) {
+            int pick = picks[i];
+            if (pick >= limit) {
+                return i;
+            }
+            int bit = pick * bits + bitShift;
+            out[i + outShift] = (int) (LittleEndian.longAt(bytes, offset + (bit >>> 3)) >>> (bit & 7)) & lowBits;
+        }
+        return to;
     }
 
     private void unpack(int first, int count, int[] out, int at) {
@@ -116,28 +139,27 @@ public final class RleDecoder {
     private void unpackGroups(int offset, int groups, int[] out, int at) {
         byte[] bytes = data;
         int bits = width;
-        int lowBits = mask;
         int halfway = bits >>> 1;
         int halfwayShift = (bits & 1) << 2;
         for (int group = 0; group < groups; group++) {
             long low = LittleEndian.longAt(bytes, offset + group * bits);
             long high = LittleEndian.longAt(bytes, offset + group * bits + halfway) >>> halfwayShift;
             int to = at + group * 8;
-            out[to] = (int) low & lowBits;
-            out[to + 1] = (int) (low >>> bits) & lowBits;
-            out[to + 2] = (int) (low >>> (2 * bits)) & lowBits;
-            out[to + 3] = (int) (low >>> (3 * bits)) & lowBits;
-            out[to + 4] = (int) high & lowBits;
-            out[to + 5] = (int) (high >>> bits) & lowBits;
-            out[to + 6] = (int) (high >>> (2 * bits)) & lowBits;
-            out[to + 7] = (int) (high >>> (3 * bits)) & lowBits;
+            out[to] = (int) low;
+            out[to + 1] = (int) (low >>> bits);
+            out[to + 2] = (int) (low >>> (2 * bits));
+            out[to + 3] = (int) (low >>> (3 * bits));
+            out[to + 4] = (int) high;
+            out[to + 5] = (int) (high >>> bits);
+            out[to + 6] = (int) (high >>> (2 * bits));
+            out[to + 7] = (int) (high >>> (3 * bits));
         }
     }
 
     private void unpackEach(int first, int count, int[] out, int at) {
         long bit = (long) first * width;
         for (int i = 0; i < count; i++, bit += width) {
-            out[at + i] = (int) (LittleEndian.longAt(data, content + (int) (bit >>> 3)) >>> (bit & 7)) & mask;
+            out[at + i] = (int) (LittleEndian.longAt(data, content + (int) (bit >>> 3)) >>> (bit & 7));
         }
     }
 

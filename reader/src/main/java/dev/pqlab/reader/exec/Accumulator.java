@@ -11,26 +11,30 @@ interface Accumulator {
     /** Makes room for groups numbered below this. */
     void grow(int groups);
 
-    /** Adds each value to its row's group. */
-    void add(FlatVector values, int[] groups);
+    /** Adds each value to its row's group. There are this many groups. */
+    void add(FlatVector values, int[] groups, int groupCount);
 
     /** Adds all the values to one group. */
     void addAll(Vector values, int group);
 
-    /** Adds the state of another accumulator of this class, whose group i is {@code groups[i]} here. */
-    void merge(Accumulator other, int[] groups, int count);
+    /** Adds the state of another accumulator of this class, whose group {@code theirs[i]} is {@code own[i]} here. */
+    void merge(Accumulator other, int[] theirs, int[] own);
 
-    /** Appends a group's result, given how many values it had, which is at least one. */
-    void appendResult(int group, long values, FlatVector out);
+    /** Appends the result of a group that has had a value. */
+    void appendResult(int group, FlatVector out);
+
+    /** The mean of a group that has had this many values, and at least one. Only sums have one. */
+    default double mean(int group, long values) {
+        throw new IllegalStateException("only a sum has a mean");
+    }
 
     /** Null for a count, which needs no more than the number of values. */
     static @Nullable Accumulator of(Aggregate aggregate) {
         ColumnType input = aggregate.argument().type();
-        boolean average = aggregate.kind() == Aggregate.Kind.AVG;
+
         return switch (aggregate.kind()) {
             case COUNT -> null;
-            case SUM, AVG ->
-                input.kind() == ColumnType.Kind.FLOAT ? new FloatSum(average) : new ExactSum(average, input.scale());
+            case SUM, AVG -> input.kind() == ColumnType.Kind.FLOAT ? new FloatSum() : new ExactSum(input.scale());
             case MIN, MAX -> new Extreme(aggregate.kind() == Aggregate.Kind.MAX);
         };
     }

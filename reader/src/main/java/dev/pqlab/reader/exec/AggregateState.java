@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.expression.Aggregate;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.vector.Vector;
@@ -17,11 +19,15 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One aggregate's progress over all groups: its accumulator, the nulls that it met and, for DISTINCT, its values. */
+/** One aggregate's progress over all groups: its accumulator, the nulls that it met and, for DISTINCT, its values.
+ */
 final class AggregateState {
     private final Aggregate aggregate;
     private final @Nullable Accumulator accumulator;
     private final @Nullable GroupIds distinct;
+    private int groupCount;
+
+    /** May be shorter than the groups. */
     private long[] nulls = {};
 
     AggregateState(Aggregate aggregate) {
@@ -32,8 +38,21 @@ final class AggregateState {
                 : null;
     }
 
+    /** Whether this state also has all that another aggregate needs. */
+    boolean serves(Aggregate other) {
+        return other.argument().equals(aggregate.argument())
+                && other.distinct() == aggregate.distinct()
+                && (other.kind() == Aggregate.Kind.COUNT
+                        || other.kind() == aggregate.kind()
+                        || (isSum(other) && isSum(aggregate)));
+    }
+
+    private static boolean isSum(Aggregate aggregate) {
+        return aggregate.kind() == Aggregate.Kind.SUM || aggregate.kind() == Aggregate.Kind.AVG;
+    }
+
     void grow(int groups) {
-        nulls = LongArrays.grow(nulls, groups);
+        groupCount = groups;
         if (accumulator != null) {
             accumulator.grow(groups);
         }
@@ -50,15 +69,21 @@ final class AggregateState {
             return;
         }
         if (values.mayHaveNulls()) {
-            FlatVector flat = values.flat();
-            for (int row = 0; row < size; row++) {
-                nulls[groups == null ? onlyGroup : groups[row]] += flat.isNull(row) ? 1 : 0;
+            nulls = LongArrays.grow(nulls, groupCount);
+            byte[] marks = values.nullMarks();
+            if (groups == null) {
+                nulls[onlyGroup] += Marks.count(marks, size);
+            } else {
+                for (int row = 0; row < size; row++) {
+                    nulls[groups[row]] += marks[row];
+                }
             }
         }
+
         if (accumulator != null && groups == null) {
             accumulator.addAll(values, onlyGroup);
         } else if (accumulator != null && groups != null) {
-            accumulator.add(values.flat(), groups);
+            accumulator.add(values.flat(), groups, groupCount);
         }
     }
 
@@ -68,22 +93,30 @@ final class AggregateState {
         return owners;
     }
 
-    /** Adds another state, whose group i is {@code groups[i]} here. */
-    void merge(AggregateState other, int[] groups, int count) {
+    /** Adds another state, whose group {@code theirs[i]} is {@code own[i]} here. A DISTINCT takes all its groups, in order. */
+    void merge(AggregateState other, int[] theirs, int[] own) {
         if (other.distinct != null) {
             Batch pairs = other.distinct.keys();
             add(
                     pairs.column(1),
-                    Arrays.stream(ownersOf(pairs)).map(owner -> groups[owner]).toArray(),
+                    Arrays.stream(ownersOf(pairs)).map(owner -> own[owner]).toArray(),
                     0);
             return;
         }
-        for (int group = 0; group < count; group++) {
-            nulls[groups[group]] += other.nulls[group];
+        if (other.nulls.length > 0) {
+            nulls = LongArrays.grow(nulls, groupCount);
+            for (int i = 0; i < theirs.length; i++) {
+                nulls[own[i]] += other.nullsOf(theirs[i]);
+            }
         }
+
         if (accumulator != null) {
-            accumulator.merge(requireNonNull(other.accumulator), groups, count);
+            accumulator.merge(requireNonNull(other.accumulator), theirs, own);
         }
+    }
+
+    private long nullsOf(int group) {
+        return group < nulls.length ? nulls[group] : 0;
     }
 
     private static int[] ownersOf(Batch pairs) {
@@ -92,7 +125,8 @@ final class AggregateState {
                 .toArray();
     }
 
-    FlatVector results(long[] rowsOfGroup, int groups) {
+    /** The results of an aggregate that this state serves. */
+    FlatVector results(Aggregate wanted, long[] rowsOfGroup, int groups) {
         if (distinct != null) {
             Batch pairs = distinct.keys();
             int[] owners = ownersOf(pairs);
@@ -101,17 +135,19 @@ final class AggregateState {
             AggregateState plain = new AggregateState(new Aggregate(aggregate.kind(), aggregate.argument(), false));
             plain.grow(groups);
             plain.add(pairs.column(1), owners, 0);
-            return plain.results(valuesOfGroup, groups);
+            return plain.results(wanted, valuesOfGroup, groups);
         }
-        FlatVector results = FlatVector.of(aggregate.type(), groups);
+        FlatVector results = FlatVector.of(wanted.type(), groups);
         for (int group = 0; group < groups; group++) {
-            long values = rowsOfGroup[group] - nulls[group];
-            if (accumulator == null) {
+            long values = rowsOfGroup[group] - nullsOf(group);
+            if (accumulator == null || wanted.kind() == Aggregate.Kind.COUNT) {
                 ((LongVector) results).append(values);
             } else if (values == 0) {
                 results.appendNull();
+            } else if (wanted.kind() == Aggregate.Kind.AVG) {
+                ((DoubleVector) results).append(accumulator.mean(group, values));
             } else {
-                accumulator.appendResult(group, values, results);
+                accumulator.appendResult(group, results);
             }
         }
         return results;

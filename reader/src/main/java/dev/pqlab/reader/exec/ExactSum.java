@@ -1,7 +1,7 @@
 package dev.pqlab.reader.exec;
 
-import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongLoops;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Vector;
@@ -13,13 +13,14 @@ import java.util.stream.IntStream;
 
 /** Sums integers and decimals exactly: in a long, with whatever would overflow it carried on the side. */
 final class ExactSum implements Accumulator {
-    private final boolean average;
+    /** Sums of a batch of longs that need at most this many bits, beside their sign, cannot overflow. */
+    private static final int SAFE_BITS = 46;
+
     private final int scale;
     private final Map<Integer, BigInteger> carried = new HashMap<>();
     private long[] sums = {};
 
-    ExactSum(boolean average, int scale) {
-        this.average = average;
+    ExactSum(int scale) {
         this.scale = scale;
     }
 
@@ -29,13 +30,22 @@ final class ExactSum implements Accumulator {
     }
 
     @Override
-    public void add(FlatVector values, int[] groups) {
+    public void add(FlatVector values, int[] groups, int groupCount) {
         LongVector longs = (LongVector) values;
         long[] addends = longs.values();
         int size = values.size();
         if (longs.hasWide()) {
             IntStream.range(0, size).forEach(row -> add(groups[row], longs.big(row)));
             return;
+        }
+        if (Lanes.suit(groupCount, size)) {
+            long[] lanes = Lanes.of(groupCount);
+            if (Lanes.add(addends, groups, size, lanes) >>> SAFE_BITS == 0) {
+                for (int group = 0; group < groupCount; group++) {
+                    add(group, Lanes.total(lanes, group));
+                }
+                return;
+            }
         }
         for (int row = 0; row < size; row++) {
             add(groups[row], addends[row]);
@@ -72,37 +82,35 @@ final class ExactSum implements Accumulator {
             IntStream.range(0, size).forEach(row -> add(group, longs.big(row)));
             return;
         }
-        // The halves of 2^31 longs cannot overflow, so this loop needs no check.
-        long[] addends = longs.values();
-        long high = 0;
-        long low = 0;
-        for (int row = 0; row < size; row++) {
-            high += addends[row] >> Integer.SIZE;
-            low += addends[row] & 0xFFFF_FFFFL;
-        }
-        add(group, BigInteger.valueOf(high).shiftLeft(Integer.SIZE).add(BigInteger.valueOf(low)));
+        add(group, LongLoops.sum(longs.values(), size));
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups, int count) {
+    public void merge(Accumulator other, int[] theirs, int[] own) {
         ExactSum those = (ExactSum) other;
-        for (int group = 0; group < count; group++) {
-            add(groups[group], those.sums[group]);
+        for (int i = 0; i < theirs.length; i++) {
+            add(own[i], those.sums[theirs[i]]);
         }
-        those.carried.forEach((group, amount) -> add(groups[group], amount));
+        for (int i = 0; !those.carried.isEmpty() && i < theirs.length; i++) {
+            add(own[i], those.carried.getOrDefault(theirs[i], BigInteger.ZERO));
+        }
     }
 
     @Override
-    public void appendResult(int group, long values, FlatVector out) {
-        if (!average && carried.isEmpty()) {
+    public void appendResult(int group, FlatVector out) {
+        if (carried.isEmpty()) {
             ((LongVector) out).append(sums[group]);
-            return;
-        }
-        BigInteger sum = carried.getOrDefault(group, BigInteger.ZERO).add(BigInteger.valueOf(sums[group]));
-        if (average) {
-            ((DoubleVector) out).append(Mean.of(sum, scale, values));
         } else {
-            ((LongVector) out).append(sum);
+            ((LongVector) out).append(total(group));
         }
+    }
+
+    @Override
+    public double mean(int group, long values) {
+        return Mean.of(total(group), scale, values);
+    }
+
+    private BigInteger total(int group) {
+        return carried.getOrDefault(group, BigInteger.ZERO).add(BigInteger.valueOf(sums[group]));
     }
 }

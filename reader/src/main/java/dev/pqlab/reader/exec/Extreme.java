@@ -38,8 +38,8 @@ final class Extreme implements Accumulator {
     }
 
     @Override
-    public void add(FlatVector values, int[] groups) {
-        if (values instanceof LongVector longs && !longs.hasWide() && !longs.hasNulls()) {
+    public void add(FlatVector values, int[] groups, int groupCount) {
+        if (values instanceof LongVector longs && longs.isPlain()) {
             long[] numbers = longs.values();
             for (int row = 0; row < longs.size(); row++) {
                 offer(groups[row], numbers[row] ^ flip);
@@ -54,7 +54,7 @@ final class Extreme implements Accumulator {
     @Override
     public void addAll(Vector values, int group) {
         FlatVector flat = values instanceof RunVector run ? run.single() : values.flat();
-        if (flat instanceof LongVector longs && !longs.hasWide() && !longs.hasNulls() && longs.size() > 0) {
+        if (flat instanceof LongVector longs && longs.isPlain() && longs.size() > 0) {
             long[] numbers = longs.values();
             long greatest = Long.MIN_VALUE;
             for (int row = 0; row < longs.size(); row++) {
@@ -113,21 +113,21 @@ final class Extreme implements Accumulator {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups, int count) {
+    public void merge(Accumulator other, int[] theirs, int[] own) {
         Extreme those = (Extreme) other;
-        for (int group = 0; group < count; group++) {
-            if (those.hasLong(group)) {
-                offer(groups[group], those.best[group]);
+        for (int i = 0; i < theirs.length; i++) {
+            if (those.hasLong(theirs[i])) {
+                offer(own[i], those.best[theirs[i]]);
             }
-            Value object = those.objectOf(group);
+            Value object = those.objectOf(theirs[i]);
             if (object != null) {
-                offer(groups[group], object);
+                offer(own[i], object);
             }
         }
     }
 
     @Override
-    public void appendResult(int group, long values, FlatVector out) {
+    public void appendResult(int group, FlatVector out) {
         Value object = objectOf(group);
         long number = best[group] ^ flip;
         if (out instanceof DoubleVector doubles) {

@@ -8,13 +8,9 @@ import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 
 /** Sums floats, keeping what each addition rounds away, so that the order of the rows hardly shows in the result. */
 final class FloatSum implements Accumulator {
-    private final boolean average;
+
     private double[] sums = {};
     private double[] roundedAway = {};
-
-    FloatSum(boolean average) {
-        this.average = average;
-    }
 
     @Override
     public void grow(int groups) {
@@ -23,7 +19,7 @@ final class FloatSum implements Accumulator {
     }
 
     @Override
-    public void add(FlatVector values, int[] groups) {
+    public void add(FlatVector values, int[] groups, int groupCount) {
         double[] addends = ((DoubleVector) values).values();
         for (int row = 0; row < values.size(); row++) {
             add(groups[row], addends[row]);
@@ -64,17 +60,25 @@ final class FloatSum implements Accumulator {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups, int count) {
+    public void merge(Accumulator other, int[] theirs, int[] own) {
         FloatSum those = (FloatSum) other;
-        for (int group = 0; group < count; group++) {
-            add(groups[group], those.sums[group]);
-            roundedAway[groups[group]] += those.roundedAway[group];
+        for (int i = 0; i < theirs.length; i++) {
+            add(own[i], those.sums[theirs[i]]);
+            roundedAway[own[i]] += those.roundedAway[theirs[i]];
         }
     }
 
     @Override
-    public void appendResult(int group, long values, FlatVector out) {
-        double sum = Double.isFinite(sums[group]) ? sums[group] + roundedAway[group] : sums[group];
-        ((DoubleVector) out).append(average ? sum / (double) values : sum);
+    public void appendResult(int group, FlatVector out) {
+        ((DoubleVector) out).append(total(group));
+    }
+
+    @Override
+    public double mean(int group, long values) {
+        return total(group) / (double) values;
+    }
+
+    private double total(int group) {
+        return Double.isFinite(sums[group]) ? sums[group] + roundedAway[group] : sums[group];
     }
 }

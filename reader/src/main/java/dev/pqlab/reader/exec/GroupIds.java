@@ -10,7 +10,6 @@ import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -36,26 +35,44 @@ final class GroupIds {
                 : pairs.get(pairs.size() - 1).size();
     }
 
+    long keyBytes() {
+        return keys.stream().mapToLong(key -> key.distinct().usedBytes()).sum();
+    }
+
+    boolean isAscending() {
+        return pairs.isEmpty() && keys.get(0).isAscending();
+    }
+
     void assign(Batch values, int[] groups) {
         keys.get(0).assign(values.column(0), groups);
         for (int index = 1; index < keys.size(); index++) {
             keyIds = IntArrays.ensureCapacity(keyIds, values.size(), 0);
             keys.get(index).assign(values.column(index), keyIds);
-            pairs.get(index - 1).assign(groups, keyIds, values.size(), groups);
+            int firsts = index == 1
+                    ? keys.get(0).distinct().size()
+                    : pairs.get(index - 2).size();
+            pairs.get(index - 1)
+                    .assign(
+                            groups,
+                            keyIds,
+                            values.size(),
+                            Math.max(firsts, keys.get(index).distinct().size()));
         }
     }
 
     /** The keys of every group. */
     Batch keys() {
         int size = size();
-        Vector[] columns = new Vector[keys.size()];
-        int[] ids = IntStream.range(0, size).toArray();
-        for (int index = keys.size() - 1; index > 0; index--) {
-            IdPairs pair = pairs.get(index - 1);
-            columns[index] = encoded(index, Arrays.stream(ids).map(pair::second).toArray());
-            ids = Arrays.stream(ids).map(pair::first).toArray();
+        if (pairs.isEmpty()) {
+            return Batch.of(List.of(keys.get(0).distinct()), size);
         }
-        columns[0] = pairs.isEmpty() ? keys.get(0).distinct() : encoded(0, ids);
+        Vector[] columns = new Vector[keys.size()];
+        int[] ids = new int[size];
+        Arrays.setAll(ids, group -> group);
+        for (int index = keys.size() - 1; index > 0; index--) {
+            columns[index] = encoded(index, pairs.get(index - 1).split(ids));
+        }
+        columns[0] = encoded(0, ids);
         return new Batch(columns, size);
     }
 

@@ -1,6 +1,11 @@
 package dev.pqlab.reader.exec;
 
+import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.Expression;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.ValueSet;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.sort.RowSorter;
 import dev.pqlab.core.sort.SortKey;
@@ -8,10 +13,11 @@ import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.core.vector.Marks;
+import dev.pqlab.core.vector.Value;
 import dev.pqlab.reader.log.AnswerFingerprint;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects rows to sort stably. Under a LIMIT it keeps little more than the rows that can still make the cut. */
@@ -24,31 +30,65 @@ final class Ordering {
 
     private BatchBuilder rows;
     /** The last row kept at the latest pruning. A later row matters only if it sorts before this one. */
-    private @Nullable Batch threshold;
+    private @Nullable Threshold threshold;
 
     Ordering(Query query) {
+        this(query, query.projections().stream().map(Expression::type).toList());
+    }
+
+    /** The rows may have further columns, after the query's own. */
+    Ordering(Query query, List<ColumnType> types) {
+        this.types = types;
         keys = query.order();
         keys.forEach(key -> approximate.set(key.column(), query.isApproximate(key.column())));
-        types = query.projections().stream().map(Expression::type).toList();
         keep = Math.min(query.rowsNeeded(), Integer.MAX_VALUE) + 1;
         rows = new BatchBuilder(types);
     }
 
     void add(Batch batch) {
-        rows.append(threshold == null ? batch : before(threshold, batch.flat()));
-        if (rows.size() >= 2 * keep + Batch.ROWS) {
-            Batch kept = sorted();
-            rows = new BatchBuilder(types);
-            rows.append(kept);
-            threshold = kept.slice(kept.size() - 1, 1);
+        for (int from = 0; from < batch.size(); from += Batch.ROWS) {
+            Batch next = batch.slice(from, Math.min(Batch.ROWS, batch.size() - from));
+            rows.append(threshold == null ? next : threshold.before(next));
+            if (rows.size() >= 2 * keep + Batch.ROWS) {
+                Batch kept = sorted();
+                rows = new BatchBuilder(types);
+                rows.append(kept);
+                threshold = thresholdAt(kept.slice(kept.size() - 1, 1));
+            }
         }
     }
 
-    private Batch before(Batch limit, Batch batch) {
-        int[] chosen = IntStream.range(0, batch.size())
-                .filter(row -> SortKey.compare(keys, batch, row, limit, 0) < 0)
-                .toArray();
-        return batch.select(chosen, chosen.length);
+    private Threshold thresholdAt(Batch row) {
+        SortKey first = keys.get(0);
+        Value limit = row.column(first.column()).flat().get(0);
+        ValueSet values = limit == null
+                ? first.nullsFirst() ? ValueSet.EMPTY : ValueSet.ANY_VALUE
+                : first.descending()
+                        ? ValueSet.from(limit)
+                        : ValueSet.from(limit.next()).otherValues();
+        return new Threshold(
+                keys,
+                row,
+                new InSet(
+                        new ColumnRef(first.column(), types.get(first.column())),
+                        first.nullsFirst() || limit == null ? values.or(ValueSet.ONLY_NULL) : values));
+    }
+
+    /** A row, and a test of the first key alone that all the rows before it pass. */
+    private record Threshold(List<SortKey> keys, Batch row, Condition notAfter) {
+        Batch before(Batch batch) {
+            int[] chosen = new int[batch.size()];
+            Batch near = batch.select(
+                            chosen, Marks.toRows(new Evaluator(batch).marksOf(notAfter), batch.size(), chosen))
+                    .flat();
+            int count = 0;
+            for (int index = 0; index < near.size(); index++) {
+                if (SortKey.compare(keys, near, index, row, 0) < 0) {
+                    chosen[count++] = index;
+                }
+            }
+            return near.select(chosen, count);
+        }
     }
 
     void merge(Ordering later) {

@@ -68,13 +68,13 @@ public final class QueryExecution {
     }
 
     private Determinacy run() {
-        Query.Grouping grouping = query.grouping();
+
         Ordering ordering = query.order().isEmpty() ? null : new Ordering(query);
-        if (grouping != null) {
-            Aggregation all = new Aggregation(grouping);
-            collect(() -> new Aggregation(grouping), Aggregation::add, all::merge);
+        if (query.grouping() != null) {
+            Aggregation all = new Aggregation(query, scan.workers());
+            collect(all::newMorsel, MorselGroups::add, all::merge);
             Consumer<Batch> next = ordering == null ? this::emit : ordering::add;
-            next.accept(all.results().project(query.projections()));
+            next.accept(all.results());
         } else if (ordering != null) {
             collect(() -> new Ordering(query), (own, batch) -> own.add(project(batch)), ordering::merge);
         } else {

@@ -15,6 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 
 /** A file whose every read is written to a ledger. Reads are positional, so threads may share it. */
@@ -44,7 +45,7 @@ public final class CountedInput implements AutoCloseable {
     }
 
     public Slice fetch(Part part, Ledger ledger) {
-        return requireNonNull(fetch(List.of(part), 0, ledger).get(part));
+        return requireNonNull(fetch(List.of(part), 0, Slice::allocate, ledger).get(part));
     }
 
     /** Fetches the end of the file, which itself says how many of its last bytes were needed. */
@@ -58,7 +59,7 @@ public final class CountedInput implements AutoCloseable {
     }
 
     /** Fetches parts in order of offset, with one request for each series of them that are at most a gap apart. */
-    public Map<Part, Slice> fetch(Collection<Part> parts, int gap, Ledger ledger) {
+    public Map<Part, Slice> fetch(Collection<Part> parts, int gap, IntFunction<Slice> allocate, Ledger ledger) {
         parts.forEach(this::requireWithinFile);
         List<Part> sorted =
                 parts.stream().sorted(Comparator.comparingLong(Part::offset)).toList();
@@ -74,7 +75,7 @@ public final class CountedInput implements AutoCloseable {
                     next++) {
                 end = Math.max(end, sorted.get(next).end());
             }
-            Slice bytes = Slice.allocate((int) (end - start));
+            Slice bytes = allocate.apply((int) (end - start));
             List<Part> merged = List.copyOf(sorted.subList(first, next));
             read(new Request(name, start, end - start, merged), bytes.array(), 0, ledger);
             merged.forEach(part -> fetched.put(part, bytes.slice(part.offset() - start, part.length())));

@@ -25,6 +25,7 @@ final class KeyColumn {
     private static final int FEW_PLACES = 1 << 18;
 
     private final ValueIds ids;
+    private final ValueIds.Finder finder;
     private final @Nullable Value least;
     private final @Nullable Value greatest;
     private final int @Nullable [] direct;
@@ -33,6 +34,7 @@ final class KeyColumn {
     KeyColumn(ColumnType type, Vector values) {
         ids = new ValueIds(FlatVector.of(type, 0));
         ids.assign(values, new int[values.size()]);
+        finder = ids.finder();
         FlatVector distinct = ids.distinct();
         int low = -1;
         int high = -1;
@@ -86,14 +88,14 @@ final class KeyColumn {
             return found;
         }
         FlatVector flat = values.flat();
-        if (direct != null && flat instanceof LongVector longs && !longs.hasWide() && !longs.hasNulls()) {
+        if (direct != null && flat instanceof LongVector longs && longs.isPlain()) {
             long[] numbers = longs.values();
             for (int row = 0; row < found.length; row++) {
                 long place = numbers[row] - first;
                 found[row] = Long.compareUnsigned(place, direct.length) < 0 ? direct[(int) place] : ValueIds.ABSENT;
             }
         } else {
-            Arrays.setAll(found, row -> ids.find(flat, row));
+            Arrays.setAll(found, row -> finder.find(flat, row));
         }
         return found;
     }

@@ -15,6 +15,7 @@ import dev.pqlab.reader.scan.RowBatch;
 import dev.pqlab.reader.scan.Segment;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -161,6 +162,13 @@ final class Chunk {
     /** Makes the dictionary page be fetched again with the data pages, as parquet-java does after a probe. */
     void forgetDictionaryBytes() {
         dictionaryBytes = null;
+    }
+
+    /** Makes any later read fail, rather than see bytes that have been put to other use. */
+    void forgetBytes() {
+        forgetDictionaryBytes();
+        Arrays.fill(pageBytes, null);
+        walked.clear();
     }
 
     void receive(Part part, Slice bytes) {

@@ -33,16 +33,28 @@ final class PageReader {
 
     /** Buffers for pages that hold nulls, which one cursor's pages share. */
     static final class Scratch {
-        private int[] levels = {};
-        private int[] valueIndexes = {};
         private int[] places = {};
+        private byte[] nullMarks = {};
+        private int[] valueIndexes = {};
+        private int[] ids = {};
+        private @Nullable FlatVector values;
 
         private void allocate(int span) {
             if (places.length < span) {
                 places = new int[Math.max(Batch.ROWS, span)];
-                levels = new int[places.length + 1];
-                valueIndexes = new int[places.length + 1];
+                nullMarks = new byte[places.length];
+                valueIndexes = new int[places.length];
+                ids = new int[places.length + 1];
             }
+        }
+
+        /** A vector that holds only what a null's slot does. */
+        private FlatVector blankLike(FlatVector out) {
+            FlatVector blank = values == null ? out.empty(Batch.ROWS) : values;
+            values = blank;
+            blank.clear();
+            blank.appendNull();
+            return blank;
         }
     }
 
@@ -116,18 +128,19 @@ final class PageReader {
         DictionaryIds decoder = requireNonNull(ids);
         Wanted present = present(wanted);
         boolean nulls = present.count() < wanted.count();
-        int[] target = nulls ? scratch.levels : out;
+        int[] target = nulls ? scratch.ids : out;
         int[] picks = present.picks();
         if (picks == null) {
-            decoder.range(present.entry(present.from()), present.count(), target, nulls ? 0 : at);
+            decoder.range(present.entry(present.from()), present.count(), target, nulls ? 1 : at);
         } else {
-            decoder.pick(picks, present.from(), present.to(), present.shift(), target, nulls ? 0 : at);
+            decoder.pick(picks, present.from(), present.to(), present.shift(), target, nulls ? 1 : at);
         }
         idsDecoded += present.count();
         if (nulls) {
-            target[present.count()] = nullId;
-            for (int i = 0; i < wanted.count(); i++) {
-                out[at + i] = target[Math.min(scratch.places[i], present.count())];
+            target[0] = nullId;
+            int[] places = scratch.places;
+            for (int i = 0, count = wanted.count(); i < count; i++) {
+                out[at + i] = target[places[i]];
             }
         }
         return nulls;
@@ -136,7 +149,7 @@ final class PageReader {
     void readValues(Wanted wanted, FlatVector out) {
         Wanted present = present(wanted);
         boolean nulls = present.count() < wanted.count();
-        FlatVector target = nulls ? out.empty(present.count() + 1) : out;
+        FlatVector target = nulls ? scratch.blankLike(out) : out;
         if (present.count() > 0) {
             ValueDecoder decoder = values == null ? newValues.get() : values;
             values = decoder;
@@ -148,17 +161,14 @@ final class PageReader {
             }
         }
         if (nulls) {
-            target.appendNull();
-            for (int i = 0; i < wanted.count(); i++) {
-                scratch.places[i] = Math.min(scratch.places[i], present.count());
-            }
-            out.gather(target, scratch.places, wanted.count());
+            out.gatherValues(target, scratch.places, wanted.count());
+            out.markLast(scratch.nullMarks, wanted.count());
         }
     }
 
     /**
-     * The values of those wanted entries that are not null. For each wanted entry, this leaves in the scratch its
-     * place among them, or a number beyond them for a null.
+     * The values of those wanted entries that are not null. If any is null, this leaves in the scratch a mark for each
+     * wanted entry, and its place among the values, counted from one, or zero for a null.
      */
     private Wanted present(Wanted wanted) {
         if (definitions == null) {
@@ -171,37 +181,49 @@ final class PageReader {
             passLevels(definitions, Math.min(Batch.ROWS, first - entriesPassed));
         }
         int firstValue = valuesPassed;
+        if (definitions.repeatsAt(first) >= span && definitions.repeatedValue() == defined) {
+            entriesPassed += span;
+            valuesPassed += span;
+            return new Wanted(wanted.picks(), wanted.from(), wanted.to(), wanted.shift() + firstValue - first);
+        }
         passLevels(definitions, span);
-        int[] valuesBefore = scratch.levels;
         int[] picks = wanted.picks();
+        if (picks == null) {
+            return new Wanted(null, 0, valuesPassed - firstValue, firstValue);
+        }
+        int[] places = scratch.places;
         int count = 0;
         for (int i = 0; i < wanted.count(); i++) {
-            int entry = picks == null ? i : picks[wanted.from() + i] + wanted.shift() - first;
-            int isValue = valuesBefore[entry + 1] - valuesBefore[entry];
-            scratch.valueIndexes[count] = valuesBefore[entry];
-            scratch.places[i] = count | ((isValue - 1) >>> 1);
+            int place = places[picks[wanted.from() + i] + wanted.shift() - first];
+            int isValue = -place >>> 31;
+            scratch.valueIndexes[count] = place - 1;
             count += isValue;
+            places[i] = count & -isValue;
+            scratch.nullMarks[i] = (byte) (isValue ^ 1);
         }
-        return new Wanted(picks == null ? null : scratch.valueIndexes, 0, count, firstValue);
+        return new Wanted(scratch.valueIndexes, 0, count, firstValue);
     }
 
-    /** Reads the next levels, and leaves in their place the number of values before each, and after the last. */
+    /** Reads the next levels into the scratch's marks and places. */
     private void passLevels(RleDecoder levels, int count) {
-        int[] buffer = scratch.levels;
-        levels.range(entriesPassed, count, buffer, 0);
-        int before = 0;
+        int[] places = scratch.places;
+        byte[] marks = scratch.nullMarks;
+        levels.range(entriesPassed, count, places, 0);
+        int highest = defined;
+        int found = 0;
         int excess = 0;
         for (int i = 0; i < count; i++) {
-            int missing = defined - buffer[i];
-            buffer[i] = before;
-            before += (missing - 1) >>> 31;
+            int missing = highest - places[i];
+            int ifNull = -missing >> 31;
+            found += 1 + ifNull;
+            places[i] = found & ~ifNull;
+            marks[i] = (byte) -ifNull;
             excess |= missing;
         }
         if (excess < 0) {
             throw new MalformedException("a definition level is above the column's highest, " + defined);
         }
-        buffer[count] = before;
         entriesPassed += count;
-        valuesPassed += before;
+        valuesPassed += found;
     }
 }

@@ -3,6 +3,7 @@ package dev.pqlab.reader.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.input.Buffers;
 import dev.pqlab.reader.input.Slice;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
@@ -11,11 +12,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The column chunks that a scan needs of one row group, and the ledger section for all that is done with them. */
 final class RowGroupChunks {
     private final FileScan file;
     private final Ledger ledger;
+    private final Buffers buffers = new Buffers();
+    private final AtomicInteger readers = new AtomicInteger();
     private final Map<Integer, List<Chunk>> bySlot = new TreeMap<>();
     /** A struct and one of its fields can share a chunk. */
     private final Map<Integer, Chunk> byLeaf = new TreeMap<>();
@@ -65,7 +69,21 @@ final class RowGroupChunks {
     }
 
     Map<Part, Slice> fetch(List<Part> parts) {
-        return file.input().fetch(parts, file.scan().reader().mergeGap(), ledger);
+        return file.input().fetch(parts, file.scan().reader().mergeGap(), buffers::lend, ledger);
+    }
+
+    /** Says how many morsels will read the fetched bytes. */
+    void expect(int morsels) {
+        readers.set(morsels + 1);
+        release();
+    }
+
+    /** Says that one morsel is done. After the last, the bytes are gone. */
+    void release() {
+        if (readers.decrementAndGet() == 0) {
+            all().forEach(Chunk::forgetBytes);
+            buffers.takeBack();
+        }
     }
 
     ColumnCursor newCursor(int slot) {

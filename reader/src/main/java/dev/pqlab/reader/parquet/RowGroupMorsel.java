@@ -95,6 +95,7 @@ final class RowGroupMorsel implements Morsel {
             }
         }
         closeCursors();
+        chunks.release();
     }
 
     /** Hands over each batch that has a match, until the consumer returns false. */

@@ -69,6 +69,7 @@ final class RowGroupScan {
             fetched |= chunks.fetchWanted();
         }
         chunks.ledger().add(null, Counter.ROW_GROUPS_READ, fetched ? 1 : 0);
+        chunks.expect(morsels.size());
         return morsels;
     }
 

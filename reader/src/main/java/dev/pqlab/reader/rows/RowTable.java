@@ -119,7 +119,7 @@ public abstract class RowTable implements Table {
                 ledger.add(null, Counter.ACCESSES, span.rows());
                 bytes += span.length();
             }
-            Map<Part, Slice> fetched = input.fetch(parts.values(), 0, ledger);
+            Map<Part, Slice> fetched = input.fetch(parts.values(), 0, Slice::allocate, ledger);
             Records all = out -> parts.forEach((span, part) ->
                     records(span, requireNonNull(fetched.get(part))).parse(out));
             return parts.isEmpty() ? Optional.empty() : Optional.of(all);

@@ -2,9 +2,9 @@ package dev.pqlab.reader.scan;
 
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Evaluator;
-import dev.pqlab.core.expression.Marks;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -64,7 +64,10 @@ public final class RowBatch {
 
     /** The index of the first row left whose number is at least the given one. */
     public int indexOf(long row) {
-        int offset = (int) Math.max(0, Math.min(span, row - firstRow));
+        if (row >= firstRow + span) {
+            return size;
+        }
+        int offset = (int) Math.max(0, row - firstRow);
         int[] offsets = picks();
         int found = offsets == null ? offset : Arrays.binarySearch(offsets, 0, size, offset);
         return found >= 0 ? found : -found - 1;

@@ -189,11 +189,7 @@ final class ChunkEncoder {
         FlatVector distinct = dictionary.distinct();
         long withDictionary = format.plainBytes(distinct, 0, distinct.size())
                 + (long) count * PageBuffer.bitsFor(distinct.size()) / Byte.SIZE;
-        long plain = 0;
-        for (int value = 0; value < count && plain <= withDictionary; value++) {
-            plain += encoded.plainBytes(value);
-        }
-        return withDictionary < plain;
+        return withDictionary < encoded.plainBytes(0, count);
     }
 
     private long compressedBytes(LeafEntries entries, PageValues values) throws IOException {

@@ -53,10 +53,9 @@ final class LeafFormat {
 
     /** About what some values take in the plain encoding. */
     long plainBytes(FlatVector values, int from, int to) {
-        return (long) (to - from) * width()
-                + (storage == PrimitiveTypeName.BINARY && values instanceof BytesVector texts
-                        ? texts.start(to) - texts.start(from)
-                        : 0);
+        return storage == PrimitiveTypeName.BINARY && values instanceof BytesVector texts
+                ? texts.offset(to) - texts.offset(from)
+                : (long) (to - from) * width();
     }
 
     void putPlain(FlatVector values, int from, int to, PageBuffer page) {
@@ -77,8 +76,12 @@ final class LeafFormat {
                 }
             }
             case INT64 -> {
-                for (int row = from; row < to; row++) {
-                    out.putLong(integer(values, row));
+                LongVector longs = (LongVector) values;
+                if (longs.hasWide()) {
+                    IntStream.range(from, to).forEach(row -> out.putLong(integer(values, row)));
+                } else {
+                    out.asLongBuffer().put(longs.values(), from, to - from);
+                    out.position(out.position() + (to - from) * Long.BYTES);
                 }
             }
             case FLOAT -> IntStream.range(from, to).forEach(row -> out.putFloat((float) real(values, row)));
@@ -94,10 +97,9 @@ final class LeafFormat {
 
     private void putBytes(FlatVector values, int from, int to, PageBuffer page) {
         if (storage == PrimitiveTypeName.BINARY && values instanceof BytesVector texts) {
-            ByteBuffer out = page.reserve(plainBytes(values, from, to));
-            for (int row = from; row < to; row++) {
-                out.putInt(texts.length(row)).put(texts.data(), texts.start(row), texts.length(row));
-            }
+            int length = texts.offset(to) - texts.offset(from);
+            page.reserve(length).put(texts.data(), texts.offset(from), length);
+
             return;
         }
         for (int row = from; row < to; row++) {

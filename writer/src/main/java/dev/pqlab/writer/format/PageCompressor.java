@@ -19,9 +19,8 @@ record PageCompressor(Codec codec, int level) implements BytesInputCompressor {
         if (codec == Codec.UNCOMPRESSED) {
             return page;
         }
-        ByteArrayOutputStream whole = new ByteArrayOutputStream((int) page.size());
-        page.writeAllTo(whole);
-        byte[] plain = whole.toByteArray();
+        byte[] plain = new byte[Math.toIntExact(page.size())];
+        page.toInputStream().readNBytes(plain, 0, plain.length);
         return switch (codec) {
             case SNAPPY -> {
                 byte[] packed = new byte[Snappy.maxCompressedLength(plain.length)];

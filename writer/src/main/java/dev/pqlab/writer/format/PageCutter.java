@@ -35,8 +35,10 @@ final class PageCutter {
             int firstEntry = entry;
             int firstValue = value;
             int rows = 0;
-            if (entries.definitions == null && !weigh) {
-                rows = Math.min(mostRows, entries.count - entry);
+            int rowsLeft = Math.min(mostRows, entries.count - entry);
+            if (entries.definitions == null
+                    && (!weigh || values.plainBytes(value, value + rowsLeft) < DEFAULT_PAGE_BYTES)) {
+                rows = rowsLeft;
                 entry += rows;
                 value += rows;
             }
@@ -47,7 +49,7 @@ final class PageCutter {
                 }
                 rows += startsRow ? 1 : 0;
                 if (entries.definitions == null || entries.definitions[entry] == defined) {
-                    bytes += weigh ? values.plainBytes(value) : 0;
+                    bytes += weigh ? values.plainBytes(value, value + 1) : 0;
                     value++;
                 }
             }

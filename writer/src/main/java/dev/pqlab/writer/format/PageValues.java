@@ -1,5 +1,6 @@
 package dev.pqlab.writer.format;
 
+import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.writer.ValueEncoding;
@@ -30,12 +31,15 @@ final class PageValues {
     /** For each entry of a dictionary, the end of the last page that used it. */
     private final int[] usedUpTo;
 
+    private final int[] entries;
+
     PageValues(LeafFormat format, ValueEncoding encoding, FlatVector values, int @Nullable [] ids) {
         this.format = format;
         this.encoding = encoding;
         this.values = values;
         this.ids = ids;
         usedUpTo = new int[ids == null ? 0 : values.size()];
+        entries = new int[usedUpTo.length];
     }
 
     /** Whether readers in wide use can take a leaf in an encoding. */
@@ -57,10 +61,16 @@ final class PageValues {
         return encoding;
     }
 
-    /** The size of one value in the plain encoding. */
-    long plainBytes(int value) {
-        int row = ids == null ? value : ids[value];
-        return format.plainBytes(values, row, row + 1);
+    /** The size of some values in the plain encoding. */
+    long plainBytes(int from, int to) {
+        if (ids == null || !(values instanceof BytesVector texts) || format.storage() != PrimitiveTypeName.BINARY) {
+            return format.plainBytes(values, from, to);
+        }
+        long bytes = 0;
+        for (int value = from; value < to; value++) {
+            bytes += texts.offset(ids[value] + 1) - texts.offset(ids[value]);
+        }
+        return bytes;
     }
 
     /** Writes a page's values, and returns the encoding to label it with. */
@@ -119,23 +129,33 @@ final class PageValues {
         if (values instanceof DoubleVector) {
             IntStream.range(from, to)
                     .forEach(value -> format.update(statistics, values, ids == null ? value : ids[value]));
-        } else if (from < to) {
-            int least = ids == null ? from : ids[from];
-            int greatest = least;
-            for (int value = from; value < to; value++) {
-                int row = ids == null ? value : ids[value];
-                if (ids == null || usedUpTo[row] != to) {
-                    least = values.compare(row, values, least) < 0 ? row : least;
-                    greatest = values.compare(row, values, greatest) > 0 ? row : greatest;
-                    if (ids != null) {
-                        usedUpTo[row] = to;
-                    }
-                }
-            }
-            format.update(statistics, values, least);
-            format.update(statistics, values, greatest);
+        } else if (ids != null) {
+            int count = listEntries(ids, from, to);
+            addExtremes(values.select(entries, count), 0, count, statistics);
+        } else {
+            addExtremes(values, from, to, statistics);
         }
+
         return statistics;
+    }
+
+    /** Lists the entries that a page uses, once each, and returns their number. */
+    private int listEntries(int[] entryOfValue, int from, int to) {
+        int count = 0;
+        for (int value = from; value < to && count < usedUpTo.length; value++) {
+            int entry = entryOfValue[value];
+            entries[count] = entry;
+            count += (usedUpTo[entry] - to) >>> 31;
+            usedUpTo[entry] = to;
+        }
+        return count;
+    }
+
+    private void addExtremes(FlatVector some, int from, int to, Statistics<?> statistics) {
+        if (from < to) {
+            format.update(statistics, some, some.extreme(from, to, false));
+            format.update(statistics, some, some.extreme(from, to, true));
+        }
     }
 
     /** Visits every distinct value at least once. */

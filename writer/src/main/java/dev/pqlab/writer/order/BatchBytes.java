@@ -51,10 +51,7 @@ record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
             }
             FlatVector column = any.flat();
             if (column instanceof BytesVector bytes) {
-                for (int row = 0; row < rows; row++) {
-                    out.putInt(bytes.length(row));
-                }
-                out.put(bytes.data(), 0, bytes.start(rows));
+                out.put(bytes.data(), 0, bytes.offset(rows));
             } else if (column instanceof DoubleVector doubles) {
                 out.asDoubleBuffer().put(doubles.values(), 0, rows);
                 skip(out, rows * Double.BYTES);
@@ -107,13 +104,8 @@ record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
             FlatVector column = FlatVector.of(type, rows);
             columns.add(column);
             if (column instanceof BytesVector bytes) {
-                int at = in.position() + rows * Integer.BYTES;
-                for (int row = 0; row < rows; row++) {
-                    int length = in.getInt();
-                    bytes.append(encoded, at, length);
-                    at += length;
-                }
-                in.position(at);
+                in.position(bytes.appendPlain(encoded, in.position(), encoded.length - Integer.BYTES, rows));
+
             } else if (column instanceof DoubleVector doubles) {
                 doubles.extend(rows);
                 in.asDoubleBuffer().get(doubles.values(), 0, rows);

@@ -6,6 +6,7 @@ import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchPile;
 import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.BlockOrder;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import java.nio.file.Path;
@@ -110,6 +111,7 @@ public final class SortedRows {
     private <T> void drain(BatchPile pile, int batchRows, Function<Batch, T> prepare, Consumer<T> consumer) {
         Batch rows = pile.join(workers);
         int[] sorted = RowSorter.order(rows, order.keys());
+        BlockOrder.apply(rows, sorted, workers);
         Iterator<Integer> starts = IntStream.iterate(0, start -> start < sorted.length, start -> start + batchRows)
                 .iterator();
         workers.map(starts, 8 * workers.threads(), start -> {

@@ -1,14 +1,17 @@
-package dev.pqlab.core.expression;
+package dev.pqlab.core.vector;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Turns one byte for each row, 0 or 1, into a list of rows. */
+/** Reads marks: one byte for each row, 0 or 1. */
 public final class Marks {
     private static final VarHandle EIGHT = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     /** Multiplying eight marks by this gathers them in the top byte, one bit each. */
     private static final long GATHER = 0x0102040810204080L;
+
+    /** Multiplying eight marks by this adds them up in the top byte. */
+    private static final long SUM = 0x0101010101010101L;
 
     private Marks() {}
 
@@ -21,6 +24,13 @@ public final class Marks {
             for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
                 bits |= (((long) EIGHT.get(marks, row + shift) * GATHER) >>> 56) << shift;
             }
+            if (bits == -1) {
+                for (int i = 0; i < Long.SIZE; i++) {
+                    rows[count + i] = row + i;
+                }
+                count += Long.SIZE;
+                continue;
+            }
             for (; bits != 0; bits &= bits - 1) {
                 rows[count++] = row + Long.numberOfTrailingZeros(bits);
             }
@@ -29,6 +39,19 @@ public final class Marks {
             if (marks[row] != 0) {
                 rows[count++] = row;
             }
+        }
+        return count;
+    }
+
+    /** How many rows are marked. */
+    public static int count(byte[] marks, int size) {
+        int count = 0;
+        int row = 0;
+        for (; row <= size - Long.BYTES; row += Long.BYTES) {
+            count += (int) (((long) EIGHT.get(marks, row) * SUM) >>> 56);
+        }
+        for (; row < size; row++) {
+            count += marks[row];
         }
         return count;
     }

@@ -1,0 +1,45 @@
+package dev.pqlab.reader.exec;
+
+import dev.pqlab.core.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one morsel adds to an aggregation: its groups, and after them any rows that were not worth grouping twice. */
+final class MorselGroups {
+    /** Grouping stops at this many groups, if few of them have had a second row. */
+    private static final int GROUPS_BEFORE_GIVING_UP = 1 << 13;
+
+    private final GroupTable table;
+    private final List<Deal> ungrouped = new ArrayList<>();
+    private long rowsGrouped;
+
+    MorselGroups(GroupTable table) {
+        this.table = table;
+    }
+
+    void add(Batch rows) {
+        Batch inputs = table.inputsOf(rows);
+        int groups = table.groups();
+        if (groups < GROUPS_BEFORE_GIVING_UP
+                || groups < rowsGrouped - rowsGrouped / 4
+                || !table.gainsFromPartitions()) {
+            table.add(inputs);
+            rowsGrouped += rows.size();
+        } else {
+            ungrouped.add(Deal.of(inputs, table.keyCount()));
+        }
+    }
+
+    GroupTable table() {
+        return table;
+    }
+
+    List<Deal> ungrouped() {
+        return ungrouped;
+    }
+
+    long roughBytes() {
+        return table.roughBytes()
+                + ungrouped.stream().mapToLong(Deal::usedBytes).sum();
+    }
+}
