@@ -247,7 +247,7 @@
                 <arg>-XDstringConcat=inline</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:MissingSummary:OFF</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.*</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
@@ -290,6 +290,7 @@
         <configuration>
           <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <excludeGeneratedSources>true</excludeGeneratedSources>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
         </configuration>

@@ -107,8 +107,8 @@ final class AdviceSuite {
                         "json")
                 .redirectOutput(printed.toFile());
         command.environment().put("PQLAB_OPTS", HEAP);
-        double millis = RewriteSuite.time(command);
-        double rewrite = RewriteSuite.time(
+        double millis = Processes.time(command);
+        double rewrite = Processes.time(
                 RewriteSuite.write(subject.table(), FOLDER.resolve("sorted.parquet"), subject.dateColumn(), HEAP));
         JsonNode advice = new ObjectMapper().readTree(printed.toFile());
         double worst = advice.get("rows")

@@ -28,6 +28,9 @@ public final class Benchmarks {
         Map<String, Suite> suites = new LinkedHashMap<>();
         suites.put("workloads", WorkloadSuite::run);
         suites.put("scans", ScanSuite::run);
+        suites.put("processes", ProcessSuite::run);
+        suites.put("counting", CountingSuite::run);
+        suites.put("loops", KernelBenchmark::run);
         suites.put("meters", MeterSuite::run);
         suites.put("encodings", EncodingSuite::run);
         suites.put("formats", FormatSuite::run);

@@ -41,14 +41,18 @@ public enum HandScan {
             "SELECT count(l_returned), sum(l_returned), count(l_refund), sum(l_refund) FROM lineitem",
             HandScan::nullable),
     GROUPS(
-            "1.5 million groups",
+            "1.5 million groups, in order",
             "SELECT l_orderkey, sum(l_quantity) FROM lineitem GROUP BY l_orderkey ORDER BY 2 DESC, 1 LIMIT 10",
-            HandScan::manyGroups);
+            library -> manyGroups(library, "l_orderkey", 0)),
+    SCATTERED(
+            "0.9 million groups, scattered",
+            "SELECT l_extendedprice, sum(l_quantity) FROM lineitem GROUP BY l_extendedprice ORDER BY 2 DESC, 1 LIMIT 10",
+            library -> manyGroups(library, "l_extendedprice", 2));
 
     private final String label;
     private final String sql;
 
-    @SuppressWarnings("ImmutableEnumChecker") // Each is a static method.
+    @SuppressWarnings("ImmutableEnumChecker") // None has state.
     private final Function<Library, List<String>> loops;
 
     HandScan(String label, String sql, Function<Library, List<String>> loops) {
@@ -198,9 +202,9 @@ public enum HandScan {
         return List.of(line(counts[0], BigDecimal.valueOf(sums[0], 2), counts[1], BigDecimal.valueOf(sums[1], 2)));
     }
 
-    private static List<String> manyGroups(Library library) {
+    private static List<String> manyGroups(Library library, String key, int keyScale) {
         Long2LongOpenHashMap sums = new Long2LongOpenHashMap();
-        library.scan(List.of("l_orderkey", "l_quantity"), rows -> {
+        library.scan(List.of(key, "l_quantity"), rows -> {
             long[] keys = rows.longs(0);
             long[] quantities = rows.longs(1);
             for (int row = 0, size = rows.size(); row < size; row++) {
@@ -213,7 +217,8 @@ public enum HandScan {
                         Comparator.comparingLong((Long2LongMap.Entry order) -> -order.getLongValue())
                                 .thenComparingLong(Long2LongMap.Entry::getLongKey)))
                 .stream()
-                .map(order -> line(order.getLongKey(), BigDecimal.valueOf(order.getLongValue(), 2)))
+                .map(order -> line(
+                        BigDecimal.valueOf(order.getLongKey(), keyScale), BigDecimal.valueOf(order.getLongValue(), 2)))
                 .toList();
     }
 

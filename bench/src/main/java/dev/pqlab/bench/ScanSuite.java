@@ -76,7 +76,7 @@ final class ScanSuite {
     }
 
     /** Lineitem with two more columns, each null in a fifth of the rows. */
-    private static Map<String, Path> files(DuckDbPeer duck) throws Exception {
+    static Map<String, Path> files(DuckDbPeer duck) throws Exception {
         String rows = "SELECT *, CASE WHEN hash(l_orderkey, l_linenumber) % 5 > 0 THEN l_quantity END l_returned,"
                 + " CASE WHEN hash(l_linenumber, l_partkey) % 5 > 0 THEN l_extendedprice END l_refund FROM "
                 + DuckDbPeer.quoted(RewriteSuite.lineitem(1));

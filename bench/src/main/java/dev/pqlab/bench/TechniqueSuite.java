@@ -28,7 +28,7 @@ final class TechniqueSuite {
                                 .replaceFirst(size -> size.group(1) + ", scale: "
                                         + factor * Double.parseDouble(Objects.requireNonNullElse(size.group(2), "1"))
                                         + "}"));
-                cells.add(Benchmarks.millis(RewriteSuite.time(new ProcessBuilder(
+                cells.add(Benchmarks.millis(Processes.time(new ProcessBuilder(
                                 "bin/pqlab",
                                 "run",
                                 file.toString(),

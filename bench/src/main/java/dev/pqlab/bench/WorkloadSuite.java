@@ -60,7 +60,7 @@ final class WorkloadSuite {
     private static Layout advised(String table, Path original) throws IOException, InterruptedException {
         Path layout = Files.createDirectories(Benchmarks.DATA.resolve("advice")).resolve(table + "-full.yaml");
         if (!Files.exists(layout)) {
-            RewriteSuite.time(new ProcessBuilder(
+            Processes.time(new ProcessBuilder(
                     "bin/pqlab",
                     "advise",
                     original.toString(),
