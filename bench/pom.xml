@@ -50,7 +50,7 @@
         <configuration>
           <excludes>
             <!-- Hardwood needs Java 21, so a newer JDK runs this from its source. -->
-            <exclude>**/HardwoodServer.java</exclude>
+            <exclude>**/HardwoodPeer.java</exclude>
           </excludes>
         </configuration>
         <executions>

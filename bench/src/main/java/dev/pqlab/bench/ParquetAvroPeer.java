@@ -2,11 +2,14 @@ package dev.pqlab.bench;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.apache.avro.generic.GenericData;
@@ -17,22 +20,52 @@ import org.apache.parquet.avro.AvroReadSupport;
 import org.apache.parquet.avro.AvroSchemaConverter;
 import org.apache.parquet.conf.ParquetConfiguration;
 import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.filter2.compat.FilterCompat;
+import org.apache.parquet.filter2.predicate.FilterApi;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetReader;
 import org.apache.parquet.io.LocalInputFile;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 
 /** parquet-avro with projection and checksums on. Its records are copied to arrays, which is a small part of its time. */
-final class ParquetAvroPeer implements HandScan.Library {
+public final class ParquetAvroPeer implements HandScan.Library {
+    static final String METERS = "METERS";
+
     private static final int ROWS = 4096;
 
     private final Path file;
 
-    ParquetAvroPeer(Path file) {
+    private ParquetAvroPeer(Path file) {
         this.file = file;
     }
 
-    static AvroParquetReader.Builder<GenericRecord> reader(Path file, List<String> columns) throws IOException {
+    public static void main(String[] unused) {
+        PeerProcess.serve((question, file) -> question.equals(METERS)
+                ? meters(file)
+                : HandScan.valueOf(question).answer(new ParquetAvroPeer(file)));
+    }
+
+    /** The meter question as a user of the library would write it, with projection and pushdown. */
+    private static List<String> meters(Path file) {
+        Map<Object, long[]> tenthsOfRegion = new HashMap<>();
+        try (ParquetReader<GenericRecord> reader = reader(file, List.of("period", "region", "reading_m3"))
+                .withFilter(
+                        FilterCompat.get(FilterApi.eq(FilterApi.binaryColumn("period"), Binary.fromString("2024-03"))))
+                .build()) {
+            for (GenericRecord record = reader.read(); record != null; record = reader.read()) {
+                tenthsOfRegion.computeIfAbsent(record.get(1), unused -> new long[1])[0] += (Integer) record.get(2);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return tenthsOfRegion.entrySet().stream()
+                .map(region -> region.getKey() + " " + BigDecimal.valueOf(region.getValue()[0], 1))
+                .sorted()
+                .toList();
+    }
+
+    private static AvroParquetReader.Builder<GenericRecord> reader(Path file, List<String> columns) throws IOException {
         ParquetConfiguration configuration = new PlainParquetConfiguration();
         try (ParquetFileReader footer = ParquetFileReader.open(new LocalInputFile(file))) {
             MessageType stored = footer.getFileMetaData().getSchema();

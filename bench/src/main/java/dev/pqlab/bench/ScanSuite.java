@@ -26,15 +26,18 @@ import org.apache.parquet.schema.MessageType;
 
 /** Whole scans of unsorted TPC-H lineitem, as three writers store it by default. */
 final class ScanSuite {
+    private static final String HARDWOOD_JAVA = "HARDWOOD_JAVA_HOME";
+
     private ScanSuite() {}
 
     static void run(DuckDbPeer duck) throws Exception {
-        String javaHome = System.getenv(HardwoodPeer.JAVA_VARIABLE);
+        String javaHome = System.getenv(HARDWOOD_JAVA);
         Map<String, Path> files = files(duck);
         Benchmarks.heading(
                 "Query", "Writer", "pqlab (ms)", "DuckDB (ms)", "Against DuckDB", "Hardwood", "parquet-avro");
         List<Ratios> means = Stream.generate(Ratios::new).limit(3).toList();
-        try (HardwoodPeer hardwood = javaHome == null ? null : new HardwoodPeer(javaHome)) {
+        try (PeerProcess hardwood = javaHome == null ? null : PeerProcess.hardwood(javaHome);
+                PeerProcess avro = PeerProcess.parquetAvro()) {
             for (HandScan scan : HandScan.values()) {
                 for (Map.Entry<String, Path> writer : files.entrySet()) {
                     Path file = writer.getValue();
@@ -43,12 +46,12 @@ final class ScanSuite {
                     contenders.add(() -> Pqlab.rows(file, scan.sql()));
                     contenders.add(() -> duck.rows(onFile));
                     if (hardwood != null) {
-                        contenders.add(() -> hardwood.rows(scan, file));
+                        contenders.add(() -> hardwood.rows(scan.name(), file));
                     }
                     // It takes seconds for each run, so it reads only its own library's file.
                     boolean withAvro = writer.getKey().equals("parquet-java");
                     if (withAvro) {
-                        contenders.add(() -> scan.answer(new ParquetAvroPeer(file)));
+                        contenders.add(() -> avro.rows(scan.name(), file));
                     }
                     double[] millis = Race.medians(contenders);
                     Benchmarks.row(
@@ -71,7 +74,7 @@ final class ScanSuite {
                 means.get(1).mean(),
                 means.get(2).mean());
         if (javaHome == null) {
-            System.out.println("\nHardwood was not run: set " + HardwoodPeer.JAVA_VARIABLE + " to a JDK 21 or later.");
+            System.out.println("\nHardwood was not run: set " + HARDWOOD_JAVA + " to a JDK 21 or later.");
         }
     }
 

@@ -145,7 +145,7 @@ class MutationTest {
                                         seed % 4 == 2 ? "SELECT * FROM t" : "SELECT * FROM t WHERE id % 7 = 1"),
                                 TableSource.of(file),
                                 ReaderProfile.FULL,
-                                query -> new CsvOutput(query.resultSchema(), Writer.nullWriter()));
+                                query -> new CsvOutput(query.resultSchema(), Writer.nullWriter(), Workers.allCores()));
         }
     }
 

@@ -9,6 +9,7 @@ import dev.pqlab.core.text.ValueJson;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.writer.format.CsvOutput;
 import java.io.IOException;
@@ -118,7 +119,7 @@ public abstract class AnswerPrinter implements Consumer<Batch> {
 
         @Override
         void start() {
-            csv = new CsvOutput(schema, out);
+            csv = new CsvOutput(schema, out, Workers.allCores());
         }
 
         @Override

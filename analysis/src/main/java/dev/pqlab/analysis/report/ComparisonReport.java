@@ -41,7 +41,7 @@ public final class ComparisonReport {
                     "Gain in " + counter.heading().toLowerCase(Locale.ROOT),
                     log -> CostText.gain(baseline.trace().total(), log.trace().total(), counter, 2));
             grid.label("Answer", log -> agreement(baseline, log).replace('_', ' '));
-            out.write(gap + TextGrid.printable(baseline.query() + ": " + baseline.sql()) + "\n\n" + grid.render(reads));
+            out.write(gap + TextGrid.sql(baseline.query() + ": " + baseline.sql()) + "\n\n" + grid.render(reads));
             gap = "\n";
         }
     }

@@ -41,7 +41,7 @@ public final class ExplanationReport {
 
     private static String text(Explanation explanation) {
         Cost cost = explanation.trace().total();
-        StringBuilder text = new StringBuilder(TextGrid.printable(explanation.sql())).append("\n\n");
+        StringBuilder text = new StringBuilder(TextGrid.sql(explanation.sql())).append("\n\n");
         text.append("Table:  ")
                 .append(ProfileReport.summary(explanation.table()))
                 .append('\n');
@@ -58,7 +58,7 @@ public final class ExplanationReport {
         }
         for (ConditionPart condition : explanation.conditions()) {
             text.append("\n%s   (on its own: %s matching rows)\n"
-                    .formatted(TextGrid.printable(condition.sql()), CostText.count(condition.matchingRows())));
+                    .formatted(TextGrid.sql(condition.sql()), CostText.count(condition.matchingRows())));
             text.append(drops(condition.drops()).indent(2));
             for (Diagnosis diagnosis : condition.diagnoses()) {
                 text.append("  Cause: %s.\n  Cure:  %s.\n"

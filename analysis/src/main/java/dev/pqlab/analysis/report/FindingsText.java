@@ -105,7 +105,7 @@ public final class FindingsText {
                 .filter(each -> each.query().equals(name))
                 .findFirst()
                 .orElseThrow();
-        out.write(TextGrid.printable(log.sql()) + "\n\n");
+        out.write(TextGrid.sql(log.sql()) + "\n\n");
         AnswerPrinter printer =
                 AnswerPrinter.of(OutputFormat.TABLE, answer.query().resultSchema(), out);
         printer.accept(answer.firstRows());

@@ -3,12 +3,15 @@ package dev.pqlab.analysis.report;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /** Lines up cells in columns for a terminal. Control characters in them are shown, never obeyed. */
 public final class TextGrid {
     private static final String GAP = "  ";
     /** A longer cell is printed whole, and pushes the rest of its line aside. */
     private static final int WIDEST_COLUMN = 100;
+
+    private static final int LONGEST_SQL = 1000;
 
     private final List<Boolean> alignRight;
     private final int[] widths;
@@ -36,6 +39,11 @@ public final class TextGrid {
                                         : Character.toString(letter);
                         }));
         return safe.toString();
+    }
+
+    /** SQL for a terminal, without its middle if it is very long, as a list of thousands of values makes it. */
+    public static String sql(String text) {
+        return printable(StringUtils.abbreviateMiddle(text, " ... ", LONGEST_SQL));
     }
 
     public void add(List<String> cells) {

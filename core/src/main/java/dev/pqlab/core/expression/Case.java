@@ -3,10 +3,10 @@ package dev.pqlab.core.expression;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The result of the first branch whose condition holds, or else the last result. Each result is computed only for the
@@ -31,12 +31,15 @@ public record Case(List<Condition> conditions, List<Expression> results) impleme
     public Vector evaluate(Evaluator rows) {
         FlatVector byBranch = FlatVector.of(type(), rows.size());
         int[] placeOfRow = new int[rows.size()];
-        int[] open = IntStream.range(0, rows.size()).toArray();
+        int[] open = Marks.allRows(rows.size());
         int openCount = open.length;
         int[] taken = new int[open.length];
         for (int branch = 0; branch < results.size() && openCount > 0; branch++) {
             Condition condition = branch < conditions.size() ? conditions.get(branch) : Junction.TRUE;
-            byte[] marks = (openCount == rows.size() ? rows : rows.select(open, openCount)).marksOf(condition);
+            byte[] marks = (openCount == rows.size() || branch == conditions.size()
+                            ? rows
+                            : rows.select(open, openCount))
+                    .marksOf(condition);
             int takenCount = 0;
             int stillOpen = 0;
             for (int i = 0; i < openCount; i++) {

@@ -1,6 +1,8 @@
 package dev.pqlab.core.expression;
 
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongLoops;
+import dev.pqlab.core.vector.Marks;
 import java.util.List;
 
 /** Compares two expressions of one type, neither of them a constant. */
@@ -14,10 +16,18 @@ public record Comparison(Expression left, Relation relation, Expression right) i
     public void evaluate(Evaluator rows, byte[] marks) {
         FlatVector lefts = rows.valuesOf(left).flat();
         FlatVector rights = rows.valuesOf(right).flat();
-        for (int row = 0; row < rows.size(); row++) {
-            boolean known = !lefts.isNull(row) && !rights.isNull(row);
-            marks[row] = (byte) (known && relation.accepts(lefts.compare(row, rights, row)) ? 1 : 0);
+        int size = rows.size();
+        long[] a = lefts.ranks();
+        long[] b = rights.ranks();
+        if (a != null && b != null) {
+            LongLoops.markOrder(a, b, size, relation::accepts, marks);
+        } else {
+            for (int row = 0; row < size; row++) {
+                marks[row] = (byte) (relation.accepts(lefts.compare(row, rights, row)) ? 1 : 0);
+            }
         }
+        Marks.setNulls(lefts, false, marks);
+        Marks.setNulls(rights, false, marks);
     }
 
     @Override

@@ -5,17 +5,26 @@ import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongLoops;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.Value;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link ValueSet} laid out in primitive arrays, to test whole vectors against. */
 final class SetMatcher {
+    private static final long MOST_BITS_PER_CUT = 1 << 10;
+    private static final long MOST_BITS = 1 << 26;
+
     private final ValueSet set;
     /** The cuts that fall among the longs; for doubles, their ranks. */
     private final long[] longCuts;
     /** 1 if the least value that the arrays can hold is in the set. */
     private final int leastMark;
+
+    /** A bit for each long from just below the first cut to the last, if they are few enough. */
+    private final long @Nullable [] members;
 
     private final BytesVector byteCuts = new BytesVector(0);
 
@@ -37,6 +46,21 @@ final class SetMatcher {
         }
         longCuts = longs.toLongArray();
         leastMark = set.isInside(belowAllLongs) ? 1 : 0;
+        members = longCuts.length > 2 ? membersOf(longCuts, leastMark == 1) : null;
+    }
+
+    private static long @Nullable [] membersOf(long[] cuts, boolean startsInside) {
+        long span = cuts[cuts.length - 1] - cuts[0];
+        if (span < 0 || span > Math.min(MOST_BITS, MOST_BITS_PER_CUT * cuts.length)) {
+            return null;
+        }
+        BitSet bits = new BitSet();
+        for (int cut = 0, from = 0; cut <= cuts.length; cut++) {
+            int to = (int) (cut < cuts.length ? cuts[cut] - cuts[0] + 1 : span + 2);
+            bits.set(from, to, startsInside == (cut % 2 == 0));
+            from = to;
+        }
+        return Arrays.copyOf(bits.toLongArray(), (int) ((span + 1) >>> 6) + 1);
     }
 
     void mark(FlatVector values, byte[] marks) {
@@ -44,11 +68,8 @@ final class SetMatcher {
         if (values instanceof BytesVector bytes) {
             markBytes(bytes, marks);
         } else if (values instanceof DoubleVector doubles) {
-            long[] ranks = new long[size];
-            for (int row = 0; row < size; row++) {
-                ranks[row] = DoubleVector.rank(doubles.values()[row]);
-            }
-            markLongs(ranks, size, marks);
+            markLongs(doubles.ranks(), size, marks);
+
         } else if (values instanceof LongVector longs) {
             markLongs(longs.values(), size, marks);
             for (int row = 0; longs.hasWide() && row < size; row++) {
@@ -57,16 +78,7 @@ final class SetMatcher {
                 }
             }
         }
-        if (values.hasNulls()) {
-            markNulls(values.nullMarks(), size, marks);
-        }
-    }
-
-    private void markNulls(byte[] nulls, int size, byte[] marks) {
-        int ofNull = set.hasNull() ? 1 : 0;
-        for (int row = 0; row < size; row++) {
-            marks[row] = (byte) (marks[row] ^ ((marks[row] ^ ofNull) & nulls[row]));
-        }
+        Marks.setNulls(values, set.hasNull(), marks);
     }
 
     private void markLongs(long[] values, int size, byte[] marks) {
@@ -80,12 +92,33 @@ final class SetMatcher {
                     longCuts.length == 2 ? longCuts[1] : Long.MIN_VALUE,
                     leastMark == 0,
                     marks);
+        } else if (members != null) {
+            lookUp(members, values, size, marks);
         } else {
             for (int row = 0; row < size; row++) {
-                int found = Arrays.binarySearch(longCuts, values[row]);
-                marks[row] = (byte) (leastMark ^ ((found >= 0 ? found + 1 : -found - 1) & 1));
+                marks[row] = (byte) (leastMark ^ (cutsUpTo(values[row]) & 1));
             }
         }
+    }
+
+    private void lookUp(long[] bits, long[] values, int size, byte[] marks) {
+        long first = longCuts[0];
+        long last = longCuts[longCuts.length - 1];
+        for (int row = 0; row < size; row++) {
+            long below = LongLoops.isLess(values[row], first);
+            long above = LongLoops.isLess(last, values[row]);
+            long place = ((values[row] - first + 1) & ((below | above) - 1)) | ((last - first + 1) & -above);
+            marks[row] = (byte) ((bits[(int) (place >>> 6)] >>> place) & 1);
+        }
+    }
+
+    /** A binary search that has no branch to mispredict. */
+    private int cutsUpTo(long value) {
+        int low = 0;
+        for (int left = longCuts.length; left > 1; left -= left >>> 1) {
+            low += (left >>> 1) & (LongLoops.isLess(value, longCuts[low + (left >>> 1)]) - 1);
+        }
+        return low + 1 - LongLoops.isLess(value, longCuts[low]);
     }
 
     /** The first bytes of most values already show that they lie below or above all the cuts. */

@@ -5,9 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.vector.BytesVector;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class LikePattern {
     private static final int ANY_TEXT = Integer.MIN_VALUE;
     private static final int ONE_CHARACTER = Integer.MIN_VALUE + 1;
-    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** Bytes and wildcards. */
     private final int[] tokens;
@@ -82,12 +77,14 @@ final class LikePattern {
     /** Tests eight places at a time by their first and last byte. The array goes on for eight bytes beyond the end. */
     private static int find(byte[] literal, byte[] data, int from, int end) {
         int last = literal.length - 1;
-        long firsts = Byte.toUnsignedLong(literal[0]) * EACH_BYTE;
-        long lasts = Byte.toUnsignedLong(literal[last]) * EACH_BYTE;
+        long firsts = Byte.toUnsignedLong(literal[0]) * Ascii.EACH_BYTE;
+        long lasts = Byte.toUnsignedLong(literal[last]) * Ascii.EACH_BYTE;
         int limit = end - last;
         for (int at = from; at < limit; at += Long.BYTES) {
-            long differs = ((long) LONGS.get(data, at) ^ firsts) | ((long) LONGS.get(data, at + last) ^ lasts);
-            for (long zeros = (differs - EACH_BYTE) & ~differs & (EACH_BYTE << 7); zeros != 0; zeros &= zeros - 1) {
+            long differs = (Ascii.eightAt(data, at) ^ firsts) | (Ascii.eightAt(data, at + last) ^ lasts);
+            for (long zeros = (differs - Ascii.EACH_BYTE) & ~differs & Ascii.HIGH_BITS;
+                    zeros != 0;
+                    zeros &= zeros - 1) {
                 int place = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
                 if (place < limit && Arrays.equals(literal, 0, literal.length, data, place, place + literal.length)) {
                     return place;

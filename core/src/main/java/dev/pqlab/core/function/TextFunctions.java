@@ -3,6 +3,8 @@ package dev.pqlab.core.function;
 import dev.pqlab.core.expression.Expression;
 import dev.pqlab.core.expression.Literal;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.BytesVector;
+import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.Value;
 import java.math.BigDecimal;
 import java.util.List;
@@ -20,13 +22,13 @@ public final class TextFunctions {
     private TextFunctions() {}
 
     static void register(Functions functions) {
-        functions.add("lower lcase", 1, 1, call -> mapped("lower", call.text(0), Character::toLowerCase));
-        functions.add("upper ucase", 1, 1, call -> mapped("upper", call.text(0), Character::toUpperCase));
+        functions.add("lower lcase", 1, 1, call -> mapped("lower", call.text(0), 'A', Character::toLowerCase));
+        functions.add("upper ucase", 1, 1, call -> mapped("upper", call.text(0), 'a', Character::toUpperCase));
         functions.add(
                 "length len char_length",
                 1,
                 1,
-                call -> Call.ofLong("length", call.texts(), ColumnType.BIGINT, row -> length(row.text(0))));
+                call -> Call.ofLong("length", call.texts(), ColumnType.BIGINT, TextFunctions::length));
         functions.add(
                 "substr substring",
                 2,
@@ -39,9 +41,9 @@ public final class TextFunctions {
                 "left",
                 2,
                 2,
-                call -> Call.ofText("left", List.of(call.text(0), call.integer(1)), row -> {
+                call -> new Call("left", List.of(call.text(0), call.integer(1)), ColumnType.TEXT, (row, out) -> {
                             long count = row.integer(1);
-                            return slice(row.text(0), 0, count < 0 ? length(row.text(0)) + count : count);
+                            slice(row, 0, count < 0 ? length(row) + count : count, out);
                         })
                         .monotone(
                                 Literal.integerOf(call.any(1)).orElse(-1) >= 0
@@ -51,9 +53,9 @@ public final class TextFunctions {
                 "right",
                 2,
                 2,
-                call -> Call.ofText("right", List.of(call.text(0), call.integer(1)), row -> {
+                call -> new Call("right", List.of(call.text(0), call.integer(1)), ColumnType.TEXT, (row, out) -> {
                     long count = row.integer(1);
-                    return slice(row.text(0), count < 0 ? -count : length(row.text(0)) - count, Integer.MAX_VALUE);
+                    slice(row, count < 0 ? -count : length(row) - count, Integer.MAX_VALUE, out);
                 }));
 
         functions.add("trim", 1, 2, call -> trim(call, true, true));
@@ -126,10 +128,15 @@ public final class TextFunctions {
                 Like.of(call.text(0), pattern, "\\", false), Like.of(call.text(0), pattern, "\\", true));
     }
 
-    private static Expression mapped(String name, Expression text, IntUnaryOperator change) {
-        return Call.ofText(name, List.of(text), row -> {
-            int[] changed = row.text(0).codePoints().map(change).toArray();
-            return new String(changed, 0, changed.length);
+    /** The change turns the ASCII alphabet that starts at a letter into the other case. */
+    private static Expression mapped(String name, Expression text, char first, IntUnaryOperator change) {
+        return new Call(name, List.of(text), ColumnType.TEXT, (row, out) -> {
+            if (Ascii.holds(row.bytes(0), row.index())) {
+                Ascii.appendRecased(row.bytes(0), row.index(), first, (BytesVector) out);
+            } else {
+                int[] changed = row.text(0).codePoints().map(change).toArray();
+                ((BytesVector) out).append(new String(changed, 0, changed.length));
+            }
         });
     }
 
@@ -137,11 +144,10 @@ public final class TextFunctions {
     private static Expression substring(Expression text, Expression start, Expression count) {
         boolean prefix = Literal.integerOf(start).orElse(0) == 1
                 && Literal.integerOf(count).orElse(-1) >= 0;
-        return Call.ofText("substr", List.of(text, start, count), row -> {
-                    String whole = row.text(0);
-                    long from = row.integer(1) < 0 ? length(whole) + row.integer(1) : row.integer(1) - 1;
+        return new Call("substr", List.of(text, start, count), ColumnType.TEXT, (row, out) -> {
+                    long from = row.integer(1) < 0 ? length(row) + row.integer(1) : row.integer(1) - 1;
                     long to = Math.addExact(from, row.integer(2));
-                    return slice(whole, Math.min(from, to), Math.max(from, to));
+                    slice(row, Math.min(from, to), Math.max(from, to), out);
                 })
                 .monotone(prefix ? TextFunctions::areAscii : Monotone.Extent.NOWHERE);
     }
@@ -152,15 +158,29 @@ public final class TextFunctions {
                 .allMatch(bound -> ((Value.Bytes) bound).text().chars().allMatch(letter -> letter < 0x80));
     }
 
-    private static int length(String text) {
+    /** The code points of the first argument. */
+    private static int length(Call.Row row) {
+        if (Ascii.holds(row.bytes(0), row.index())) {
+            return row.bytes(0).length(row.index());
+        }
+        String text = row.text(0);
         return text.codePointCount(0, text.length());
     }
 
-    private static String slice(String text, long from, long to) {
-        int length = length(text);
+    /** Appends some code points of the first argument. */
+    private static void slice(Call.Row row, long from, long to, FlatVector out) {
+        BytesVector texts = row.bytes(0);
+        boolean ascii = Ascii.holds(texts, row.index());
+        int length = ascii ? texts.length(row.index()) : length(row);
         int first = (int) Math.max(0, Math.min(length, from));
         int last = (int) Math.max(first, Math.min(length, to));
-        return text.substring(text.offsetByCodePoints(0, first), text.offsetByCodePoints(0, last));
+        if (ascii) {
+            ((BytesVector) out).append(texts.data(), texts.start(row.index()) + first, last - first);
+        } else {
+            String text = row.text(0);
+            ((BytesVector) out)
+                    .append(text.substring(text.offsetByCodePoints(0, first), text.offsetByCodePoints(0, last)));
+        }
     }
 
     private static Expression trim(CallArguments call, boolean leading, boolean trailing) {

@@ -2,15 +2,13 @@ package dev.pqlab.core.sort;
 
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.DictionaryVector;
-import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.ValueIds;
 import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Sorts rows stably: each key becomes small unsigned numbers in the same order, which a radix sort then arranges. */
 public final class RowSorter {
@@ -25,7 +23,7 @@ public final class RowSorter {
     private long[] spareCodes;
 
     private RowSorter(int rows) {
-        order = IntStream.range(0, rows).toArray();
+        order = Marks.allRows(rows);
         spareOrder = new int[rows];
         codes = new long[rows];
         spareCodes = new long[rows];
@@ -61,18 +59,16 @@ public final class RowSorter {
 
     /** Longs that order as the values do, and are equal for all null rows. */
     private static long[] ranks(FlatVector column) {
-        if (column instanceof LongVector longs && !longs.hasWide()) {
-            return longs.values();
+        long[] own = column.ranks();
+        if (own != null) {
+            return own;
         }
         long[] ranks = new long[column.size()];
-        if (column instanceof DoubleVector doubles) {
-            Arrays.setAll(ranks, row -> DoubleVector.rank(doubles.values()[row]));
-            return ranks;
-        }
+
         ValueIds ids = new ValueIds(column.empty(0));
         Arrays.setAll(ranks, row -> ids.idOf(column, row));
         FlatVector distinct = ids.distinct();
-        int[] sorted = IntStream.range(0, distinct.size()).toArray();
+        int[] sorted = Marks.allRows(distinct.size());
         IntArrays.parallelQuickSort(sorted, (left, right) -> distinct.compare(left, distinct, right));
         int[] rankOfId = new int[sorted.length];
         for (int rank = 0; rank < sorted.length; rank++) {

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of some columns. A batch that is handed to a callback is valid only during the call. */
@@ -15,6 +17,9 @@ public final class Batch {
 
     /** The most that a reader may be set to take at a time. */
     public static final int MOST_ROWS = 1 << 16;
+
+    private static final int VALUES_PER_STRIP = 1 << 12;
+    private static final int FEWEST_ROWS_PER_STRIP = 32;
 
     private final @Nullable Vector[] columns;
     private final int size;
@@ -57,6 +62,15 @@ public final class Batch {
         return count == size
                 ? this
                 : map(column -> column.slice(from, count), count).lasting();
+    }
+
+    /** Flat slices, each so small that visiting it row by row stays in the processor's cache. They are cut when they are got. */
+    public List<Supplier<Batch>> strips() {
+        int rows = Math.max(FEWEST_ROWS_PER_STRIP, VALUES_PER_STRIP / Math.max(1, width()));
+        return IntStream.iterate(0, from -> from < size, from -> from + rows)
+                .<Supplier<Batch>>mapToObj(from ->
+                        () -> slice(from, Math.min(rows, size - from)).flat())
+                .toList();
     }
 
     /** The same rows in a batch that may be kept. */

@@ -57,6 +57,10 @@ public final class BatchPile {
         return Arrays.stream(usedBytes).sum();
     }
 
+    public long largestColumnBytes() {
+        return Arrays.stream(usedBytes).max().orElse(0);
+    }
+
     public long usedBytes(int column) {
         return usedBytes[column];
     }

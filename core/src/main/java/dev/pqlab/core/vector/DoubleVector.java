@@ -62,6 +62,15 @@ public final class DoubleVector extends FlatVector {
     }
 
     @Override
+    public long[] ranks() {
+        long[] ranks = new long[size];
+        for (int row = 0; row < size; row++) {
+            ranks[row] = rank(values[row]);
+        }
+        return ranks;
+    }
+
+    @Override
     long hash(int row) {
         return rank(values[row]);
     }

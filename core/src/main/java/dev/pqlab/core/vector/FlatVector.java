@@ -26,6 +26,11 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
     /** Compares two rows that are not null. */
     public abstract int compare(int row, FlatVector other, int otherRow);
 
+    /** Longs that order as the rows do, in any vector of this class; null if there are none. Not to be changed. */
+    public long @Nullable [] ranks() {
+        return null;
+    }
+
     /** The first of the greatest, or least, of some rows. There is at least one, and none is null. */
     public int extreme(int from, int to, boolean greatest) {
         int sign = greatest ? 1 : -1;

@@ -1,9 +1,11 @@
 package dev.pqlab.core.vector;
 
 import java.math.BigInteger;
+import java.util.function.IntPredicate;
 
 /**
- * Loops over longs, shaped so that the JIT compiler turns them into vector instructions: every array has one index or
+ * Loops over longs that never branch on a value. Those for ranges and sums are shaped so that the JIT compiler turns them
+ * into vector instructions: every array has one index or
  * a constant distance from it, and no loop both computes and narrows, or adds into one variable.
  */
 public final class LongLoops {
@@ -68,5 +70,22 @@ public final class LongLoops {
             highs[i] = (a >> Integer.SIZE) + (b >> Integer.SIZE) + (c >> Integer.SIZE) + (d >> Integer.SIZE);
             wholes[i] = a + b + c + d;
         }
+    }
+
+    /** Marks the rows for which a test accepts the sign of comparing the left value with the right. */
+    public static void markOrder(long[] lefts, long[] rights, int size, IntPredicate accepts, byte[] marks) {
+        int ofEqual = accepts.test(0) ? 1 : 0;
+        int ifLess = ofEqual ^ (accepts.test(-1) ? 1 : 0);
+        int ifGreater = ofEqual ^ (accepts.test(1) ? 1 : 0);
+        for (int row = 0; row < size; row++) {
+            marks[row] = (byte) (ofEqual
+                    ^ (isLess(lefts[row], rights[row]) & ifLess)
+                    ^ (isLess(rights[row], lefts[row]) & ifGreater));
+        }
+    }
+
+    /** 1 or 0, with no branch to mispredict. */
+    public static int isLess(long a, long b) {
+        return (int) (((a & ~b) | ((a | ~b) & (a - b))) >>> 63);
     }
 }

@@ -116,6 +116,11 @@ public final class LongVector extends FlatVector {
     }
 
     @Override
+    public long @Nullable [] ranks() {
+        return hasWide() ? null : values;
+    }
+
+    @Override
     public int extreme(int from, int to, boolean greatest) {
         if (hasWide()) {
             return super.extreme(from, to, greatest);

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Reads marks: one byte for each row, 0 or 1. */
+/** Marks and lists of rows. Marks are one byte for each row, 0 or 1. */
 public final class Marks {
     private static final VarHandle EIGHT = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     /** Multiplying eight marks by this gathers them in the top byte, one bit each. */
@@ -54,5 +54,25 @@ public final class Marks {
             count += marks[row];
         }
         return count;
+    }
+
+    /** Marks a vector's null rows, or clears their marks. */
+    public static void setNulls(FlatVector values, boolean marked, byte[] marks) {
+        if (values.hasNulls()) {
+            byte[] nulls = values.nullMarks();
+            int ofNull = marked ? 1 : 0;
+            for (int row = 0, size = values.size(); row < size; row++) {
+                marks[row] = (byte) (marks[row] ^ ((marks[row] ^ ofNull) & nulls[row]));
+            }
+        }
+    }
+
+    /** The rows from zero up to a number. */
+    public static int[] allRows(int size) {
+        int[] rows = new int[size];
+        for (int row = 0; row < size; row++) {
+            rows[row] = row;
+        }
+        return rows;
     }
 }

@@ -3,15 +3,15 @@ package dev.pqlab.reader.decode;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.input.Slice;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
 /** Booleans, at one bit each or in runs. */
 final class BooleanDecoder implements ValueDecoder {
-    private static final int[] IN_ORDER = IntStream.range(0, Batch.MOST_ROWS).toArray();
+    private static final int[] IN_ORDER = Marks.allRows(Batch.MOST_ROWS);
 
     private final Slice bits;
     private final @Nullable RleDecoder runs;

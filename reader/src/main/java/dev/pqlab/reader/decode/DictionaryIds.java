@@ -23,8 +23,7 @@ public final class DictionaryIds {
     }
 
     public void pick(int[] picks, int from, int to, int shift, int[] out, int at) {
-        runs.pick(picks, from, to, shift, out, at);
-        require(runs.trim(entries - 1, out, at, at + to - from));
+        require(runs.pickUpTo(entries - 1, picks, from, to, shift, out, at));
     }
 
     private void require(boolean within) {

@@ -7,6 +7,8 @@ import java.util.Arrays;
 
 /** The hybrid of repeated runs and bit-packed runs that holds levels and dictionary ids. Reads go forward only. */
 public final class RleDecoder {
+    private static final int PICKS_PER_GAP = 32;
+
     private final Slice source;
     private final byte[] data;
     private final ByteCursor headers;
@@ -66,6 +68,11 @@ public final class RleDecoder {
 
     /** Reads some values, and returns whether all are between zero and a limit. */
     boolean rangeUpTo(int highest, int first, int count, int[] out, int at) {
+        untrimmed(first, count, out, at);
+        return trim(highest, out, at, at + count);
+    }
+
+    private void untrimmed(int first, int count, int[] out, int at) {
         for (int done = 0; done < count; ) {
             seek(first + done);
             int taken = Math.min(count - done, runEnd - first - done);
@@ -76,11 +83,10 @@ public final class RleDecoder {
             }
             done += taken;
         }
-        return trim(highest, out, at, at + count);
     }
 
     /** Drops the bits that unpacking left above each value, with vector instructions, and tests the values on the way. */
-    boolean trim(int highest, int[] values, int from, int to) {
+    private boolean trim(int highest, int[] values, int from, int to) {
         int lowBits = mask;
         int signs = 0;
         for (int i = from; i < to; i++) {
@@ -93,7 +99,21 @@ public final class RleDecoder {
 
     /** Reads the values at {@code picks[i] + shift} for i from {@code from} up to {@code to}, which must ascend. */
     public void pick(int[] picks, int from, int to, int shift, int[] out, int at) {
-        int outShift = at - from;
+        pickUpTo(Integer.MAX_VALUE, picks, from, to, shift, out, at);
+    }
+
+    /** Does the same, and returns whether all are between zero and a limit. */
+    boolean pickUpTo(int highest, int[] picks, int from, int to, int shift, int[] out, int at) {
+        if (from < to && picks[to - 1] - picks[from] < to - from + (to - from) / PICKS_PER_GAP) {
+            pickStretches(picks, from, to, shift, out, at - from);
+        } else {
+            pickEach(picks, from, to, shift, out, at - from);
+        }
+        return trim(highest, out, at, at + to - from);
+    }
+
+    private void pickEach(int[] picks, int from, int to, int shift, int[] out, int outShift) {
+
         for (int i = from; i < to; ) {
             seek(picks[i] + shift);
             int limit = (int) Math.min(Integer.MAX_VALUE, (long) runEnd - shift);
@@ -107,11 +127,25 @@ public final class RleDecoder {
         }
     }
 
+    /** Where picks have few gaps, those between two gaps are read as a range. */
+    private void pickStretches(int[] picks, int from, int to, int shift, int[] out, int outShift) {
+        for (int i = from, end; i < to; i = end) {
+            end = i + 1;
+            int gaps = picks[i] - i;
+            while (end + 7 < to && picks[end + 7] - (end + 7) == gaps) {
+                end += 8;
+            }
+            while (end < to && picks[end] - end == gaps) {
+                end++;
+            }
+            untrimmed(picks[i] + shift, end - i, out, i + outShift);
+        }
+    }
+
     /** Reads the picks below a limit from the packed run, and returns the index of the next. Picks lie within one batch. */
     private int pickPacked(int[] picks, int from, int to, int limit, int shift, int[] out, int outShift) {
         byte[] bytes = data;
         int bits = width;
-        int lowBits = mask;
         long firstBit = (long) (picks[from] + shift) * bits;
         int offset = content + (int) (firstBit >>> 3);
         int bitShift = (int) (firstBit & 7) - picks[from] * bits;
@@ -121,7 +155,7 @@ public final class RleDecoder {
                 return i;
             }
             int bit = pick * bits + bitShift;
-            out[i + outShift] = (int) (LittleEndian.longAt(bytes, offset + (bit >>> 3)) >>> (bit & 7)) & lowBits;
+            out[i + outShift] = (int) (LittleEndian.longAt(bytes, offset + (bit >>> 3)) >>> (bit & 7));
         }
         return to;
     }

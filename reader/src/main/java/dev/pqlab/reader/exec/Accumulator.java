@@ -11,8 +11,13 @@ interface Accumulator {
     /** Makes room for groups numbered below this. */
     void grow(int groups);
 
-    /** Adds each value to its row's group. There are this many groups. */
-    void add(FlatVector values, int[] groups, int groupCount);
+    /** Adds each value to its row's group. */
+    void add(FlatVector values, int[] groups);
+
+    /** Does the same through lanes, or does nothing and returns false. */
+    default boolean add(Vector values, Lanes lanes) {
+        return false;
+    }
 
     /** Adds all the values to one group. */
     void addAll(Vector values, int group);

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AggregateState {
     private final Aggregate aggregate;
+    private final boolean keyed;
     private final @Nullable Accumulator accumulator;
     private final @Nullable GroupIds distinct;
     private int groupCount;
@@ -30,11 +31,14 @@ final class AggregateState {
     /** May be shorter than the groups. */
     private long[] nulls = {};
 
-    AggregateState(Aggregate aggregate) {
+    /** Without keys there is one group, and a DISTINCT need not say whose each value is. */
+    AggregateState(Aggregate aggregate, boolean keyed) {
+        this.keyed = keyed;
         this.aggregate = aggregate;
         accumulator = Accumulator.of(aggregate);
         distinct = aggregate.distinct()
-                ? new GroupIds(List.of(ColumnType.INT, aggregate.argument().type()))
+                ? new GroupIds(
+                        List.of(aggregate.argument().type(), ColumnType.INT).subList(0, keyed ? 2 : 1))
                 : null;
     }
 
@@ -59,13 +63,13 @@ final class AggregateState {
     }
 
     /** With no array of groups, every row belongs to {@code onlyGroup}. */
-    void add(Vector values, int @Nullable [] groups, int onlyGroup) {
+    void add(Vector values, int @Nullable [] groups, int onlyGroup, @Nullable Lanes lanes) {
         int size = values.size();
         if (distinct != null) {
-            Vector owners = groups == null
+            Vector owners = groups == null || !keyed
                     ? RunVector.of(ColumnType.INT, Value.of(onlyGroup), size)
                     : asVector(size, row -> groups[row]);
-            distinct.assign(Batch.of(List.of(owners, values), size), new int[size]);
+            distinct.assign(Batch.of(List.of(values, owners), size), new int[size]);
             return;
         }
         if (values.mayHaveNulls()) {
@@ -82,8 +86,8 @@ final class AggregateState {
 
         if (accumulator != null && groups == null) {
             accumulator.addAll(values, onlyGroup);
-        } else if (accumulator != null && groups != null) {
-            accumulator.add(values.flat(), groups, groupCount);
+        } else if (accumulator != null && groups != null && (lanes == null || !accumulator.add(values, lanes))) {
+            accumulator.add(values.flat(), groups);
         }
     }
 
@@ -98,9 +102,10 @@ final class AggregateState {
         if (other.distinct != null) {
             Batch pairs = other.distinct.keys();
             add(
-                    pairs.column(1),
+                    pairs.column(0).flat(),
                     Arrays.stream(ownersOf(pairs)).map(owner -> own[owner]).toArray(),
-                    0);
+                    0,
+                    null);
             return;
         }
         if (other.nulls.length > 0) {
@@ -119,10 +124,12 @@ final class AggregateState {
         return group < nulls.length ? nulls[group] : 0;
     }
 
-    private static int[] ownersOf(Batch pairs) {
-        return Arrays.stream(((LongVector) pairs.column(0).flat()).values(), 0, pairs.size())
-                .mapToInt(Math::toIntExact)
-                .toArray();
+    private int[] ownersOf(Batch pairs) {
+        return !keyed
+                ? new int[pairs.size()]
+                : Arrays.stream(((LongVector) pairs.column(1).flat()).values(), 0, pairs.size())
+                        .mapToInt(Math::toIntExact)
+                        .toArray();
     }
 
     /** The results of an aggregate that this state serves. */
@@ -132,9 +139,10 @@ final class AggregateState {
             int[] owners = ownersOf(pairs);
             long[] valuesOfGroup = new long[groups];
             Arrays.stream(owners).forEach(owner -> valuesOfGroup[owner]++);
-            AggregateState plain = new AggregateState(new Aggregate(aggregate.kind(), aggregate.argument(), false));
+            AggregateState plain =
+                    new AggregateState(new Aggregate(aggregate.kind(), aggregate.argument(), false), keyed);
             plain.grow(groups);
-            plain.add(pairs.column(1), owners, 0);
+            plain.add(pairs.column(0), owners, 0, null);
             return plain.results(wanted, valuesOfGroup, groups);
         }
         FlatVector results = FlatVector.of(wanted.type(), groups);

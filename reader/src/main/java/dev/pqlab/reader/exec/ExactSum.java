@@ -13,8 +13,6 @@ import java.util.stream.IntStream;
 
 /** Sums integers and decimals exactly: in a long, with whatever would overflow it carried on the side. */
 final class ExactSum implements Accumulator {
-    /** Sums of a batch of longs that need at most this many bits, beside their sign, cannot overflow. */
-    private static final int SAFE_BITS = 46;
 
     private final int scale;
     private final Map<Integer, BigInteger> carried = new HashMap<>();
@@ -30,7 +28,7 @@ final class ExactSum implements Accumulator {
     }
 
     @Override
-    public void add(FlatVector values, int[] groups, int groupCount) {
+    public void add(FlatVector values, int[] groups) {
         LongVector longs = (LongVector) values;
         long[] addends = longs.values();
         int size = values.size();
@@ -38,18 +36,19 @@ final class ExactSum implements Accumulator {
             IntStream.range(0, size).forEach(row -> add(groups[row], longs.big(row)));
             return;
         }
-        if (Lanes.suit(groupCount, size)) {
-            long[] lanes = Lanes.of(groupCount);
-            if (Lanes.add(addends, groups, size, lanes) >>> SAFE_BITS == 0) {
-                for (int group = 0; group < groupCount; group++) {
-                    add(group, Lanes.total(lanes, group));
-                }
-                return;
-            }
-        }
+
         for (int row = 0; row < size; row++) {
             add(groups[row], addends[row]);
         }
+    }
+
+    @Override
+    public boolean add(Vector values, Lanes lanes) {
+        long[] totals = lanes.sums(values);
+        for (int group = 0; totals != null && group < totals.length; group++) {
+            add(group, totals[group]);
+        }
+        return totals != null;
     }
 
     private void add(int group, long addend) {

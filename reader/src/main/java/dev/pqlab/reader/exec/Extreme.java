@@ -38,7 +38,7 @@ final class Extreme implements Accumulator {
     }
 
     @Override
-    public void add(FlatVector values, int[] groups, int groupCount) {
+    public void add(FlatVector values, int[] groups) {
         if (values instanceof LongVector longs && longs.isPlain()) {
             long[] numbers = longs.values();
             for (int row = 0; row < longs.size(); row++) {

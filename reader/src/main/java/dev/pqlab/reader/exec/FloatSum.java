@@ -19,7 +19,7 @@ final class FloatSum implements Accumulator {
     }
 
     @Override
-    public void add(FlatVector values, int[] groups, int groupCount) {
+    public void add(FlatVector values, int[] groups) {
         double[] addends = ((DoubleVector) values).values();
         for (int row = 0; row < values.size(); row++) {
             add(groups[row], addends[row]);

@@ -5,10 +5,10 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.Dictionary;
 import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.ValueIds;
 import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -67,8 +67,7 @@ final class GroupIds {
             return Batch.of(List.of(keys.get(0).distinct()), size);
         }
         Vector[] columns = new Vector[keys.size()];
-        int[] ids = new int[size];
-        Arrays.setAll(ids, group -> group);
+        int[] ids = Marks.allRows(size);
         for (int index = keys.size() - 1; index > 0; index--) {
             columns[index] = encoded(index, pairs.get(index - 1).split(ids));
         }

@@ -12,7 +12,6 @@ import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +27,7 @@ final class GroupTable {
     private final List<Expression> inputs;
 
     private final boolean anyDistinct;
+    private final Lanes lanes = new Lanes();
     private long[] rowsOfGroup = {};
     private int[] groupOfRow = {};
 
@@ -43,7 +43,7 @@ final class GroupTable {
             for (Aggregate aggregate : grouping.aggregates()) {
                 if ((aggregate.kind() == Aggregate.Kind.COUNT) == counts
                         && stateOf(aggregate).isEmpty()) {
-                    states.add(new AggregateState(aggregate));
+                    states.add(new AggregateState(aggregate, ids != null));
                     inputs.add(aggregate.argument());
                 }
             }
@@ -95,15 +95,30 @@ final class GroupTable {
             oneGroup &= keys.column(index) instanceof RunVector;
         }
         int[] groups = assign(oneGroup ? keys.slice(0, 1) : keys);
+        boolean few = !oneGroup && lanes.take(groups, size, groups());
         if (oneGroup) {
             rowsOfGroup[groups[0]] += size;
+        } else if (few) {
+            long[] counts = lanes.counts();
+            for (int group = 0; group < counts.length; group++) {
+                rowsOfGroup[group] += counts[group];
+            }
         } else {
-            Lanes.count(groups, size, rowsOfGroup, groups());
+            countRows(groups, size);
         }
+
         for (int index = 0; index < states.size(); index++) {
-            states.get(index).add(values.column(keys.width() + index), oneGroup ? null : groups, groups[0]);
+            states.get(index)
+                    .add(values.column(keys.width() + index), oneGroup ? null : groups, groups[0], few ? lanes : null);
         }
         return groups;
+    }
+
+    private void countRows(int[] groups, int size) {
+        long[] counts = rowsOfGroup;
+        for (int row = 0; row < size; row++) {
+            counts[groups[row]]++;
+        }
     }
 
     private int[] assign(Batch keys) {
@@ -120,9 +135,7 @@ final class GroupTable {
     }
 
     void merge(GroupTable other) {
-        int[] all = new int[other.groups()];
-        Arrays.setAll(all, group -> group);
-        merge(other, other.keys(), all);
+        merge(other, other.keys(), Marks.allRows(other.groups()));
     }
 
     /**

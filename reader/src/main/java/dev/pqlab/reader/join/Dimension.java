@@ -7,6 +7,7 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.Dictionary;
 import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.ValueIds;
 import dev.pqlab.core.vector.Vector;
 import dev.pqlab.reader.scan.Morsel;
@@ -67,8 +68,7 @@ final class Dimension {
         if (!(column instanceof FlatVector flat)) {
             return column;
         }
-        return new DictionaryVector(
-                new Dictionary(flat), IntStream.range(0, flat.size()).toArray(), flat.size(), flat.hasNulls());
+        return new DictionaryVector(new Dictionary(flat), Marks.allRows(flat.size()), flat.size(), flat.hasNulls());
     }
 
     private int[] idsOf(Batch values, boolean adding) {

@@ -24,6 +24,8 @@ import java.util.stream.IntStream;
 
 /** The scan of one Parquet file: judges its row groups by the footer, and prepares those that remain. */
 final class FileScan {
+    private static final int LONG_ROW_GROUP = 1 << 19;
+
     private final CountedInput input;
     private final Footer footer;
     private final Scan scan;
@@ -80,13 +82,15 @@ final class FileScan {
                 .sum();
     }
 
-    /** Fewer row groups are fetched ahead when they are large beside the heap. */
+    /** Fewer row groups are fetched ahead when they are large beside the heap, or so long that one keeps a thread busy. */
     private int window() {
         long largest = IntStream.range(0, footer.rowGroups())
                 .mapToLong(this::neededBytes)
                 .max()
                 .orElse(0);
-        return (int) Math.max(1, Math.min(scan.window(), Runtime.getRuntime().maxMemory() / 8 / Math.max(1, largest)));
+        boolean lengthy = footer.rows() > (long) LONG_ROW_GROUP * footer.rowGroups();
+        int most = Math.min(scan.window(), lengthy ? scan.workers().threads() : Integer.MAX_VALUE);
+        return (int) Math.max(1, Math.min(most, Runtime.getRuntime().maxMemory() / 8 / Math.max(1, largest)));
     }
 
     private Optional<Kept> nextKept(Ledger ledger) {

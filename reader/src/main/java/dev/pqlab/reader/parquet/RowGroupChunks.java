@@ -54,6 +54,22 @@ final class RowGroupChunks {
         return of(slot).get(0);
     }
 
+    /**
+     * How many rows take about so many bytes once their pages are decompressed. A scan that may stop early has no such
+     * bound, since its counts would then depend on the encoding.
+     */
+    long rowsIn(long bytes) {
+        double bytesPerRow = 0;
+        for (Chunk chunk : all()) {
+            ChunkMetadata facts = chunk.metadata();
+            bytesPerRow +=
+                    (double) facts.stored().getTotal_uncompressed_size() / (double) (facts.endRow() - facts.firstRow());
+        }
+        return file.scan().stopsEarly() || bytesPerRow <= 0
+                ? Long.MAX_VALUE
+                : Math.max(1, (long) ((double) bytes / bytesPerRow));
+    }
+
     Ledger ledger() {
         return ledger;
     }

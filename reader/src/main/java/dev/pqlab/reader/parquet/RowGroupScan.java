@@ -22,6 +22,7 @@ final class RowGroupScan {
     private static final int VALUES_PER_MORSEL = 1 << 21;
 
     private static final int MOST_ROWS_PER_MORSEL = 1 << 18;
+    private static final int MOST_BYTES_PER_MORSEL = 16 << 20;
     /** Above this, filtered values are decoded again later instead of being held until the other columns arrive. */
     private static final long MOST_VALUES_HELD = 1 << 22;
 
@@ -95,11 +96,12 @@ final class RowGroupScan {
 
     /** Cuts where the largest pages end, if that is near, so that few pages are decompressed by two morsels. */
     private List<List<Segment>> divide(List<Segment> segments) {
-        long target = Math.max(
+        long usual = Math.max(
                 Math.max(Batch.ROWS, scan.reader().batchRows()),
                 Math.min(
                         MOST_ROWS_PER_MORSEL,
                         VALUES_PER_MORSEL / Math.max(1, chunks.all().size())));
+        long target = Math.min(usual, chunks.rowsIn(MOST_BYTES_PER_MORSEL));
         Optional<PageDirectory> coarsest = chunks.all().stream()
                 .map(Chunk::directory)
                 .filter(Objects::nonNull)
@@ -115,7 +117,7 @@ final class RowGroupScan {
                 long ideal = Math.min(segment.to(), from + target - filled);
                 long pageEnd = coarsest.map(pages -> pages.firstRow(pages.pageOf(ideal - 1) + 1))
                         .orElse(ideal);
-                long to = Math.min(segment.to(), pageEnd - ideal <= 4 * target ? pageEnd : ideal);
+                long to = Math.min(segment.to(), pageEnd - ideal <= 4 * usual ? pageEnd : ideal);
                 morsels.get(morsels.size() - 1).add(new Segment(from, to, segment.undecided()));
                 filled += to - from;
                 from = to;

@@ -57,7 +57,10 @@ public final class AvroOutput implements FormatOutput {
 
     @Override
     public void accept(Batch batch) {
-        Batch flat = batch.flat();
+        batch.strips().forEach(strip -> append(strip.get()));
+    }
+
+    private void append(Batch flat) {
         try {
             for (int row = 0; row < flat.size(); row++) {
                 for (int index = 0; index < columns.size(); index++) {

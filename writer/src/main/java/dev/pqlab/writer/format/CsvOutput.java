@@ -8,35 +8,60 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.work.Workers;
+import java.io.CharArrayWriter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header, commas and LF. A null is an empty field, and empty text is {@code ""}. */
 public final class CsvOutput implements FormatOutput {
-    private final CsvWriter csv;
+    private final Writer out;
     private final List<ColumnType> types;
+    private final Workers workers;
 
     /** Writes the header at once. Nothing is buffered here, and the writer stays the caller's to close. */
-    public CsvOutput(Schema schema, Writer out) {
-        csv = CsvWriter.builder()
+    public CsvOutput(Schema schema, Writer out, Workers workers) {
+        this.out = out;
+        this.workers = workers;
+        types = schema.types();
+        writerTo(out).writeRecord(schema.names());
+    }
+
+    private static CsvWriter writerTo(Writer out) {
+        return CsvWriter.builder()
                 .lineDelimiter(LineDelimiter.LF)
                 .quoteStrategy(QuoteStrategies.EMPTY)
                 .bufferSize(0)
                 .build(out);
-        types = schema.types();
-        csv.writeRecord(schema.names());
     }
 
     @Override
     public void finish() throws IOException {
-        csv.flush();
+        out.flush();
     }
 
     @Override
     public void accept(Batch batch) {
-        Batch flat = batch.flat();
+        List<Supplier<Batch>> strips = batch.strips();
+        Iterator<String> texts = workers.map(
+                strips.iterator(), Math.min(strips.size(), 4 * workers.threads()), strip -> lines(strip.get()));
+        try {
+            while (texts.hasNext()) {
+                out.write(texts.next());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private String lines(Batch flat) {
+        Writer text = new CharArrayWriter();
+        CsvWriter csv = writerTo(text);
         @Nullable String[] fields = new String[types.size()];
         for (int row = 0; row < flat.size(); row++) {
             for (int index = 0; index < fields.length; index++) {
@@ -45,5 +70,6 @@ public final class CsvOutput implements FormatOutput {
             }
             csv.writeRecord(fields);
         }
+        return text.toString();
     }
 }

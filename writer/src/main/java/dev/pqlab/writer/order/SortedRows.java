@@ -27,6 +27,8 @@ public final class SortedRows {
     /** A merge holds about two blocks of each run, so it stays within the budget up to half this many runs. */
     private static final int BLOCKS_PER_RUN = 512;
 
+    private static final long MOST_BYTES_PER_BATCH = 2 << 20;
+
     private final BatchSource source;
     private final OrderKeys order;
     private final long runBytes;
@@ -84,7 +86,9 @@ public final class SortedRows {
             source.forEach(batch -> {
                 run.add(extender.apply(batch).copy());
                 rows.addAndGet(batch.size());
-                if (run.usedBytes() + (long) run.size() * RowSorter.BYTES_PER_ROW >= runBytes) {
+                // Joining a column holds it twice for a moment.
+                if (run.usedBytes() + run.largestColumnBytes() + (long) run.size() * RowSorter.BYTES_PER_ROW
+                        >= runBytes) {
                     spill(run, spill);
                 }
             });
@@ -108,7 +112,9 @@ public final class SortedRows {
     }
 
     /** Empties a pile in sorted order. Its batches are gathered and prepared by the workers. */
-    private <T> void drain(BatchPile pile, int batchRows, Function<Batch, T> prepare, Consumer<T> consumer) {
+    private <T> void drain(BatchPile pile, int mostRows, Function<Batch, T> prepare, Consumer<T> consumer) {
+        int batchRows = (int) Math.max(
+                1, Math.min(mostRows, MOST_BYTES_PER_BATCH * pile.size() / Math.max(1, pile.usedBytes())));
         Batch rows = pile.join(workers);
         int[] sorted = RowSorter.order(rows, order.keys());
         BlockOrder.apply(rows, sorted, workers);
