@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -171,5 +172,45 @@ class TechniqueCommandsTest {
                 || Arrays.stream(Objects.requireNonNullElse(file.listFiles(), new File[0]))
                         .anyMatch(inner ->
                                 holdsHiddenData(inner, hidden || inner.getName().startsWith(".")));
+    }
+
+    @Test
+    void explainShortensAVeryLongListOnlyForPeople() throws IOException {
+        Path table = Files.writeString(folder.resolve("t.csv"), "k\n1\n2\n");
+        String list = IntStream.range(0, 2000)
+                .mapToObj(value -> String.valueOf(3 * value))
+                .collect(Collectors.joining(", "));
+        String sql = "SELECT count(*) FROM '%s' WHERE k IN (%s)".formatted(table, list);
+        assertThat(Invocation.of("explain", sql).out())
+                .contains("IN (0, 3, ", " ... ", "5997)")
+                .hasSizeLessThan(4000);
+        assertThat(Invocation.of("explain", "--format", "json", sql).out()).contains(list);
+    }
+
+    @Test
+    void aJoinIsRefusedBeforeWritingIfCsvCannotHoldItsColumn() throws IOException {
+        Path blobs = folder.resolve("blobs.parquet");
+        Invocation.of(
+                "write", Files.writeString(folder.resolve("in.csv"), "k,b\n1,x\n"), blobs, "--column-type", "b=blob");
+        String yaml = """
+   version: 1
+   table: {name: t, path: blobs.parquet}
+   joined: {other: {path: blobs.parquet}}
+   layouts: {text: {format: csv}}
+   readers: [full]
+   queries: {q: "SELECT count(%s.b) FROM other JOIN t ON t.k = other.k"}
+   """;
+        Path out = folder.resolve("out");
+        assertThat(Invocation.of("run", Files.writeString(folder.resolve("e.yaml"), yaml.formatted("t")), "--out", out)
+                        .err())
+                .contains("column b only as text");
+        assertThat(out).doesNotExist();
+        assertThat(Invocation.of(
+                                "run",
+                                Files.writeString(folder.resolve("e.yaml"), yaml.formatted("other")),
+                                "--out",
+                                out)
+                        .err())
+                .contains("The report is");
     }
 }

@@ -12,6 +12,7 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.sql.TableName;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
@@ -28,6 +29,7 @@ import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,10 +95,7 @@ public final class ExperimentRun {
     private void checkBeforeWriting() {
         experiment.queries().forEach((name, statement) -> {
             try {
-                Query query = bind(statement);
-                if (statement.tables().size() == 1) {
-                    requireHeldByEveryLayout(query);
-                }
+                requireHeldByEveryLayout(statement, bind(statement));
             } catch (BadRequestException e) {
                 throw new BadRequestException("query " + name + ": " + e.getMessage(), e);
             }
@@ -138,12 +137,21 @@ public final class ExperimentRun {
         joined.put(other.name(), Objects.requireNonNullElse(other.input(), TableSource.of(fileOf(other))));
     }
 
-    private void requireHeldByEveryLayout(Query query) {
+    private void requireHeldByEveryLayout(SqlStatement statement, Query query) {
         if (experiment.layouts().values().stream()
                 .noneMatch(target -> target.layout().format() == FileFormat.CSV)) {
             return;
         }
+        BitSet laidOut = new BitSet();
+        int first = 0;
+        for (TableName table : statement.tables()) {
+            int end = first + requireNonNull(schemas.get(table.name())).sources();
+            laidOut.set(
+                    first, end, table.name().equalsIgnoreCase(experiment.table().name()));
+            first = end;
+        }
         query.scan().neededSlots().stream()
+                .filter(slot -> laidOut.get(query.scan().sources().get(slot)))
                 .mapToObj(query.scan().columns()::get)
                 .forEach(column -> {
                     if (asText.columns().stream()
