@@ -7,15 +7,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.StringJoiner;
 
-/** Runs one statement in DuckDB and prints its rows, using none of pqlab's classes. */
+/** Runs statements in DuckDB and prints their rows, using none of pqlab's classes. */
 public final class DuckDbCommand {
     private DuckDbCommand() {}
 
-    public static void main(String[] sql) throws SQLException {
+    public static void main(String[] statements) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
-            if (statement.execute(sql[0])) {
-                print(statement.getResultSet());
+            statement.execute("SET enable_external_file_cache = false");
+            for (String sql : statements) {
+                if (statement.execute(sql)) {
+                    print(statement.getResultSet());
+                }
             }
         }
     }

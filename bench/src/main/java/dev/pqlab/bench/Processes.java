@@ -22,14 +22,15 @@ final class Processes {
         return new ProcessBuilder(command);
     }
 
-    /** A process that gives DuckDB one statement, with no other library on its classpath. */
-    static ProcessBuilder duckDb(String sql) {
-        return java(
+    /** A process that gives DuckDB some statements, with no other library on its classpath. */
+    static ProcessBuilder duckDb(String... statements) {
+        ProcessBuilder command = java(
                 Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                         .filter(entry -> entry.contains("duckdb_jdbc") || !entry.endsWith(".jar"))
                         .collect(Collectors.joining(File.pathSeparator)),
-                DuckDbCommand.class.getName(),
-                sql);
+                DuckDbCommand.class.getName());
+        command.command().addAll(List.of(statements));
+        return command;
     }
 
     /** What a process prints, on both streams. Throws if it fails. */

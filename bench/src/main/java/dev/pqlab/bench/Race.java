@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /** Times contenders in turn, round after round, so that a noisy moment falls on all of them alike. */
 final class Race {
     /** A contender stops running once it has taken this long in all, provided that it has the fewest runs. */
-    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(4);
+    private static final long PATIENCE_SECONDS = 4;
 
     private static final int FEWEST_RUNS = 4;
     private static final int MOST_RUNS = 30;
@@ -21,12 +21,17 @@ final class Race {
      * run's answer differs from the first.
      */
     static double[] medians(List<Callable<List<String>>> contenders) throws Exception {
+        return medians(contenders, PATIENCE_SECONDS);
+    }
+
+    static double[] medians(List<Callable<List<String>>> contenders, long patienceSeconds) throws Exception {
         List<LongArrayList> nanos =
                 Stream.generate(LongArrayList::new).limit(contenders.size()).toList();
         List<String> expected = null;
         for (int round = 0; round < MOST_RUNS; round++) {
             for (int index = 0; index < contenders.size(); index++) {
-                if (round >= FEWEST_RUNS && nanos.get(index).longStream().sum() > PATIENCE_NANOS) {
+                if (round >= FEWEST_RUNS
+                        && nanos.get(index).longStream().sum() > TimeUnit.SECONDS.toNanos(patienceSeconds)) {
                     continue;
                 }
                 long start = System.nanoTime();

@@ -14,17 +14,23 @@ import java.util.Optional;
 
 /** The 60 held-out queries of the flights and of lineitem, on each table as it came, sorted by date, and as advised. */
 final class WorkloadSuite {
+    /** A run is 60 short queries, whose planning takes the JIT compiler about ten runs to finish with. */
+    private static final long PATIENCE_SECONDS = 10;
+
+    private static final int COLD_RUNS = 3;
+
     private WorkloadSuite() {}
 
     static void run(DuckDbPeer duck) throws Exception {
-        Benchmarks.heading("Table", "Layout", "pqlab (ms)", "DuckDB (ms)", "Speed against DuckDB");
+        Benchmarks.heading(
+                "Table", "Layout", "pqlab (ms)", "DuckDB (ms)", "Speed against DuckDB", "As whole processes");
         Ratios laidOut = new Ratios();
         Optional<Path> flights = Flights.original();
         if (flights.isPresent()) {
             race("flights", flights.get(), "date", laidOut, duck);
         }
         race("lineitem", RewriteSuite.lineitem(1), "l_shipdate", laidOut, duck);
-        Benchmarks.row("geometric mean", "sorted and advised", "", "", laidOut.mean());
+        Benchmarks.row("geometric mean", "sorted and advised", "", "", laidOut.mean(), "");
     }
 
     private static void race(String table, Path original, String date, Ratios laidOut, DuckDbPeer duck)
@@ -43,17 +49,25 @@ final class WorkloadSuite {
             Path file = layout.getValue();
             List<String> onFile =
                     workload.stream().map(sql -> DuckDbPeer.on(file, sql)).toList();
-            double[] millis = Race.medians(List.of(
-                    () -> workload.stream()
-                            .flatMap(sql -> Pqlab.rows(file, sql).stream())
-                            .toList(),
-                    () -> duck.rows(onFile)));
+            double[] millis = Race.medians(
+                    List.of(
+                            () -> workload.stream()
+                                    .flatMap(sql -> Pqlab.rows(file, sql).stream())
+                                    .toList(),
+                            () -> duck.rows(onFile)),
+                    PATIENCE_SECONDS);
+            double[] cold = Processes.medians(
+                    COLD_RUNS,
+                    List.of(
+                            new ProcessBuilder("bin/pqlab", "query", String.join("\n", onFile)),
+                            Processes.duckDb(onFile.toArray(String[]::new))));
             Benchmarks.row(
                     table,
                     layout.getKey(),
                     Benchmarks.millis(millis[0]),
                     Benchmarks.millis(millis[1]),
-                    (file.equals(original) ? new Ratios() : laidOut).add(millis[0], millis[1]));
+                    (file.equals(original) ? new Ratios() : laidOut).add(millis[0], millis[1]),
+                    Benchmarks.speed(cold[0], cold[1]));
         }
     }
 

@@ -101,11 +101,10 @@ public final class Advisor {
                 scratch);
         Batch even = Samples.even(table, random);
         Widening widening = new Widening(own, even);
-        fitting = Workload.together(List.of(
-                widening.draw(FITTING_SCANS, random.split()),
-                own.thinned(MOST_OWN_SCANS).times(OWN_SHARE)));
+        Workload ownScans = own.thinned(MOST_OWN_SCANS);
+        fitting = Workload.together(List.of(widening.draw(FITTING_SCANS, random.split()), ownScans.times(OWN_SHARE)));
         choosing = widening.draw(CHOOSING_SCANS, random.split());
-        trials = new Trials(lab, own.thinned(MOST_OWN_SCANS), widening.draw(UNSEEN_SCANS, random.split()));
+        trials = new Trials(lab, ownScans, widening.draw(UNSEEN_SCANS, random.split()));
         samples = Samples.of(table, even, fitting, random, tables.workers());
     }
 

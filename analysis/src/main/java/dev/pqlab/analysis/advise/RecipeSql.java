@@ -34,12 +34,16 @@ public final class RecipeSql {
     private final FileFormat format;
     private final boolean folder;
 
+    /** The first file's path within the folder, with a slash in front. */
+    private final String member;
+
     public RecipeSql(Advice advice) {
         input = advice.request().input().path().toAbsolutePath().normalize();
         schema = advice.basis().schema();
         csv = advice.request().input().csv();
         folder = Files.isDirectory(input);
         Path file = folder ? FolderTable.files(input).get(0) : input;
+        member = "/" + input.relativize(file);
         format = FileFormat.ofName(String.valueOf(file.getFileName())).orElse(FileFormat.PARQUET);
     }
 
@@ -115,8 +119,7 @@ public final class RecipeSql {
      * A value that does not fit then stops the recipe.
      */
     private String typed(String source, SqlDialect sql) {
-        Predicate<Column> inferred = column -> format == FileFormat.CSV
-                || (folder && FolderTable.files(input).get(0).toString().contains("/" + column.name() + "="));
+        Predicate<Column> inferred = column -> format == FileFormat.CSV || member.contains("/" + column.name() + "=");
         if (schema.columns().stream().noneMatch(inferred)) {
             return source;
         }

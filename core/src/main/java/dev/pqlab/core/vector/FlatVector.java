@@ -125,8 +125,14 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
     final byte[] nullMarks(int[] rows, int count) {
         byte[] marks = new byte[count];
         byte[] all = nulls;
-        for (int i = 0; all != null && i < count; i++) {
-            marks[i] = rows[i] < all.length ? all[rows[i]] : 0;
+        if (all != null && all.length >= size) {
+            for (int i = 0; i < count; i++) {
+                marks[i] = all[rows[i]];
+            }
+        } else if (all != null) {
+            for (int i = 0; i < count; i++) {
+                marks[i] = rows[i] < all.length ? all[rows[i]] : 0;
+            }
         }
         return marks;
     }

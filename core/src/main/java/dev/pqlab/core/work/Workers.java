@@ -31,14 +31,19 @@ public final class Workers {
 
     /** Works on all the items and returns when they are done. May be called from within other work. */
     public <T> void forEach(List<T> items, Consumer<T> work) {
-        if (items.size() == 1) {
-            work.accept(items.get(0));
-            return;
+        List<ForkJoinTask<?>> others = new ArrayList<>();
+        for (int index = 1; index < items.size(); index++) {
+            T item = items.get(index);
+            others.add(pool.submit(() -> work.accept(item)));
         }
-        List<ForkJoinTask<?>> tasks = new ArrayList<>();
-        items.forEach(item -> tasks.add(pool.submit(() -> work.accept(item))));
-        tasks.forEach(ForkJoinTask::quietlyJoin);
-        tasks.forEach(ForkJoinTask::join);
+        try {
+            if (!items.isEmpty()) {
+                work.accept(items.get(0));
+            }
+        } finally {
+            others.forEach(ForkJoinTask::quietlyJoin);
+        }
+        others.forEach(ForkJoinTask::join);
     }
 
     /**
@@ -61,6 +66,10 @@ public final class Workers {
                 }
                 while (started.size() < window && inputs.hasNext()) {
                     T input = inputs.next();
+                    if (started.isEmpty() && !inputs.hasNext()) {
+                        // Waking another thread for it would only add a wait.
+                        return work.apply(input);
+                    }
                     started.add(pool.submit(() -> work.apply(input)));
                 }
                 return started.remove().join();

@@ -2,7 +2,6 @@ package dev.pqlab.reader.decode;
 
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.reader.input.MalformedException;
-import java.util.Arrays;
 
 /** A page that was decoded whole, because each of its values depends on the one before. */
 public record DecodedPage(FlatVector values) implements ValueDecoder {
@@ -16,7 +15,9 @@ public record DecodedPage(FlatVector values) implements ValueDecoder {
     public void pick(int[] picks, int from, int to, int shift, FlatVector out) {
         require(picks[to - 1] + shift + 1);
         int[] rows = new int[to - from];
-        Arrays.setAll(rows, i -> picks[from + i] + shift);
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = picks[from + i] + shift;
+        }
         out.gather(values, rows, rows.length);
     }
 

@@ -21,6 +21,8 @@ public final class Decompressor {
     private static final ThreadLocal<ZstdDecompressCtx> ZSTD = ThreadLocal.withInitial(ZstdDecompressCtx::new);
     private static final int FRAME_HEADER_BYTES = 2 * Integer.BYTES;
 
+    private static final int SNAPPY_LITERAL_TAG = 61 << 2;
+
     private byte[] buffer = {};
 
     public static boolean supports(CompressionCodec codec) {
@@ -47,6 +49,9 @@ public final class Decompressor {
             throw new MalformedException("%d bytes of %s cannot expand to the %d that the header claims"
                     .formatted(stored.length(), codec, size));
         }
+        if (codec == CompressionCodec.SNAPPY && isOneSnappyLiteral(stored, size)) {
+            return stored.from(stored.length() - size);
+        }
         if (buffer.length < size + Slice.PADDING) {
             buffer = new byte[(int) Math.min(Integer.MAX_VALUE - 32, size + (size >> 3) + (long) Slice.PADDING)];
         }
@@ -60,6 +65,18 @@ public final class Decompressor {
             throw new MalformedException("the " + codec + " data is damaged (" + e.getMessage() + ")", e);
         }
         return new Slice(buffer, 0, size);
+    }
+
+    /** What snappy cannot shrink, such as packed ids, follows its size and a tag whose next two bytes repeat that size less one. */
+    private static boolean isOneSnappyLiteral(Slice stored, int size) {
+        if (stored.length() <= size) {
+            return false;
+        }
+        ByteCursor header = new ByteCursor(stored);
+        return header.unsigned() == size
+                && header.remaining() == 3 + size
+                && header.nextByte() == SNAPPY_LITERAL_TAG
+                && (header.nextByte() | header.nextByte() << Byte.SIZE) == size - 1;
     }
 
     private int expand(CompressionCodec codec, Slice in, int size) throws IOException {

@@ -1,14 +1,14 @@
 package dev.pqlab.reader.input;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.StoredFile;
+import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.Request;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -22,6 +22,8 @@ import java.util.function.ToLongFunction;
 public final class CountedInput implements AutoCloseable {
     /** Parts stop merging here, and no single part may be larger: a request lands in one array. */
     private static final long LARGEST_REQUEST = Integer.MAX_VALUE - 64;
+
+    private static final int WORTH_A_THREAD = 128 << 10;
 
     private final StoredFile file;
     private final String name;
@@ -45,7 +47,10 @@ public final class CountedInput implements AutoCloseable {
     }
 
     public Slice fetch(Part part, Ledger ledger) {
-        return requireNonNull(fetch(List.of(part), 0, Slice::allocate, ledger).get(part));
+        requireWithinFile(part);
+        Slice bytes = Slice.allocate((int) part.length());
+        read(new Request(name, part.offset(), part.length(), List.of(part)), bytes.array(), 0, ledger);
+        return bytes;
     }
 
     /** Fetches the end of the file, which itself says how many of its last bytes were needed. */
@@ -58,12 +63,18 @@ public final class CountedInput implements AutoCloseable {
         return tail;
     }
 
-    /** Fetches parts in order of offset, with one request for each series of them that are at most a gap apart. */
-    public Map<Part, Slice> fetch(Collection<Part> parts, int gap, IntFunction<Slice> allocate, Ledger ledger) {
+    /**
+     * Fetches parts with one request for each series of them that are at most a gap apart. The requests are logged in order
+     * of offset, and large ones are made at the same time.
+     */
+    public Map<Part, Slice> fetch(
+            Collection<Part> parts, int gap, IntFunction<Slice> allocate, Workers workers, Ledger ledger) {
         parts.forEach(this::requireWithinFile);
-        List<Part> sorted =
-                parts.stream().sorted(Comparator.comparingLong(Part::offset)).toList();
+        List<Part> sorted = new ArrayList<>(parts);
+        sorted.sort(Comparator.comparingLong(Part::offset));
         IdentityHashMap<Part, Slice> fetched = new IdentityHashMap<>();
+        List<Runnable> small = new ArrayList<>();
+        List<Runnable> reads = new ArrayList<>(List.of(() -> small.forEach(Runnable::run)));
         for (int first = 0; first < sorted.size(); ) {
             long start = sorted.get(first).offset();
             long end = sorted.get(first).end();
@@ -76,11 +87,14 @@ public final class CountedInput implements AutoCloseable {
                 end = Math.max(end, sorted.get(next).end());
             }
             Slice bytes = allocate.apply((int) (end - start));
-            List<Part> merged = List.copyOf(sorted.subList(first, next));
-            read(new Request(name, start, end - start, merged), bytes.array(), 0, ledger);
-            merged.forEach(part -> fetched.put(part, bytes.slice(part.offset() - start, part.length())));
+            Request request = new Request(name, start, end - start, List.copyOf(sorted.subList(first, next)));
+            Ledger place = ledger.section();
+            (bytes.length() < WORTH_A_THREAD || first == 0 ? small : reads)
+                    .add(() -> read(request, bytes.array(), 0, place));
+            request.parts().forEach(part -> fetched.put(part, bytes.slice(part.offset() - start, part.length())));
             first = next;
         }
+        workers.forEach(reads, Runnable::run);
         return fetched;
     }
 

@@ -67,6 +67,23 @@ public final class Slice {
     }
 
     public ByteArrayInputStream stream() {
-        return new ByteArrayInputStream(array, start, length);
+        return new UnlockedStream(this);
+    }
+
+    /** Thrift reads byte by byte, and the JDK's stream would take a lock for each. */
+    @SuppressWarnings("UnsynchronizedOverridesSynchronized")
+    private static final class UnlockedStream extends ByteArrayInputStream {
+        UnlockedStream(Slice bytes) {
+            super(bytes.array, bytes.start, bytes.length);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int wanted) {
+            if (wanted != 1 || pos >= count) {
+                return super.read(into, offset, wanted);
+            }
+            into[offset] = buf[pos++];
+            return 1;
+        }
     }
 }

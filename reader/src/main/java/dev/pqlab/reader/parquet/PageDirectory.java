@@ -27,16 +27,17 @@ public final class PageDirectory {
     public static PageDirectory ofOffsetIndex(ChunkMetadata chunk, Slice bytes) {
         List<PageLocation> pages = Thrift.read("offset index", bytes.stream(), Util::readOffsetIndex)
                 .getPage_locations();
-        long[] firstRows = LongStream.concat(
-                        pages.stream().mapToLong(page -> chunk.firstRow() + page.getFirst_row_index()),
-                        LongStream.of(chunk.endRow()))
-                .toArray();
-        PageDirectory directory = new PageDirectory(
-                firstRows,
-                pages.stream().mapToLong(PageLocation::getOffset).toArray(),
-                pages.stream()
-                        .mapToLong(page -> page.getOffset() + page.getCompressed_page_size())
-                        .toArray());
+        PageDirectory directory =
+                new PageDirectory(new long[pages.size() + 1], new long[pages.size()], new long[pages.size()]);
+        long[] firstRows = directory.firstRows;
+        for (int page = 0; page < pages.size(); page++) {
+            PageLocation location = pages.get(page);
+            firstRows[page] = chunk.firstRow() + location.getFirst_row_index();
+            directory.starts[page] = location.getOffset();
+            directory.ends[page] = location.getOffset() + location.getCompressed_page_size();
+        }
+        firstRows[pages.size()] = chunk.endRow();
+
         boolean possible = firstRows[0] == chunk.firstRow();
         for (int page = 0; page < pages.size(); page++) {
             possible &= firstRows[page] <= firstRows[page + 1]

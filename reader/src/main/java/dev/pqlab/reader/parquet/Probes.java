@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Tries to rule out a row group by its dictionaries and bloom filters. Each is fetched at most once, when first asked. */
@@ -102,7 +101,7 @@ final class Probes {
         }
         int entries = chunk.dictionarySize();
         byte[] marks = Evaluator.marksOfEntries(condition, slot, chunk.dictionary());
-        return IntStream.range(0, entries).noneMatch(entry -> marks[entry] == 1);
+        return Marks.count(marks, entries) == 0;
     }
 
     private boolean fetchDictionary(Chunk chunk) {

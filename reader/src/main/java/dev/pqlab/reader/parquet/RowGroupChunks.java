@@ -85,7 +85,13 @@ final class RowGroupChunks {
     }
 
     Map<Part, Slice> fetch(List<Part> parts) {
-        return file.input().fetch(parts, file.scan().reader().mergeGap(), buffers::lend, ledger);
+        return file.input()
+                .fetch(
+                        parts,
+                        file.scan().reader().mergeGap(),
+                        buffers::lend,
+                        file.scan().workers(),
+                        ledger);
     }
 
     /** Says how many morsels will read the fetched bytes. */

@@ -23,6 +23,11 @@ final class RowGroupScan {
 
     private static final int MOST_ROWS_PER_MORSEL = 1 << 18;
     private static final int MOST_BYTES_PER_MORSEL = 16 << 20;
+
+    /** What is left of a row group is cut in so many morsels, if they are worth a thread each: it may be the only one. */
+    private static final int FEWEST_MORSELS = 4;
+
+    private static final int FEWEST_ROWS_TO_SHARE = 1 << 14;
     /** Above this, filtered values are decoded again later instead of being held until the other columns arrive. */
     private static final long MOST_VALUES_HELD = 1 << 22;
 
@@ -58,7 +63,7 @@ final class RowGroupScan {
             slots.stream().forEach(slot -> chunks.of(slot).forEach(chunk -> chunk.want(segment)));
         }
         boolean fetched = chunks.fetchWanted();
-        List<RowGroupMorsel> morsels = divide(segments).stream()
+        List<RowGroupMorsel> morsels = divide(segments, rows).stream()
                 .map(part -> new RowGroupMorsel(chunks, scan, part, byPosition))
                 .toList();
         if (late) {
@@ -95,13 +100,14 @@ final class RowGroupScan {
     }
 
     /** Cuts where the largest pages end, if that is near, so that few pages are decompressed by two morsels. */
-    private List<List<Segment>> divide(List<Segment> segments) {
+    private List<List<Segment>> divide(List<Segment> segments, long rows) {
         long usual = Math.max(
                 Math.max(Batch.ROWS, scan.reader().batchRows()),
                 Math.min(
                         MOST_ROWS_PER_MORSEL,
                         VALUES_PER_MORSEL / Math.max(1, chunks.all().size())));
-        long target = Math.min(usual, chunks.rowsIn(MOST_BYTES_PER_MORSEL));
+        long shared = scan.stopsEarly() ? usual : Math.max(FEWEST_ROWS_TO_SHARE, rows / FEWEST_MORSELS);
+        long target = Math.min(Math.min(usual, shared), chunks.rowsIn(MOST_BYTES_PER_MORSEL));
         Optional<PageDirectory> coarsest = chunks.all().stream()
                 .map(Chunk::directory)
                 .filter(Objects::nonNull)

@@ -99,14 +99,14 @@ public abstract class RowTable implements Table {
                 && wanted.stream().mapToLong(Segment::rows).sum() < all.rows();
         if (selective && isAddressable()) {
             return Iterators.map(
-                    fetch(locate(wanted, ledger.setup(OFFSETS_STEP)), ledger),
+                    fetch(locate(wanted, ledger.setup(OFFSETS_STEP)), scan, ledger),
                     records -> morsel(records, scan, ledger));
         }
         ledger.add(null, Counter.ACCESSES, 1);
         return Iterators.map(readAll(ledger), records -> morsel(records, scan, ledger));
     }
 
-    private Iterator<Records> fetch(List<Span> spans, Ledger ledger) {
+    private Iterator<Records> fetch(List<Span> spans, Scan scan, Ledger ledger) {
         Deque<Span> left = new ArrayDeque<>(spans);
         return Iterators.generate(() -> {
             Map<Span, Part> parts = new LinkedHashMap<>();
@@ -119,7 +119,7 @@ public abstract class RowTable implements Table {
                 ledger.add(null, Counter.ACCESSES, span.rows());
                 bytes += span.length();
             }
-            Map<Part, Slice> fetched = input.fetch(parts.values(), 0, Slice::allocate, ledger);
+            Map<Part, Slice> fetched = input.fetch(parts.values(), 0, Slice::allocate, scan.workers(), ledger);
             Records all = out -> parts.forEach((span, part) ->
                     records(span, requireNonNull(fetched.get(part))).parse(out));
             return parts.isEmpty() ? Optional.empty() : Optional.of(all);
