@@ -1,8 +1,11 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.compare.LogComparison;
+import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.report.ComparisonReport;
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.log.Counter;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -24,8 +27,21 @@ import picocli.CommandLine.Parameters;
 final class CompareCommand implements Callable<Integer> {
     private final Console console;
 
-    @Parameters(arity = "1..*", paramLabel = "LOG", description = "Read logs from pqlab run or pqlab query --log.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "LOG",
+            description = "Read logs from pqlab run, query --log or explain --log. With --plan, tables.")
     private List<Path> logs = new ArrayList<>();
+
+    @Option(
+            names = "--plan",
+            paramLabel = "FILE",
+            description =
+                    "Compare tables instead, by the most that this file's SQL could fetch from each. No data is read.")
+    private @Nullable Path workload;
+
+    @Option(names = "--reader", paramLabel = "NAME", description = "The reader for --plan (default: full).")
+    private @Nullable String reader;
 
     @Option(
             names = "--fail-over",
@@ -55,7 +71,16 @@ final class CompareCommand implements Callable<Integer> {
         if (failOver == null ? byShare : failOver.signum() < 0) {
             throw new BadRequestException("--fail-over takes a percentage of zero or more, and --by-share needs it");
         }
-        LogComparison comparison = LogComparison.ofFiles(logs);
+        if (workload == null && reader != null) {
+            throw new BadRequestException("--reader goes with --plan; a log says which reader made it");
+        }
+        LogComparison comparison = workload == null
+                ? LogComparison.ofFiles(logs)
+                : LogComparison.ofPlans(
+                        logs,
+                        SqlStatement.read(workload),
+                        reader == null ? ReaderProfile.FULL : Readers.load(reader, Path.of("")),
+                        console::note);
         ComparisonReport.print(comparison, cost, format.get(), console.out());
         console.out().flush();
         if (failOver != null) {

@@ -1,13 +1,15 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.report.TextGrid;
+import dev.pqlab.core.io.Locations;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.util.HashSet;
 import java.util.Set;
 
 /** Where commands print. */
-final class Console {
+public final class Console {
     private final Writer out;
     private final PrintWriter err;
     private final Set<String> noted = new HashSet<>();
@@ -17,19 +19,19 @@ final class Console {
         this.err = err;
     }
 
-    Writer out() {
+    public Writer out() {
         return out;
     }
 
     /** Prints a line on standard error, once however often it comes up. */
-    void note(String line) {
+    public void note(String line) {
         if (noted.add(line)) {
             aside(line);
         }
     }
 
     void aside(String line) {
-        err.println(TextGrid.printable(line));
+        err.println(TextGrid.printable(Locations.withoutPasswords(line)));
     }
 
     void error(String message) {
@@ -37,6 +39,9 @@ final class Console {
     }
 
     void trace(Throwable failure) {
-        failure.printStackTrace(err);
+        StringWriter trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        err.print(Locations.withoutPasswords(trace.toString()));
+        err.flush();
     }
 }

@@ -5,13 +5,21 @@ import dev.pqlab.analysis.explain.Explanation;
 import dev.pqlab.analysis.report.ExplanationReport;
 import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.analysis.workload.Catalog;
+import dev.pqlab.analysis.workload.WorkloadRun;
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.log.ReadLogWriter;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code pqlab explain}. */
 @Command(
@@ -23,6 +31,14 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Mixin
     private StatementOptions statements = new StatementOptions();
+
+    @Option(
+            names = "--plan-only",
+            description = "Give the most that each statement could fetch, from footers and indexes alone.")
+    private boolean planOnly;
+
+    @Option(names = "--log", paramLabel = "FILE", description = "With --plan-only, write the plans for pqlab compare.")
+    private @Nullable Path log;
 
     @Mixin
     private FormatOption format = new FormatOption();
@@ -38,6 +54,13 @@ final class ExplainCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Catalog catalog = statements.catalog(csv.get(), console);
         ReaderProfile reader = statements.reader();
+        if (planOnly) {
+            return plan(new WorkloadRun(statements.statements(), catalog, reader));
+        }
+        if (log != null) {
+            throw new BadRequestException(
+                    "--log goes with --plan-only; pqlab query --log writes the log of a real read");
+        }
         String gap = "";
         for (SqlStatement statement : statements.statements()) {
             for (Explanation explanation :
@@ -47,6 +70,18 @@ final class ExplainCommand implements Callable<Integer> {
                 console.out().flush();
                 gap = format.get() == OutputFormat.JSON ? "" : "\n";
             }
+        }
+        return 0;
+    }
+
+    private int plan(WorkloadRun workload) throws IOException {
+        if (log != null) {
+            ReadLogWriter.requireReplaceable(log);
+        }
+        List<ReadLog> plans = workload.plan();
+        ExplanationReport.printPlans(plans, format.get(), console.out());
+        if (log != null) {
+            ReadLogWriter.write(plans, log);
         }
         return 0;
     }

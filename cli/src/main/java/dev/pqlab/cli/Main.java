@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.PqlabException;
+import dev.pqlab.core.io.Locations;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -14,8 +15,10 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,10 +47,28 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        run(Main::commands, arguments.length == 0 ? new String[] {"run"} : arguments);
+    }
+
+    private static List<Object> commands(Console console) {
+        return List.of(
+                new RunCommand(console),
+                new GenerateCommand(console),
+                new WriteCommand(console),
+                new QueryCommand(console),
+                new ExplainCommand(console),
+                new InspectCommand(console),
+                new CompareCommand(console),
+                new AdviseCommand(console));
+    }
+
+    /** Runs one of some commands, and ends the process if it fails. */
+    public static void run(Function<Console, List<Object>> commands, String... arguments) {
         // System.out would swallow a full disk or a closed pipe.
         Writer out = new BufferedWriter(
                 new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), OUTPUT_BUFFER_CHARACTERS);
-        int status = execute(out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments);
+        int status =
+                execute(commands, out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), arguments);
         if (status != 0) {
             System.exit(status);
         }
@@ -55,25 +76,26 @@ public final class Main {
 
     /** Returns the exit status. */
     static int execute(Writer out, PrintWriter err, String... arguments) {
+        return execute(Main::commands, out, err, arguments);
+    }
+
+    private static int execute(
+            Function<Console, List<Object>> subcommands, Writer out, PrintWriter err, String... arguments) {
         Main main = new Main();
         Console console = new Console(out, err);
-        CommandLine commands = new CommandLine(main)
-                .addSubcommand(new RunCommand(console))
-                .addSubcommand(new GenerateCommand(console))
-                .addSubcommand(new WriteCommand(console))
-                .addSubcommand(new QueryCommand(console))
-                .addSubcommand(new ExplainCommand(console))
-                .addSubcommand(new InspectCommand(console))
-                .addSubcommand(new CompareCommand(console))
-                .addSubcommand(new AdviseCommand(console))
+        CommandLine commands = new CommandLine(main);
+        subcommands.apply(console).forEach(commands::addSubcommand);
+        commands.registerConverter(Path.class, Locations::of)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(new PrintWriter(out))
                 .setErr(err)
-                .setParameterExceptionHandler((failure, unused) -> refuse(failure, console))
+                .setParameterExceptionHandler((failure, unused) -> failure.getCause() instanceof PqlabException cause
+                        ? main.report(cause, console)
+                        : refuse(failure, console))
                 .setExecutionExceptionHandler((failure, command, parsed) -> main.report(failure, console));
         try {
-            int status = commands.execute(arguments.length == 0 ? new String[] {"run"} : arguments);
+            int status = commands.execute(arguments);
             if (status == 0) {
                 out.flush();
             }
@@ -113,7 +135,7 @@ public final class Main {
             return String.valueOf(failure.getMessage());
         }
         if (failure instanceof OutOfMemoryError) {
-            return "out of memory: the groups, the rows to sort, the smaller tables of a join or one row group do not fit the %d MB heap; narrow the query, or raise it with PQLAB_OPTS=-Xmx8g"
+            return "out of memory: the groups, the rows to sort, the smaller tables of a join or one row group do not fit the %d MB heap; raise it with PQLAB_OPTS=-Xmx8g"
                     .formatted(Runtime.getRuntime().maxMemory() >> 20);
         }
         return failure instanceof IOException

@@ -3,6 +3,7 @@ package dev.pqlab.cli;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.workload.Catalog;
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.csv.CsvOptions;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The statements to run, their tables and the reader. */
-final class StatementOptions {
+public final class StatementOptions {
     /** What the JVM puts for bytes of the command line that the locale cannot decode. */
     private static final char UNDECODABLE = (char) 0xFFFD;
 
@@ -41,7 +42,7 @@ final class StatementOptions {
             description = "early, late, skip, full (the default), stock, spark, duckdb, pyarrow, or a YAML file.")
     private String reader = ReaderProfile.FULL.name();
 
-    List<SqlStatement> statements() {
+    public List<SqlStatement> statements() {
         if (sql != null && file == null) {
             if (sql.indexOf(UNDECODABLE) >= 0) {
                 throw new BadRequestException(
@@ -55,18 +56,18 @@ final class StatementOptions {
         return SqlStatement.read(file);
     }
 
-    Catalog catalog(CsvOptions csv, Console console) {
+    public Catalog catalog(CsvOptions csv, Console console) {
         Map<String, Path> named = new LinkedHashMap<>();
         for (String table : tables) {
             String[] parts = table.split("=", 2);
-            if (parts.length < 2 || parts[1].isEmpty() || named.put(parts[0], Path.of(parts[1])) != null) {
+            if (parts.length < 2 || parts[1].isEmpty() || named.put(parts[0], Locations.of(parts[1])) != null) {
                 throw new BadRequestException("--table takes NAME=PATH, once for each name, not \"" + table + "\"");
             }
         }
         return new Catalog(named, csv, console::note);
     }
 
-    ReaderProfile reader() {
+    public ReaderProfile reader() {
         return Readers.load(reader, Path.of(""));
     }
 }

@@ -2,6 +2,7 @@ package dev.pqlab.reader;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.vector.Batch;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -16,8 +17,8 @@ import java.util.Set;
  * @param stock whether Parquet files go to parquet-java's AvroParquetReader instead of to the scan
  */
 public record ReaderProfile(
-        String name, Set<Technique> techniques, int mergeGap, int footerGuess, int batchRows, boolean stock) {
-
+        String name, Set<Technique> techniques, int mergeGap, int footerGuess, int batchRows, boolean stock)
+        implements Serializable {
     public static final ReaderProfile EARLY = of("early", Set.of());
     public static final ReaderProfile LATE = of("late", Set.of(Technique.LATE_MATERIALIZATION, Technique.OFFSET_INDEX));
     public static final ReaderProfile SKIP = of(

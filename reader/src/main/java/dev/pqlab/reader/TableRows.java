@@ -1,5 +1,10 @@
 package dev.pqlab.reader;
 
+import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.ValueSet;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.Batch;
@@ -126,7 +131,18 @@ public final class TableRows implements BatchSource {
 
     @Override
     public void forEach(Consumer<Batch> consumer) {
-        read("Reading", true, consumer);
+        read("Reading", ScanSpec.everything(schema), true, consumer);
+    }
+
+    /** Hands over only the rows with some numbers, and fetches as little else as the files allow. */
+    public void forEachAt(ValueSet rowNumbers, Consumer<Batch> consumer) {
+        ScanSpec all = ScanSpec.everything(schema).withSlot(ScanSpec.ROW_COLUMN, ScanSpec.ROW_NUMBER);
+        Condition chosen = new InSet(new ColumnRef(all.rowNumberSlot(), ColumnType.BIGINT), rowNumbers);
+        read(
+                "Sampling",
+                new ScanSpec(all.columns(), all.sources(), List.of(new ScanSpec.Conjunct(chosen, "")), all.outputs()),
+                true,
+                consumer);
     }
 
     @Override
@@ -157,20 +173,21 @@ public final class TableRows implements BatchSource {
 
     /** Makes a pass only for its digest. */
     public RowDigest digest() {
-        read("Checking", false, batch -> {});
+        read("Checking", ScanSpec.everything(schema), false, batch -> {});
         return lastDigest;
     }
 
-    private void read(String stage, boolean keep, Consumer<Batch> consumer) {
+    private void read(String stage, ScanSpec spec, boolean keep, Consumer<Batch> consumer) {
         RowDigest digest = new RowDigest();
         Ledger ledger = new Ledger();
         progress.begin(stage, knownRows);
         try (Table table = open(ledger)) {
-            Scan scan = new Scan(ScanSpec.everything(schema), ReaderProfile.FULL, tables.workers(), null, ledger);
+            Scan scan = new Scan(spec, ReaderProfile.FULL, tables.workers(), null, ledger);
             tables.workers()
                     .map(table.scan(scan), scan.window(), morsel -> {
                         List<Batch> kept = new ArrayList<>();
-                        scan.read(morsel, batch -> {
+                        scan.read(morsel, slots -> {
+                            Batch batch = slots.firstColumns(schema.size());
                             digest.accept(batch);
                             progress.advance(batch.size());
                             if (keep) {

@@ -4,12 +4,15 @@ import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.RememberingStorage;
 import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.avro.AvroTable;
 import dev.pqlab.reader.csv.CsvTable;
 import dev.pqlab.reader.folder.FolderTable;
+import dev.pqlab.reader.folder.MemberTable;
 import dev.pqlab.reader.input.CountedInput;
 import dev.pqlab.reader.input.Slice;
 import dev.pqlab.reader.join.FamilyTable;
@@ -21,6 +24,7 @@ import dev.pqlab.reader.parquet.Footer;
 import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.stock.StockTable;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,9 +36,21 @@ import java.util.function.Predicate;
 public record Tables(Storage storage, Workers workers) {
     private static final int MAGIC_BYTES = 4;
 
-    /** This machine's files, read on all its cores. */
+    /** Files anywhere, read on all this machine's cores. */
     public static Tables local() {
-        return new Tables(Storage.LOCAL, Workers.allCores());
+        return new Tables(Storage.ANYWHERE, Workers.allCores());
+    }
+
+    /** The same, keeping in memory what is read from stores, for work that reads the same bytes again and again. */
+    public Tables remembering() {
+        return new Tables(new RememberingStorage(storage, Runtime.getRuntime().maxMemory() / 8), workers);
+    }
+
+    /** Opens one file of a folder, by its name within it, with the columns that the whole folder is known to have. */
+    public Table openMember(TableSource folder, String name, Schema schema, ReaderProfile reader, Ledger ledger) {
+        TableSource file =
+                new TableSource(folder.path().resolve(name), folder.csv().withTypes(schema), folder.notes());
+        return new MemberTable(folder.path(), name, schema, openFile(file, name, column -> true, reader, ledger));
     }
 
     /** Of a CSV file's columns, only those that pass the test get their types worked out; the others are text. */
@@ -72,16 +88,20 @@ public record Tables(Storage storage, Workers workers) {
                         used,
                         reader,
                         fileLedger),
+                workers,
                 ledger);
     }
 
-    /** Opens each file of a table in turn, and hands it over with its name. Nothing is counted. */
+    /** Opens each file of a table in turn, and hands it over with its name, as logs have it. Nothing is counted. */
     public void forEachFile(TableSource source, BiConsumer<Table, String> visit) {
         List<Path> files = Files.isDirectory(source.path()) ? FolderTable.files(source.path()) : List.of(source.path());
         for (Path file : files) {
             TableSource one = new TableSource(file, source.csv(), source.notes());
-            try (Table table = openFile(one, one.name(), column -> true, ReaderProfile.FULL, new Ledger())) {
-                visit.accept(table, one.name());
+            String name = file.equals(source.path())
+                    ? one.name()
+                    : source.path().relativize(file).toString().replace(File.separatorChar, '/');
+            try (Table table = openFile(one, name, column -> true, ReaderProfile.FULL, new Ledger())) {
+                visit.accept(table, name);
             }
         }
     }

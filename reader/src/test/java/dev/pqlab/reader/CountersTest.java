@@ -73,7 +73,7 @@ class CountersTest {
             for (String sql : queries) {
                 ConcurrentLinkedQueue<List<Long>> seen = new ConcurrentLinkedQueue<>();
                 Trace trace = Answer.of(
-                                new Tables(path -> new Watched(Storage.LOCAL.open(path), seen), Workers.allCores()),
+                                new Tables(path -> new Watched(Storage.ANYWHERE.open(path), seen), Workers.allCores()),
                                 TableSource.of(file),
                                 sql,
                                 reader)
@@ -241,10 +241,13 @@ class CountersTest {
                 QUESTION.formatted("2024-02"),
                 "SELECT tier, sum(reading_m3 / 7) FROM t GROUP BY tier",
                 "SELECT * FROM t WHERE reading_m3 > 36.9 LIMIT 500")) {
-            Answer alone =
-                    Answer.of(new Tables(Storage.LOCAL, new Workers(1)), TableSource.of(file), sql, ReaderProfile.FULL);
+            Answer alone = Answer.of(
+                    new Tables(Storage.ANYWHERE, new Workers(1)), TableSource.of(file), sql, ReaderProfile.FULL);
             assertThat(Answer.of(
-                            new Tables(Storage.LOCAL, new Workers(7)), TableSource.of(file), sql, ReaderProfile.FULL))
+                            new Tables(Storage.ANYWHERE, new Workers(7)),
+                            TableSource.of(file),
+                            sql,
+                            ReaderProfile.FULL))
                     .isEqualTo(alone);
         }
     }

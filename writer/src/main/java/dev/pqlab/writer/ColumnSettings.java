@@ -1,6 +1,7 @@
 package dev.pqlab.writer;
 
 import dev.pqlab.core.error.BadRequestException;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,8 @@ public record ColumnSettings(
         @Nullable Integer level,
         @Nullable ValueEncoding encoding,
         @Nullable Boolean bloom,
-        @Nullable Double bloomFpp) {
+        @Nullable Double bloomFpp)
+        implements Serializable {
     public static final ColumnSettings UNSET = new ColumnSettings(null, null, null, null, null);
 
     public static final ColumnSettings BLOOM = new ColumnSettings(null, null, null, true, null);

@@ -2,6 +2,7 @@ package dev.pqlab.writer;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param copies the layouts of further copies of the table
  */
 public record Companions(
-        List<String> bitmapIndexes, @Nullable Cube cube, List<Layout> copies) {
+        List<String> bitmapIndexes, @Nullable Cube cube, List<Layout> copies) implements Serializable {
     public static final Companions NONE = new Companions(List.of(), null, List.of());
 
     /** The count of rows, and the count, sum, min and max of each measure, for each combination of some columns. */
-    public record Cube(List<String> by, List<String> measures) {}
+    public record Cube(List<String> by, List<String> measures) implements Serializable {}
 
     public Companions {
         if (cube != null && cube.by().isEmpty()) {

@@ -4,6 +4,7 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.writer.order.RowOrder;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -28,7 +29,8 @@ public record Layout(
         @Nullable Long fileRows,
         ColumnSettings settings,
         Map<String, ColumnSettings> columns,
-        Companions companions) {
+        Companions companions)
+        implements Serializable {
     public Layout {
         if (Stream.of(rowGroupRows, pageRows, fileRows).anyMatch(rows -> rows != null && rows.longValue() < 1)) {
             throw new BadRequestException("a file, row group or page must hold at least one row");

@@ -7,6 +7,8 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.Staging;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.SortKey;
@@ -47,7 +49,8 @@ import java.util.regex.Pattern;
  * @param sortMemoryBytes what sorting may hold before it spills to a hidden folder beside the target
  */
 public record TableWriter(Workers workers, long sortMemoryBytes) {
-    private static final Pattern PART_NAME = Pattern.compile("part-\\d{5,}\\.(parquet|csv|avro)");
+    private static final Pattern PART_NAME =
+            Pattern.compile("part-\\d{5,}(-\\p{XDigit}{16})?\\.(parquet|csv|avro)|" + Staging.UNFINISHED);
 
     /** All cores, and a third of the heap for sorting: joining and encoding columns take more beside it. */
     public static TableWriter standard() {
@@ -78,7 +81,9 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         write(table, layout, target, Progress.NONE, written -> {});
     }
 
-    /** Replaces the target only when all of it is written, and the check has been given the new content's hidden path. */
+    /**
+     * Replaces the target only when all of it is written, and the check has been given the new content's hidden path.
+     */
     public void write(BatchSource table, Layout layout, Path target, Progress progress, Consumer<Path> check) {
         check(table.schema(), layout);
         requireReplaceable(layout, target);
@@ -105,7 +110,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
     }
 
     /** A folder is replaced whole, so it must hold nothing but the parts of an earlier write. */
-    private static void requireReplaceable(Layout layout, Path target) {
+    public static void requireReplaceable(Layout layout, Path target) {
         if (Files.exists(target) && Files.isDirectory(target) != (layout.fileRows() != null)) {
             throw new StorageException(
                     target,
@@ -113,9 +118,9 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
                             ? "is a folder, not a file"
                             : "is a file, and rows for each file make a folder");
         }
-        for (String name : Objects.requireNonNullElse(target.toFile().list(), new String[0])) {
-            if (!PART_NAME.matcher(name).matches()
-                    || !Files.isRegularFile(target.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+        for (Path entry : Locations.entriesOf(target)) {
+            String name = String.valueOf(entry.getFileName());
+            if (!PART_NAME.matcher(name).matches() || !Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
                 throw new StorageException(
                         target, "holds " + name + ", which pqlab did not write, so the folder is not replaced");
             }

@@ -38,6 +38,7 @@ public record Advice(
      *
      * @param own the scans that were measured: the file's, or a weighted choice of very many
      * @param sampledRows the rows that trials were written with
+     * @param inStretches whether those are from some runs of a remote table, whose present layout was only planned
      * @param ownFloor the bytes that just the matching rows take, in the columns that each scan reads
      */
     public record Basis(
@@ -47,6 +48,7 @@ public record Advice(
             Schema schema,
             long tableRows,
             long sampledRows,
+            boolean inStretches,
             int ordersTried,
             double ownFloor,
             double unseenFloor) {

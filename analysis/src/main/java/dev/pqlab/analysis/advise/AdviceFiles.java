@@ -8,6 +8,7 @@ import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +20,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The files that advice leaves: the layout, and beside it under its name the report, its rivals, the recipes and any copies. */
+/**
+ * The files that advice leaves: the layout, and beside it under its name the report, its rivals, the recipes and any
+ * copies.
+ */
 public record AdviceFiles(Path layout) {
     private static final String MARK = "Written by pqlab advise";
     private static final int MOST_BYTES = 1 << 24;
@@ -79,7 +83,7 @@ public record AdviceFiles(Path layout) {
             if (Files.isDirectory(file)) {
                 throw new StorageException(file, "is a folder, not a file");
             }
-            if (!overwrite && Files.exists(file) && file.toFile().length() > 0 && !isOurs(file)) {
+            if (!overwrite && Files.exists(file) && Locations.sizeOf(file) > 0 && !isOurs(file)) {
                 throw new BadRequestException(
                         file + " exists and is not unedited advice; choose another name, or pass --overwrite");
             }
@@ -137,7 +141,7 @@ public record AdviceFiles(Path layout) {
     private static void removeOurs(Path... files) {
         Arrays.stream(files)
                 .filter(file -> Files.isRegularFile(file) && isOurs(file))
-                .forEach(file -> file.toFile().delete());
+                .forEach(Locations::delete);
     }
 
     private static void writeText(Path file, String comment, String text) {

@@ -77,11 +77,12 @@ public final class Advisor {
         long room = Math.min(request.sampleRows() == null ? MOST_BYTES_HELD : Long.MAX_VALUE, (long)
                 (SHARE_OF_HEAP * (double) Runtime.getRuntime().maxMemory()));
         TableSample table = TableSample.of(
+                tables,
+                request.input(),
                 rows,
                 Objects.requireNonNullElse(request.sampleRows(), MOST_ROWS_HELD),
                 room,
-                random.nextLong(),
-                tables.workers());
+                random.nextLong());
         if (table.size() == 0) {
             throw new UnsupportedDataException(request.input().path().toString(), "the table has no rows to lay out");
         }
@@ -111,7 +112,8 @@ public final class Advisor {
     /** The same table, SQL, options and heap give the same advice. */
     public static Advice advise(AdviceRequest request, Tables tables, Progress progress) {
         try (Staging staging = new Staging(request.output())) {
-            return new Advisor(request, tables, () -> Path.of(staging.scratch() + ".parquet"), progress).advise();
+            return new Advisor(request, tables.remembering(), () -> Path.of(staging.scratch() + ".parquet"), progress)
+                    .advise();
         } catch (IOException e) {
             throw new StorageException(request.output(), e);
         } catch (UncheckedIOException e) {
@@ -146,6 +148,7 @@ public final class Advisor {
                 table.schema(),
                 table.tableRows(),
                 table.size(),
+                table.inStretches(),
                 finalists.ordersTried(),
                 best.ownFloor(),
                 best.unseenFloor());
@@ -175,7 +178,9 @@ public final class Advisor {
                         <= lab.pricing().of(other.unseen().measured());
     }
 
-    /** The simple key's, and before it the tree's if the chosen layout is no simple key and that does clearly better. */
+    /**
+     * The simple key's, and before it the tree's if the chosen layout is no simple key and that does clearly better.
+     */
     private List<Recipe> recipes(Search.Finalists finalists, Candidate chosen, Workload sizing, Workload scoring) {
         Recipe simple = Recipe.of(lab, finalists.simple(), sizing, scoring);
         if (finalists.tree() == null

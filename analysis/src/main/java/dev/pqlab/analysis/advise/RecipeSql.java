@@ -115,8 +115,8 @@ public final class RecipeSql {
     }
 
     /**
-     * A source with the types that pqlab gave to what is stored as text: a CSV file's columns, and a folder's partitions.
-     * A value that does not fit then stops the recipe.
+     * A source with the types that pqlab gave to what is stored as text: a CSV file's columns, and a folder's
+     * partitions. A value that does not fit then stops the recipe.
      */
     private String typed(String source, SqlDialect sql) {
         Predicate<Column> inferred = column -> format == FileFormat.CSV || member.contains("/" + column.name() + "=");

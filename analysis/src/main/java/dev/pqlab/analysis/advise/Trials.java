@@ -37,14 +37,14 @@ record Trials(Lab lab, Workload own, Workload unseen) {
     /** A candidate that has been written, with the bytes that the matching rows alone take in it. */
     record Written(Contender contender, double ownFloor, double unseenFloor) {}
 
-    /** The table as it lies. Of one that was sampled, only some row groups are read. */
+    /** The table as it lies. Of one that was sampled, only some row groups are read or, if it is remote, planned. */
     Contender present(TableSource input, CodedSample sample) {
         TableSample table = sample.table();
         String first = table.schema().column(lab.columns().get(0)).name();
         TableProfile profile = TableProfile.of(lab.tables(), input, first::equals);
         Lab.Depth depth = profile.formats().equals(Set.of("Parquet")) ? Lab.Depth.FETCH : Lab.Depth.MATCH;
         Function<ScanSpec, Bill> bill = spec -> {
-            RowGroupThinning thinning = new RowGroupThinning();
+            RowGroupThinning thinning = new RowGroupThinning(table.inStretches() ? Scan.Visit.PLAN : Scan.Visit.READ);
             Trace trace = lab.trace(input, spec, depth, table.shrink() > 1 ? thinning : Scan.Admission.ALL);
             double rowGroups = Math.max(count(trace, Counter.ROW_GROUPS_TOTAL), count(trace, Counter.ROW_GROUPS_READ));
             return thinning.whole(trace).plus(new Bill(0, 0, rowGroups * table.leaves()));

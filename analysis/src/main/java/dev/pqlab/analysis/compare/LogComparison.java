@@ -2,7 +2,14 @@ package dev.pqlab.analysis.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.workload.Catalog;
+import dev.pqlab.analysis.workload.WorkloadRun;
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.log.AnswerDigest;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogReader;
@@ -17,6 +24,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -29,7 +38,9 @@ public final class LogComparison {
         SAME,
         DIFFERENT,
         /** The answer may rightly depend on the layout. */
-        NOT_COMPARABLE
+        NOT_COMPARABLE,
+        /** One of the two was only planned, or only scanned. */
+        UNKNOWN
     }
 
     public LogComparison(Collection<ReadLog> logs) {
@@ -39,8 +50,31 @@ public final class LogComparison {
 
     /** Reads of two logs that would have the same labels get their log's path after their layout. */
     public static LogComparison ofFiles(List<Path> files) {
+        return of(files, ReadLogReader::read);
+    }
+
+    /** The plans of some statements, which all read one table, with each of some tables in its place. */
+    public static LogComparison ofPlans(
+            List<Path> tables, List<SqlStatement> statements, ReaderProfile reader, Consumer<String> notes) {
+        Set<String> names = statements.stream()
+                .map(SqlStatement::table)
+                .collect(Collectors.toCollection(() -> new TreeSet<>(String.CASE_INSENSITIVE_ORDER)));
+        if (names.size() > 1) {
+            throw new BadRequestException(
+                    "the statements must all read one table, but they name " + String.join(", ", names));
+        }
+        return of(
+                tables,
+                table -> new WorkloadRun(
+                                statements,
+                                new Catalog(Map.of(names.iterator().next(), table), CsvOptions.DEFAULT, notes),
+                                reader)
+                        .plan());
+    }
+
+    private static LogComparison of(List<Path> files, Function<Path, List<ReadLog>> logsOf) {
         List<Map.Entry<Path, ReadLog>> all = files.stream()
-                .flatMap(file -> ReadLogReader.read(file).stream().map(log -> Map.entry(file, log)))
+                .flatMap(file -> logsOf.apply(file).stream().map(log -> Map.entry(file, log)))
                 .toList();
         Function<ReadLog, List<String>> labels = log -> List.of(log.sql(), log.layout(), log.reader());
         Map<List<String>, Set<Path>> filesOfLabels = all.stream()
@@ -62,12 +96,15 @@ public final class LogComparison {
     }
 
     public static Agreement agreement(ReadLog baseline, ReadLog log) {
-        if (baseline.answer().agreesWith(log.answer())) {
+        AnswerDigest expected = baseline.answer();
+        AnswerDigest found = log.answer();
+        if (expected == null || found == null) {
+            return Agreement.UNKNOWN;
+        }
+        if (expected.agreesWith(found)) {
             return Agreement.SAME;
         }
-        return baseline.answer().isComparableAcrossLayouts(log.answer())
-                ? Agreement.DIFFERENT
-                : Agreement.NOT_COMPARABLE;
+        return expected.isComparableAcrossLayouts(found) ? Agreement.DIFFERENT : Agreement.NOT_COMPARABLE;
     }
 
     /**
@@ -96,6 +133,9 @@ public final class LogComparison {
         Long before = baseline.trace().total().get(counter);
         Long after = log.trace().total().get(counter);
         String subject = "query %s on %s with %s: %s".formatted(log.query(), log.layout(), log.reader(), counter.key());
+        if (baseline.planned() != log.planned()) {
+            return Optional.of(subject + " is planned in one log and measured in the other, so it cannot be checked");
+        }
         if (before == null || after == null) {
             return Optional.of(subject + " was not observed in both reads, so it cannot be checked");
         }

@@ -2,6 +2,7 @@ package dev.pqlab.analysis.config;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import java.nio.file.Path;
@@ -87,7 +88,7 @@ public final class Readers {
         return FILES.load(
                 isName
                         ? nameOrPath.toLowerCase(Locale.ROOT)
-                        : folder.resolve(nameOrPath).toString(),
+                        : Locations.within(folder, nameOrPath).toString(),
                 taken,
                 (name, file) -> isName ? file.profile(name) : file.named(name));
     }

@@ -20,6 +20,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.Locations;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -41,9 +42,9 @@ import java.util.stream.Stream;
 public record YamlFile<T>(String kind, int version, Class<T> type, List<String> bundled) {
     /** Loads a bundled file by name, or another by path. The check gets its name without extension, and its content. */
     public <R> R load(String nameOrPath, List<String> otherNames, BiFunction<String, T, R> check) {
-        Path file = Path.of(nameOrPath);
+        Path file = Locations.of(nameOrPath);
         boolean isBundled = bundled.contains(nameOrPath);
-        if (!isBundled && !Files.isRegularFile(file) && nameOrPath.matches("[\\w-]*")) {
+        if (!isBundled && nameOrPath.matches("[\\w-]*") && !Files.isRegularFile(file)) {
             throw Names.unknown(
                     kind,
                     nameOrPath,

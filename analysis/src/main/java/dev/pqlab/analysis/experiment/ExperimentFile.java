@@ -6,6 +6,7 @@ import dev.pqlab.analysis.config.LayoutEntry;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.sql.TableName;
 import dev.pqlab.core.vector.BatchSource;
@@ -45,7 +46,6 @@ record ExperimentFile(
         @Nullable List<String> readers,
         @Nullable Map<String, Readers.ReaderFile> ownReaders,
         @Nullable List<ViewEntry> views) {
-
     /** Names become parts of file names. */
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
 
@@ -63,7 +63,7 @@ record ExperimentFile(
                 throw new BadRequestException(
                         "table needs either \"path\", or \"generate\" with an optional \"scale\"");
             }
-            TableSource input = new TableSource(folder.resolve(path), csv, notes);
+            TableSource input = new TableSource(Locations.within(folder, path), csv, notes);
             return new Experiment.Source(called, input, progress -> readable(input, progress));
         }
     }
@@ -167,7 +167,7 @@ record ExperimentFile(
                 : each("queries", queries, (key, sql) -> onTable(SqlStatement.parse(required(sql, "SQL")), tables));
         Map<String, SqlStatement> numbered = new LinkedHashMap<>();
         if (workload != null) {
-            SqlStatement.read(folder.resolve(workload))
+            SqlStatement.read(Locations.within(folder, workload))
                     .forEach(statement -> numbered.put("q" + (numbered.size() + 1), onTable(statement, tables)));
         }
         return together("queries, listed or in the workload,", listed, numbered);
@@ -248,7 +248,6 @@ record ExperimentFile(
                 throw new BadRequestException(section + "." + name + ": " + e.getMessage(), e);
             }
         });
-
         return converted;
     }
 

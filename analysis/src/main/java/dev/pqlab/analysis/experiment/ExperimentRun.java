@@ -45,6 +45,7 @@ public final class ExperimentRun {
     private final Experiment experiment;
     private final Path out;
     private final QueryRunner runner;
+    private final Rewrite rewrite;
     private final BatchSource rows;
     /** The table's columns as a CSV layout holds them. */
     private final Schema asText;
@@ -66,6 +67,7 @@ public final class ExperimentRun {
         this.experiment = experiment;
         this.out = out;
         runner = new QueryRunner(tables);
+        rewrite = Rewrite.standard(progress);
         rows = experiment.table().rows().apply(progress);
         asText = TextColumns.of(rows).schema();
         schemas.put(experiment.table().name(), rows.schema());
@@ -75,7 +77,9 @@ public final class ExperimentRun {
                         other.name(), other.rows().apply(Progress.NONE).schema()));
     }
 
-    /** Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong. */
+    /**
+     * Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong.
+     */
     public static Findings run(Experiment experiment, Path out, Tables tables, Progress progress) {
         ExperimentRun run = new ExperimentRun(experiment, out, tables, progress);
         run.checkBeforeWriting();
@@ -132,7 +136,7 @@ public final class ExperimentRun {
 
     private void provide(Experiment.Source other) {
         if (other.input() == null) {
-            Rewrite.standard(progress).run(other.rows().apply(progress), Layout.of(FileFormat.PARQUET), fileOf(other));
+            rewrite.run(other.rows().apply(progress), Layout.of(FileFormat.PARQUET), fileOf(other));
         }
         joined.put(other.name(), Objects.requireNonNullElse(other.input(), TableSource.of(fileOf(other))));
     }
@@ -166,7 +170,7 @@ public final class ExperimentRun {
     private void write(String name, Experiment.Target target) {
         Path file = out.resolve(target.file());
         long start = System.nanoTime();
-        long bytes = new TargetWriter(Rewrite.standard(progress), rows).write(target, file);
+        long bytes = new TargetWriter(rewrite, rows).write(target, file);
         long beside = target.layout().companions().isEmpty()
                 ? 0
                 : CompanionFiles.of(file).bytes();
@@ -180,7 +184,10 @@ public final class ExperimentRun {
         sources.put(name, new TableSource(file, CsvOptions.ofWritten(asText), note -> {}));
     }
 
-    /** Goes round all the reads each time, so that a noisy moment does not fall on one alone. The first pass warmed them. */
+    /**
+     * Goes round all the reads each time, so that a noisy moment does not fall on one alone. The first pass warmed
+     * them.
+     */
     private void time() {
         Map<Experiment.Read, LongArrayList> nanos = new HashMap<>();
         for (int round = 0; round < experiment.repeats(); round++) {
@@ -215,7 +222,6 @@ public final class ExperimentRun {
 
     private Result read(String query, String layout, ReaderProfile reader) {
         SqlStatement statement = requireNonNull(experiment.queries().get(query));
-
         progress.advance(1);
         Query bound = bind(statement);
         AnswerFingerprint fingerprint = new AnswerFingerprint(bound);
@@ -238,13 +244,15 @@ public final class ExperimentRun {
                 List.of(log), out.resolve("logs").resolve(String.join(".", layout, query, reader.name(), "jsonl")));
         logs.put(new Experiment.Read(query, layout, reader.name()), log);
         answers.putIfAbsent(
-                query, new Findings.Answer(bound, firstRows.view(), log.answer().rows()));
+                query,
+                new Findings.Answer(
+                        bound, firstRows.view(), requireNonNull(log.answer()).rows()));
         return new Result(log, fingerprint);
     }
 
     private static void requireAgreement(Result first, Result other, boolean sameLayout) {
-        AnswerDigest expected = first.log().answer();
-        AnswerDigest found = other.log().answer();
+        AnswerDigest expected = requireNonNull(first.log().answer());
+        AnswerDigest found = requireNonNull(other.log().answer());
         if ((sameLayout || expected.isComparableAcrossLayouts(found))
                 && !(expected.agreesWith(found) && first.fingerprint().approximatelyEquals(other.fingerprint()))) {
             throw new FailedCheckException(

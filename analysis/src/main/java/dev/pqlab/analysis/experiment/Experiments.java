@@ -1,6 +1,7 @@
 package dev.pqlab.analysis.experiment;
 
 import dev.pqlab.analysis.config.YamlFile;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.reader.csv.CsvOptions;
 import java.nio.file.Path;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class Experiments {
 
     /** Paths in the file are relative to it. Its table is read with the given options if it is CSV. */
     public static Experiment load(String nameOrPath, CsvOptions csv, Consumer<String> notes) {
-        Path folder = Path.of(nameOrPath).resolveSibling("");
+        Path folder = Locations.of(nameOrPath).resolveSibling("");
         return FILES.load(nameOrPath, List.of(), (name, file) -> file.check(name, folder, csv, notes));
     }
 }

@@ -5,6 +5,7 @@ import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
@@ -50,7 +51,7 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
                 ? FolderTable.files(path).stream()
                         .mapToLong(TargetWriter::bytesOf)
                         .sum()
-                : path.toFile().length();
+                : Locations.sizeOf(path);
     }
 
     /** The first batch replaces what an earlier run left. */

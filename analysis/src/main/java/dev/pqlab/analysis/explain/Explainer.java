@@ -128,7 +128,7 @@ public final class Explainer {
         return new Explanation.Floor(requireNonNull(trace.total().get(Counter.ROWS_MATCHED)), pages);
     }
 
-    static List<Drop> dropsOf(Trace trace) {
+    public static List<Drop> dropsOf(Trace trace) {
         Map<Skip.Reason, List<Skip>> byReason =
                 trace.skips().stream().collect(Collectors.groupingBy(Skip::reason, TreeMap::new, Collectors.toList()));
         return byReason.entrySet().stream()

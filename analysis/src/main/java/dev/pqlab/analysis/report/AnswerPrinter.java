@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Prints an answer as it streams by. Nothing is printed before the first row or the end, so a failed query prints no header. */
+/**
+ * Prints an answer as it streams by. Nothing is printed before the first row or the end, so a failed query prints no
+ * header.
+ */
 public abstract class AnswerPrinter implements Consumer<Batch> {
     final Schema schema;
     final Writer out;

@@ -34,7 +34,7 @@ public final class ComparisonReport {
             ReadLog baseline = reads.get(0);
             CostGrid grid = new CostGrid();
             grid.label("Layout", ReadLog::layout);
-            grid.label("Reader", ReadLog::reader);
+            grid.label("Reader", log -> log.reader() + (log.planned() ? " (at most)" : ""));
             grid.measures(CostText.LOGICAL);
             grid.measures(CostText.PHYSICAL);
             grid.figure(

@@ -1,16 +1,23 @@
 package dev.pqlab.analysis.report;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.pqlab.analysis.compare.LogComparison;
+import dev.pqlab.analysis.explain.Explainer;
 import dev.pqlab.analysis.explain.Explanation;
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Diagnosis;
 import dev.pqlab.analysis.explain.Explanation.Drop;
 import dev.pqlab.reader.log.Cost;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.ReadLog;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Prints an explanation: for people, condition by condition; for programs, one row for each drop and each cause. */
@@ -37,6 +44,29 @@ public final class ExplanationReport {
                 JsonTables.end(json);
             }
         }
+    }
+
+    /** What statements could cost at most, one by one and together. */
+    public static void printPlans(List<ReadLog> plans, OutputFormat format, Writer out) throws IOException {
+        if (format != OutputFormat.TABLE) {
+            ComparisonReport.print(new LogComparison(plans), Counter.BYTES_FETCHED, format, out);
+            return;
+        }
+        for (ReadLog plan : plans) {
+            out.write("%s\n\nReader:  %s\nAt most: %s\n\n%s\n"
+                    .formatted(
+                            TextGrid.sql(plan.sql()),
+                            TextGrid.printable(plan.reader()),
+                            CostText.line(plan.trace().total()),
+                            drops(Explainer.dropsOf(plan.trace())).indent(2)));
+        }
+        ToLongFunction<Counter> sum = counter -> plans.stream()
+                .mapToLong(plan -> requireNonNull(plan.trace().total().get(counter)))
+                .sum();
+        out.write("In all, at most %s bytes in %s requests. No data was fetched.\n"
+                .formatted(
+                        CostText.count(sum.applyAsLong(Counter.BYTES_FETCHED)),
+                        CostText.count(sum.applyAsLong(Counter.REQUESTS))));
     }
 
     private static String text(Explanation explanation) {

@@ -75,7 +75,7 @@ public final class FindingsText {
             }
         }
         List<String> byLayout = findings.logs().values().stream()
-                .filter(log -> log.answer().determinacy() == Determinacy.LAYOUT_DEPENDENT)
+                .filter(log -> requireNonNull(log.answer()).determinacy() == Determinacy.LAYOUT_DEPENDENT)
                 .map(ReadLog::query)
                 .distinct()
                 .toList();

@@ -3,7 +3,9 @@ package dev.pqlab.analysis.rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.io.Staging;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
@@ -25,12 +27,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,11 +41,12 @@ import java.util.stream.Stream;
 
 /**
  * Adds rows to a folder as one more Parquet file. The file is written and checked beside the folder, and then linked in
- * under the next free number. So it is there whole or not at all, and two at once both land.
+ * under the next free number. So it is there whole or not at all, and two at once both land. A remote folder has it
+ * uploaded instead.
  */
 public record Append(Rewrite rewrite) {
     private static final int DIGITS_IN_A_LONG = 18;
-    private static final Pattern PART = Pattern.compile("part-(\\d{5,9})\\.parquet");
+    private static final Pattern PART = Pattern.compile("part-(\\d{5,9})(?:-\\p{XDigit}{16})?\\.parquet");
 
     /** Returns the new file. */
     public Path run(TableSource input, Layout layout, Path folder) {
@@ -107,6 +110,9 @@ public record Append(Rewrite rewrite) {
             throw new BadRequestException("a batch is appended as one Parquet file, with no index, cube or copies");
         }
         requireAlike(rows.schema(), folder);
+        if (Locations.isRemote(folder)) {
+            return upload(rows, layout, folder);
+        }
         try (Staging staging = new Staging(Files.exists(folder) ? folder.toRealPath() : folder)) {
             rewrite.run(rows, layout.asFolder(), staging.content());
             Path batch = staging.content().resolve(TableWriter.partName(0, FileFormat.PARQUET));
@@ -125,12 +131,7 @@ public record Append(Rewrite rewrite) {
             Files.createDirectories(folder);
         }
         while (true) {
-            int next = namesIn(folder)
-                    .map(PART::matcher)
-                    .filter(Matcher::matches)
-                    .mapToInt(name -> Integer.parseInt(name.group(1)) + 1)
-                    .max()
-                    .orElse(0);
+            int next = nextNumber(folder);
             requireAlike(schema, folder);
             Path part = folder.resolve(TableWriter.partName(next, FileFormat.PARQUET));
             try {
@@ -141,8 +142,31 @@ public record Append(Rewrite rewrite) {
         }
     }
 
+    /** Not every store can refuse to replace a file, so a random ending keeps two batches of one number apart. */
+    private Path upload(BatchSource rows, Layout layout, Path folder) {
+        String name = TableWriter.partName(nextNumber(folder), FileFormat.PARQUET);
+        Path part = folder.resolve(name.replace(
+                ".", "-" + HexFormat.of().toHexDigits(UUID.randomUUID().getLeastSignificantBits()) + "."));
+        AtomicFile.replace(part, staging -> {
+            Path whole = staging.scratch();
+            rewrite.run(rows, layout.asFolder(), whole);
+            Files.move(whole.resolve(TableWriter.partName(0, FileFormat.PARQUET)), staging.content());
+            requireAlike(rows.schema(), folder);
+        });
+        return part;
+    }
+
+    private static int nextNumber(Path folder) {
+        return namesIn(folder)
+                .map(PART::matcher)
+                .filter(Matcher::matches)
+                .mapToInt(name -> Integer.parseInt(name.group(1)) + 1)
+                .max()
+                .orElse(0);
+    }
+
     private static Stream<String> namesIn(Path folder) {
-        return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
+        return Locations.entriesOf(folder).stream().map(entry -> String.valueOf(entry.getFileName()));
     }
 
     /** That of the folder's first file; empty if it has none. */
@@ -150,7 +174,8 @@ public record Append(Rewrite rewrite) {
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new StorageException(folder, "is a file, and batches are appended to a folder");
         }
-        if (namesIn(folder).allMatch(name -> name.startsWith(".") || name.startsWith("_"))) {
+        if (namesIn(folder)
+                .allMatch(name -> name.startsWith(".") || (name.startsWith("_") && !name.equals(Staging.UNFINISHED)))) {
             return Optional.empty();
         }
         Path first = FolderTable.files(folder).get(0);

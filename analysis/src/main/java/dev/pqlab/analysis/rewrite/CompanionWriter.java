@@ -30,7 +30,6 @@ import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.ValueEncoding;
 import dev.pqlab.writer.order.RowOrder;
-import java.io.File;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,8 +109,8 @@ final class CompanionWriter {
                         wanted.copies().get(copy),
                         files.copy(copy + 1));
             }
-            for (File companion : files.files()) {
-                Files.writeString(companion.toPath(), CompanionFiles.TRAILER, StandardOpenOption.APPEND);
+            for (Path companion : files.files()) {
+                Files.writeString(companion, CompanionFiles.TRAILER, StandardOpenOption.APPEND);
             }
         });
     }

@@ -7,6 +7,7 @@ import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
@@ -35,8 +36,17 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         return new Rewrite(Tables.local(), TableWriter.standard(), progress);
     }
 
-    /** Rewrites a file or folder, and returns the number of rows. What the copy cannot keep goes to the input's notes. */
+    /**
+     * Rewrites a file or folder, and returns the number of rows.
+     */
     public long run(TableSource input, Layout layout, Path output, boolean overwrite) {
+        return run(rowsToWrite(input, layout, output, overwrite), layout, output);
+    }
+
+    /**
+     * The input's rows, once it is clear that they may go to the output. What the copy cannot keep goes to the notes.
+     */
+    public TableRows rowsToWrite(TableSource input, Layout layout, Path output, boolean overwrite) {
         requireApart(input.path(), output);
         if (!overwrite && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
             throw new BadRequestException(output + " exists; pass --overwrite to replace it");
@@ -48,12 +58,12 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
                     .accept("CSV has no place for the metadata keys "
                             + String.join(", ", rows.metadata().keySet()));
         }
-        return run(rows, layout, output);
+        return rows;
     }
 
     /** Replaces the output, and returns the number of rows. */
     public long run(BatchSource table, Layout layout, Path output) {
-        BatchSource storable = layout.format() == FileFormat.CSV ? TextColumns.of(table) : table;
+        BatchSource storable = storable(table, layout);
         for (String name : table.schema().names()) {
             if (layout.format() == FileFormat.CSV && (name.isEmpty() || !name.equals(name.strip()))) {
                 throw new BadRequestException("a CSV header cannot keep the column name \"" + name
@@ -81,6 +91,11 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         return rows.digest().rows();
     }
 
+    /** The rows as a layout's format can hold them. */
+    public static BatchSource storable(BatchSource table, Layout layout) {
+        return layout.format() == FileFormat.CSV ? TextColumns.of(table) : table;
+    }
+
     /** Refuses an output that is the input, lies within it, or holds it or any file that it links to. */
     public static void requireApart(Path input, Path output) {
         Path to = resolved(output);
@@ -96,6 +111,9 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
     /** A path with the links in its existing part followed. */
     private static Path resolved(Path path) {
         Path absolute = path.toAbsolutePath();
+        if (Locations.isRemote(path)) {
+            return absolute.normalize();
+        }
         try {
             return Files.exists(absolute)
                     ? absolute.toRealPath()
@@ -124,6 +142,11 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         @Override
         public Map<String, String> metadata() {
             return rows.metadata();
+        }
+
+        @Override
+        public BatchSource population() {
+            return rows.population();
         }
 
         @Override

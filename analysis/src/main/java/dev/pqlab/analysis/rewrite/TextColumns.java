@@ -38,6 +38,11 @@ public record TextColumns(BatchSource table, List<Expression> columns) implement
     }
 
     @Override
+    public BatchSource population() {
+        return new TextColumns(table.population(), columns);
+    }
+
+    @Override
     public void forEach(Consumer<Batch> consumer) {
         table.forEach(batch -> consumer.accept(new Evaluator(batch).project(columns)));
     }

@@ -3,6 +3,7 @@ package dev.pqlab.analysis.workload;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.sql.TableName;
 import dev.pqlab.reader.TableSource;
@@ -37,6 +38,6 @@ public record Catalog(Map<String, Path> named, CsvOptions csv, Consumer<String> 
                                     .formatted(table, table))
                     : Names.unknown("table", table, named.keySet());
         }
-        return new TableSource(path.orElseGet(() -> Path.of(table)), csv, notes);
+        return new TableSource(path.orElseGet(() -> Locations.of(table)), csv, notes);
     }
 }

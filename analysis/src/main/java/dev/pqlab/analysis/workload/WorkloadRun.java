@@ -4,19 +4,23 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.reader.PartialScan;
 import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.log.AnswerDigest;
 import dev.pqlab.reader.log.AnswerFingerprint;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.log.Trace;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a list of statements some number of times, each time from unopened files, and hands on the last answers. */
 public final class WorkloadRun {
@@ -30,8 +34,10 @@ public final class WorkloadRun {
     /** Takes one statement's rows, and then what they cost. */
     public interface Listener {
         Consumer<Batch> open(Query query);
-
-        /** The time is the median of all the runs. The last includes the listener's time, since the scan goes on meanwhile. */
+        /**
+         * The time is the median of all the runs. The last includes the listener's time, since the scan goes on
+         * meanwhile.
+         */
         void close(Cost cost, double millis) throws IOException;
     }
 
@@ -69,19 +75,39 @@ public final class WorkloadRun {
             outcome.trace().notes().forEach(sources.get(index).get(0).notes());
             listener.close(outcome.trace().total(), medianMillis(nanos.get(index)));
             if (withLogs) {
-                SqlStatement statement = statements.get(index);
-                String table = statement.namesPath() ? sources.get(index).get(0).name() : statement.table();
-                logs.add(new ReadLog(
-                        table,
-                        sources.get(index).get(0).name(),
-                        reader.name(),
-                        String.valueOf(index + 1),
-                        statement.sqlWithoutPath(),
-                        outcome.trace(),
-                        fingerprint.get(0).digest(outcome.determinacy())));
+                logs.add(logOf(index, outcome.trace(), fingerprint.get(0).digest(outcome.determinacy()), false));
             }
         }
         return logs;
+    }
+
+    /** A log of the most that each statement could fetch. No data is read. */
+    public List<ReadLog> plan() {
+        // Every statement opens its table afresh, and a store need not be asked for the same footers each time.
+        Tables tables = runner.tables().remembering();
+        List<ReadLog> logs = new ArrayList<>();
+        for (int index = 0; index < statements.size(); index++) {
+            TableSource source = sources.get(index).get(0);
+            Trace trace = new PartialScan(tables, statements.get(index), source, reader).plan();
+            trace.notes().forEach(source.notes());
+            logs.add(logOf(index, trace, null, true));
+        }
+        return logs;
+    }
+
+    /** The log of the statement at a place in the list. */
+    public ReadLog logOf(int index, Trace trace, @Nullable AnswerDigest answer, boolean planned) {
+        SqlStatement statement = statements.get(index);
+        String file = sources.get(index).get(0).name();
+        return new ReadLog(
+                statement.namesPath() ? file : statement.table(),
+                file,
+                reader.name(),
+                String.valueOf(index + 1),
+                statement.sqlWithoutPath(),
+                trace,
+                answer,
+                planned);
     }
 
     private QueryRunner.Outcome timed(int index, QueryRunner.Results results, LongArrayList nanos) {

@@ -130,7 +130,7 @@ class ExperimentTest {
 
     @Test
     void aSecondRunElsewhereWritesTheSameBytes() throws IOException {
-        ExperimentRun.run(load("meters"), folder, new Tables(Storage.LOCAL, new Workers(1)), Progress.NONE);
+        ExperimentRun.run(load("meters"), folder, new Tables(Storage.ANYWHERE, new Workers(1)), Progress.NONE);
         try (Stream<Path> files = Files.walk(meters)) {
             assertThat(files.filter(Files::isRegularFile))
                     .hasSize(105)
@@ -150,7 +150,7 @@ class ExperimentTest {
         Path other = folder.resolve("other.parquet");
         TableWriter.standard().write(Datasets.named("meters", 2), Layout.of(FileFormat.PARQUET), other);
         Tables swapped = new Tables(
-                path -> Storage.LOCAL.open(path.endsWith("mixed.parquet") ? other : path), Workers.allCores());
+                path -> Storage.ANYWHERE.open(path.endsWith("mixed.parquet") ? other : path), Workers.allCores());
         Experiment experiment = experiment(TINY.replace("SELECT count(*) FROM t", sql));
 
         assertThat(ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE)

@@ -259,8 +259,8 @@ class RewriteTest {
 
         Path other = folder.resolve("other.parquet");
         Duck.run("COPY (SELECT CASE WHEN i = 7 THEN 8 ELSE i END i FROM range(3000) r(i)) TO '%s'", other);
-        Tables lying =
-                new Tables(path -> Storage.LOCAL.open(path.endsWith("out.parquet") ? other : path), Workers.allCores());
+        Tables lying = new Tables(
+                path -> Storage.ANYWHERE.open(path.endsWith("out.parquet") ? other : path), Workers.allCores());
         assertThatThrownBy(() -> new Rewrite(lying, TableWriter.standard(), Progress.NONE)
                         .run(TableSource.of(input), PARQUET, output, true))
                 .isInstanceOf(FailedCheckException.class);

@@ -31,7 +31,6 @@ final class SetMatcher {
     SetMatcher(ValueSet set) {
         this.set = set;
         LongArrayList longs = new LongArrayList();
-
         int belowAllLongs = 0;
         for (Value cut : set.cuts()) {
             if (cut instanceof Value.Bytes) {
@@ -69,7 +68,6 @@ final class SetMatcher {
             markBytes(bytes, marks);
         } else if (values instanceof DoubleVector doubles) {
             markLongs(doubles.ranks(), size, marks);
-
         } else if (values instanceof LongVector longs) {
             markLongs(longs.values(), size, marks);
             for (int row = 0; longs.hasWide() && row < size; row++) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** LIKE on UTF-8 bytes. The pattern's fixed start becomes a range, which min and max can judge. */
 public final class Like {
-
     private Like() {}
 
     /** The escape is one character, or empty for none. */

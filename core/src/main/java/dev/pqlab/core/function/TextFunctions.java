@@ -57,7 +57,6 @@ public final class TextFunctions {
                     long count = row.integer(1);
                     slice(row, count < 0 ? -count : length(row) - count, Integer.MAX_VALUE, out);
                 }));
-
         functions.add("trim", 1, 2, call -> trim(call, true, true));
         functions.add("ltrim", 1, 2, call -> trim(call, true, false));
         functions.add("rtrim", 1, 2, call -> trim(call, false, true));

@@ -1,12 +1,10 @@
 package dev.pqlab.core.io;
 
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 
 /**
  * The bitmap indexes, cube and copies of a Parquet file. Each is a Parquet file and a trailer, in a folder beside it.
@@ -53,20 +51,23 @@ public record CompanionFiles(Path folder) {
         return function.toLowerCase(Locale.ROOT) + "(" + column + ")";
     }
 
-    public List<File> files() {
-        return List.of(Objects.requireNonNullElse(
-                folder.toFile().listFiles((parent, name) -> name.matches("cube|(index|copy)-\\d+")), new File[0]));
+    public List<Path> files() {
+        return Locations.entriesOf(folder).stream()
+                .filter(file -> String.valueOf(file.getFileName()).matches("cube|(index|copy)-\\d+"))
+                .toList();
     }
 
     public long bytes() {
-        return files().stream().mapToLong(File::length).sum();
+        return files().stream().mapToLong(Locations::sizeOf).sum();
     }
 
     /** Removes them, and the folder if it holds nothing else. */
     public void delete() {
         if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
-            files().forEach(File::delete);
-            folder.toFile().delete();
+            files().forEach(Locations::delete);
+            if (Locations.entriesOf(folder).isEmpty()) {
+                Locations.delete(folder);
+            }
         }
     }
 

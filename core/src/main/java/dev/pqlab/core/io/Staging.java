@@ -1,7 +1,7 @@
 package dev.pqlab.core.io;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.remote.RemoteStaging;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -9,18 +9,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A hidden folder beside a target, in which the target's new content is prepared. It is removed when closed or when the
- * process is interrupted, and after a kill by the next staging in that folder.
+ * process is interrupted, and after a kill by the next staging in that folder. For a remote target it is in this
+ * machine's temporary folder.
  */
 public final class Staging implements AutoCloseable {
+    /** A folder that holds a file of this name is in the middle of being replaced, and must not be read. */
+    public static final String UNFINISHED = "_pqlab_unfinished";
+
     private static final Pattern NAME = Pattern.compile("\\.pqlab-(\\d{1,18})-\\d+\\.tmp");
     /** Holds the folder being replaced, for the moment between two renames. */
     private static final String REPLACED = ".replaced";
@@ -34,11 +41,16 @@ public final class Staging implements AutoCloseable {
 
     private final Path target;
     private final Path folder;
+    private final @Nullable RemoteStaging remote;
 
     /** Creates the target's folder if need be. */
     public Staging(Path target) throws IOException {
         this.target = target.toAbsolutePath().normalize();
-        Path parent = requireNonNull(this.target.getParent());
+        if (this.target.getParent() == null) {
+            throw new StorageException(target, "is a root, which cannot be replaced; name a file or folder in it");
+        }
+        remote = Locations.isRemote(target) ? new RemoteStaging(this.target) : null;
+        Path parent = remote != null ? Path.of(System.getProperty("java.io.tmpdir")) : this.target.getParent();
         if (!Files.isDirectory(parent)) {
             Files.createDirectories(parent);
         }
@@ -46,6 +58,12 @@ public final class Staging implements AutoCloseable {
         folder = parent.resolve(".pqlab-" + ProcessHandle.current().pid() + "-" + SEQUENCE.incrementAndGet() + ".tmp");
         OPEN.add(folder);
         Files.createDirectory(folder);
+        if (remote != null) {
+            // Other users can look into the temporary folder.
+            File own = folder.toFile();
+            own.setExecutable(false, false);
+            own.setExecutable(true, true);
+        }
     }
 
     private static void removeLeftovers(Path parent) throws IOException {
@@ -78,6 +96,10 @@ public final class Staging implements AutoCloseable {
 
     /** Puts the content in the target's place. */
     public void publish() throws IOException {
+        if (remote != null) {
+            remote.publish(content());
+            return;
+        }
         if (Files.isDirectory(content()) && Files.exists(target)) {
             Files.move(
                     target,
@@ -87,8 +109,31 @@ public final class Staging implements AutoCloseable {
         Files.move(content(), target, StandardCopyOption.ATOMIC_MOVE);
     }
 
+    /**
+     * A hidden folder beside the target itself, where other machines can leave files for {@link #publish(SortedMap)}.
+     */
+    public Path shared() {
+        return remote != null ? remote.folder() : folder.resolve(".shared");
+    }
+
+    /** Makes the target a folder of just some files, which are within {@link #shared} and get the given names. */
+    public void publish(SortedMap<String, Path> files) throws IOException {
+        if (remote != null) {
+            remote.publish(files);
+            return;
+        }
+        Files.createDirectory(content());
+        for (Map.Entry<String, Path> file : files.entrySet()) {
+            Files.move(file.getValue(), content().resolve(file.getKey()));
+        }
+        publish();
+    }
+
     @Override
     public void close() {
+        if (remote != null) {
+            remote.close();
+        }
         discard(folder);
         OPEN.remove(folder);
     }

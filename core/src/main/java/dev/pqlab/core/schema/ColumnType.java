@@ -3,6 +3,7 @@ package dev.pqlab.core.schema;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.vector.Slices;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ public record ColumnType(
         int scale,
         boolean unsigned,
         boolean utc,
-        @Nullable Shape shape) {
+        @Nullable Shape shape) implements Serializable {
     /** Digits that a computed decimal declares. Its values are exact even beyond that. */
     public static final int WIDEST_DECIMAL = 38;
 
@@ -37,7 +38,9 @@ public record ColumnType(
     public static final ColumnType UUID = plain(Kind.UUID);
     public static final ColumnType DATE = plain(Kind.DATE);
 
-    /** Floats are held as doubles; text, binary, UUIDs and nested values as bytes; the rest as exact counts of a unit. */
+    /**
+     * Floats are held as doubles; text, binary, UUIDs and nested values as bytes; the rest as exact counts of a unit.
+     */
     public enum Kind {
         BOOLEAN,
         INTEGER,

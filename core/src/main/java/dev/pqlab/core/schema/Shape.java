@@ -1,5 +1,6 @@
 package dev.pqlab.core.schema;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ public record Shape(
         Repetition repetition,
         Role role,
         List<Shape> children,
-        @Nullable ColumnType type) {
+        @Nullable ColumnType type) implements Serializable {
     /** How often a field occurs in its parent. */
     public enum Repetition {
         REQUIRED,

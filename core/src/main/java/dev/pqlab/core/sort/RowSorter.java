@@ -64,7 +64,6 @@ public final class RowSorter {
             return own;
         }
         long[] ranks = new long[column.size()];
-
         ValueIds ids = new ValueIds(column.empty(0));
         Arrays.setAll(ranks, row -> ids.idOf(column, row));
         FlatVector distinct = ids.distinct();

@@ -2,10 +2,13 @@ package dev.pqlab.core.sort;
 
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Value;
+import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a batch to order by. */
-public record SortKey(int column, boolean descending, boolean nullsFirst) {
+public record SortKey(int column, boolean descending, boolean nullsFirst) implements Serializable {
     public static SortKey ascending(int column) {
         return new SortKey(column, false, false);
     }
@@ -29,8 +32,19 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
         boolean leftNull = left.isNull(leftRow);
         boolean rightNull = right.isNull(rightRow);
         if (leftNull || rightNull) {
-            return nullsFirst ? Boolean.compare(rightNull, leftNull) : Boolean.compare(leftNull, rightNull);
+            return compareNulls(leftNull, rightNull);
         }
         return descending ? right.compare(rightRow, left, leftRow) : left.compare(leftRow, right, rightRow);
+    }
+
+    public int compare(@Nullable Value left, @Nullable Value right) {
+        if (left == null || right == null) {
+            return compareNulls(left == null, right == null);
+        }
+        return descending ? right.compareTo(left) : left.compareTo(right);
+    }
+
+    private int compareNulls(boolean leftNull, boolean rightNull) {
+        return nullsFirst ? Boolean.compare(rightNull, leftNull) : Boolean.compare(leftNull, rightNull);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pqlab.core.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.expression.ColumnRef;
@@ -7,6 +9,8 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -125,8 +129,8 @@ public final class SqlStatement {
     }
 
     public static String textOf(Path file) {
-        try {
-            return Files.readString(file);
+        try (InputStream in = Files.newInputStream(file)) {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
         } catch (IOException e) {
             throw new StorageException(file, e);
         }

@@ -64,7 +64,10 @@ public final class Batch {
                 : map(column -> column.slice(from, count), count).lasting();
     }
 
-    /** Flat slices, each so small that visiting it row by row stays in the processor's cache. They are cut when they are got. */
+    /**
+     * Flat slices, each so small that visiting it row by row stays in the processor's cache. They are cut when they are
+     * got.
+     */
     public List<Supplier<Batch>> strips() {
         int rows = Math.max(FEWEST_ROWS_PER_STRIP, VALUES_PER_STRIP / Math.max(1, width()));
         return IntStream.iterate(0, from -> from < size, from -> from + rows)

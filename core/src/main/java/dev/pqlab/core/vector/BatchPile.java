@@ -110,7 +110,10 @@ public final class BatchPile {
         return taken;
     }
 
-    /** Empties the pile into one batch, which shares no rows with others if it has more than a batch can. A column that came mostly as ids into small dictionaries stays so. */
+    /**
+     * Empties the pile into one batch. A column that came mostly as ids into small dictionaries stays so. With more
+     * than {@link Batch#MOST_ROWS} rows, the batch is the caller's own to change.
+     */
     public Batch join(Workers workers) {
         Vector[] columns = new Vector[types.size()];
         workers.forEach(

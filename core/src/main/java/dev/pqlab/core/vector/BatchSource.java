@@ -18,6 +18,11 @@ public interface BatchSource {
         return Map.of();
     }
 
+    /** The rows among which a curve ranks its keys: these, unless they are part of a larger table. */
+    default BatchSource population() {
+        return this;
+    }
+
     /** The same rows, each batch of which an observer sees first. */
     default BatchSource peeking(Consumer<Batch> observer) {
         return of(schema(), metadata(), consumer -> forEach(observer.andThen(consumer)));

@@ -17,7 +17,7 @@ public final class BlockOrder {
 
     /** Moves rows within the columns of a joined {@link BatchPile}, and changes the order to find them there. */
     public static void apply(Batch rows, int[] order, Workers workers) {
-        if (order.length <= 2 << BLOCK_BITS) {
+        if (order.length <= Math.max(Batch.MOST_ROWS, 2 << BLOCK_BITS)) {
             return;
         }
         int[][] blocks = new int[((order.length - 1) >>> BLOCK_BITS) + 1][];

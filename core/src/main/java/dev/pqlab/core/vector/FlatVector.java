@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class FlatVector implements Vector permits LongVector, DoubleVector, BytesVector {
     int size;
-    /** 1 for each null row, of which there is at least one. May be shorter than the vector; rows beyond it are not null. */
+    /**
+     * 1 for each null row, of which there is at least one. May be shorter than the vector; rows beyond it are not null.
+     */
     private byte @Nullable [] nulls;
 
     public static FlatVector of(ColumnType type, int capacity) {
@@ -93,7 +95,9 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
         roomForNulls(Math.max(size, row + 1))[row] = 1;
     }
 
-    /** Marks the last rows as the first of some marks say, one of which is 1. Null slots already hold zero or no bytes. */
+    /**
+     * Marks the last rows as the first of some marks say, one of which is 1. Null slots already hold zero or no bytes.
+     */
     public final void markLast(byte[] marks, int count) {
         System.arraycopy(marks, 0, roomForNulls(size), size - count, count);
     }

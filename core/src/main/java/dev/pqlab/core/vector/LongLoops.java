@@ -4,9 +4,9 @@ import java.math.BigInteger;
 import java.util.function.IntPredicate;
 
 /**
- * Loops over longs that never branch on a value. Those for ranges and sums are shaped so that the JIT compiler turns them
- * into vector instructions: every array has one index or
- * a constant distance from it, and no loop both computes and narrows, or adds into one variable.
+ * Loops over longs that never branch on a value. Those for ranges and sums are shaped so that the JIT compiler turns
+ * them into vector instructions: every array has one index or a constant distance from it, and no loop both computes
+ * and narrows, or adds into one variable.
  */
 public final class LongLoops {
     private static final int QUARTER = Batch.ROWS / 4;
@@ -15,7 +15,9 @@ public final class LongLoops {
 
     private LongLoops() {}
 
-    /** Marks the values from {@code first} up to {@code end}, going round past the greatest long, or else the others. */
+    /**
+     * Marks the values from {@code first} up to {@code end}, going round past the greatest long, or else the others.
+     */
     public static void markRange(long[] values, int size, long first, long end, boolean inside, byte[] marks) {
         // The test needs a range of at most half the longs, which either this one or the rest of them is.
         boolean small = end - first >= 0;

@@ -1,14 +1,14 @@
 package dev.pqlab.core.vector;
 
+import java.io.Serializable;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
 /**
- * A count and a 64-bit digest of some rows, whatever their order and however they are encoded. Any thread may add to it.
- * It tells -0.0 from 0.0 and null from empty, and is for use within one process.
+ * A count and a 64-bit digest of some rows, whatever their order and however they are encoded. Any thread may add to
+ * it. It tells -0.0 from 0.0 and null from empty, and is never stored.
  */
-public final class RowDigest implements Consumer<Batch> {
-
+public final class RowDigest implements Consumer<Batch>, Serializable {
     private final LongAdder rows = new LongAdder();
     private final LongAdder sum = new LongAdder();
 
@@ -20,6 +20,11 @@ public final class RowDigest implements Consumer<Batch> {
         }
         rows.add(batch.size());
         sum.add(total);
+    }
+
+    public void add(RowDigest other) {
+        rows.add(other.rows());
+        sum.add(other.sum.sum());
     }
 
     public long rows() {

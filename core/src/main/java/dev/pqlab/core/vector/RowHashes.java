@@ -2,7 +2,7 @@ package dev.pqlab.core.vector;
 
 import it.unimi.dsi.fastutil.HashCommon;
 
-/** A 64-bit hash of each row, however its columns are encoded. For use within one process. */
+/** A 64-bit hash of each row, however its columns are encoded. It is never stored, so it may change. */
 public enum RowHashes {
     /** Equal for rows that SQL groups together. */
     OF_VALUES,

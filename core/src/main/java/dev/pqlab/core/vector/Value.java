@@ -2,6 +2,7 @@ package dev.pqlab.core.vector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One value that is not null, outside any hot loop. Values of one class order as SQL orders them; values of different
  * classes are never compared.
  */
-public sealed interface Value extends Comparable<Value> {
+public sealed interface Value extends Comparable<Value>, Serializable {
     /** The least value above this one, or null if there is none. */
     @Nullable
     Value next();

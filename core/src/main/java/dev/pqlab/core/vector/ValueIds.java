@@ -14,7 +14,9 @@ public final class ValueIds {
 
     private static final int UNSEEN = -1;
 
-    /** Rows that are looked up together: so few that what they touch of a large table stays in the processor's cache. */
+    /**
+     * Rows that are looked up together: so few that what they touch of a large table stays in the processor's cache.
+     */
     private static final int BLOCK_ROWS = 1024;
 
     private static final int FIRST_VALUES = 32;
@@ -24,7 +26,9 @@ public final class ValueIds {
     /** Open addressing. A slot holds a hash in its high half and the id plus one in its low half; zero is free. */
     private long[] slots = {};
 
-    /** True while the values have been longs that never fell. No value can then recur, so the slots are left empty. */
+    /**
+     * True while the values have been longs that never fell. Only the latest can then recur, so no slots are needed.
+     */
     private boolean ascending = true;
 
     private int[] missed = {};
@@ -130,8 +134,8 @@ public final class ValueIds {
     }
 
     /**
-     * Gives each row the id in its first slot, and lists the rows for which that is wrong. Neither loop branches on what
-     * it loads, so their cache misses overlap.
+     * Gives each row the id in its first slot, and lists the rows for which that is wrong. Neither loop branches on
+     * what it loads, so their cache misses overlap.
      */
     private int guess(long[] keys, int from, int to, int[] ids) {
         long[] table = slots;
@@ -238,7 +242,7 @@ public final class ValueIds {
         int find(FlatVector values, int row);
     }
 
-    /** It changes nothing, so threads may share it. */
+    /** The finder changes nothing, so threads may share it. */
     public Finder finder() {
         index();
         return (values, row) -> values.isNull(row)

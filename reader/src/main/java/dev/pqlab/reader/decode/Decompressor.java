@@ -67,7 +67,10 @@ public final class Decompressor {
         return new Slice(buffer, 0, size);
     }
 
-    /** What snappy cannot shrink, such as packed ids, follows its size and a tag whose next two bytes repeat that size less one. */
+    /**
+     * What snappy cannot shrink, such as packed ids, follows its size and a tag whose next two bytes repeat that size
+     * less one.
+     */
     private static boolean isOneSnappyLiteral(Slice stored, int size) {
         if (stored.length() <= size) {
             return false;

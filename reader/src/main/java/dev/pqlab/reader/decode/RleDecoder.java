@@ -85,7 +85,9 @@ public final class RleDecoder {
         }
     }
 
-    /** Drops the bits that unpacking left above each value, with vector instructions, and tests the values on the way. */
+    /**
+     * Drops the bits that unpacking left above each value, with vector instructions, and tests the values on the way.
+     */
     private boolean trim(int highest, int[] values, int from, int to) {
         int lowBits = mask;
         int signs = 0;
@@ -113,7 +115,6 @@ public final class RleDecoder {
     }
 
     private void pickEach(int[] picks, int from, int to, int shift, int[] out, int outShift) {
-
         for (int i = from; i < to; ) {
             seek(picks[i] + shift);
             int limit = (int) Math.min(Integer.MAX_VALUE, (long) runEnd - shift);
@@ -142,7 +143,9 @@ public final class RleDecoder {
         }
     }
 
-    /** Reads the picks below a limit from the packed run, and returns the index of the next. Picks lie within one batch. */
+    /**
+     * Reads the picks below a limit from the packed run, and returns the index of the next. Picks lie within one batch.
+     */
     private int pickPacked(int[] picks, int from, int to, int limit, int shift, int[] out, int outShift) {
         byte[] bytes = data;
         int bits = width;

@@ -36,7 +36,6 @@ interface Accumulator {
     /** Null for a count, which needs no more than the number of values. */
     static @Nullable Accumulator of(Aggregate aggregate) {
         ColumnType input = aggregate.argument().type();
-
         return switch (aggregate.kind()) {
             case COUNT -> null;
             case SUM, AVG -> input.kind() == ColumnType.Kind.FLOAT ? new FloatSum() : new ExactSum(input.scale());

@@ -19,7 +19,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One aggregate's progress over all groups: its accumulator, the nulls that it met and, for DISTINCT, its values.
+/**
+ * One aggregate's progress over all groups: its accumulator, the nulls that it met and, for DISTINCT, its values.
  */
 final class AggregateState {
     private final Aggregate aggregate;
@@ -83,7 +84,6 @@ final class AggregateState {
                 }
             }
         }
-
         if (accumulator != null && groups == null) {
             accumulator.addAll(values, onlyGroup);
         } else if (accumulator != null && groups != null && (lanes == null || !accumulator.add(values, lanes))) {
@@ -97,7 +97,10 @@ final class AggregateState {
         return owners;
     }
 
-    /** Adds another state, whose group {@code theirs[i]} is {@code own[i]} here. A DISTINCT takes all its groups, in order. */
+    /**
+     * Adds another state, whose group {@code theirs[i]} is {@code own[i]} here. A DISTINCT takes all its groups, in
+     * order.
+     */
     void merge(AggregateState other, int[] theirs, int[] own) {
         if (other.distinct != null) {
             Batch pairs = other.distinct.keys();
@@ -114,7 +117,6 @@ final class AggregateState {
                 nulls[own[i]] += other.nullsOf(theirs[i]);
             }
         }
-
         if (accumulator != null) {
             accumulator.merge(requireNonNull(other.accumulator), theirs, own);
         }

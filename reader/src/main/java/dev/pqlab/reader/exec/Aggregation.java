@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * enough for the processor's cache and merged by a thread of its own.
  */
 final class Aggregation {
+    /** Beyond this the partitions take over, as they do once any morsel leaves rows ungrouped. */
     private static final int MOST_GROUPS_IN_ONE_TABLE = 1 << 17;
 
     /** What may wait for the partitions. The more that does, the more often each table is used while it is in cache. */
@@ -88,11 +89,11 @@ final class Aggregation {
             for (int morsel = 0; morsel < waiting.size(); morsel++) {
                 Deal own = groups.get(morsel);
                 int[] theirs = own.rowsOf(index);
-                partition.date(
+                partition.noteNew(
                         partition.table.merge(waiting.get(morsel).table(), own.share(index), theirs), theirs, first);
                 first += own.size();
                 for (Deal rows : waiting.get(morsel).ungrouped()) {
-                    partition.date(partition.table.add(rows.share(index)), rows.rowsOf(index), first);
+                    partition.noteNew(partition.table.add(rows.share(index)), rows.rowsOf(index), first);
                     first += rows.size();
                 }
             }
@@ -106,7 +107,7 @@ final class Aggregation {
     /** Some of the groups, and when each first arrived. */
     private record Partition(GroupTable table, LongVector arrivals) {
         /** Notes the groups that some rows have just started. New groups are numbered in order. */
-        void date(int[] groupOfRow, int[] rows, long first) {
+        void noteNew(int[] groupOfRow, int[] rows, long first) {
             int next = arrivals.size();
             int end = table.groups();
             arrivals.extend(end - next);

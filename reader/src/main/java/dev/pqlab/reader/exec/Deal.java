@@ -21,7 +21,10 @@ final class Deal {
         this.ordered = ordered;
     }
 
-    /** The keys are the first columns. They are decoded, since each partition would see few of a dictionary's entries. */
+    /**
+     * The keys are the first columns. They are made flat: a partition needs a group for each row, which runs do not
+     * get, and would see few of a dictionary's entries.
+     */
     static Deal of(Batch rows, int keyCount) {
         Batch keys = rows.firstColumns(keyCount).flat();
         long[] hashes = RowHashes.OF_VALUES.of(keys);

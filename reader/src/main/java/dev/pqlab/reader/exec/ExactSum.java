@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 
 /** Sums integers and decimals exactly: in a long, with whatever would overflow it carried on the side. */
 final class ExactSum implements Accumulator {
-
     private final int scale;
     private final Map<Integer, BigInteger> carried = new HashMap<>();
     private long[] sums = {};
@@ -36,7 +35,6 @@ final class ExactSum implements Accumulator {
             IntStream.range(0, size).forEach(row -> add(groups[row], longs.big(row)));
             return;
         }
-
         for (int row = 0; row < size; row++) {
             add(groups[row], addends[row]);
         }

@@ -8,7 +8,6 @@ import it.unimi.dsi.fastutil.doubles.DoubleArrays;
 
 /** Sums floats, keeping what each addition rounds away, so that the order of the rows hardly shows in the result. */
 final class FloatSum implements Accumulator {
-
     private double[] sums = {};
     private double[] roundedAway = {};
 

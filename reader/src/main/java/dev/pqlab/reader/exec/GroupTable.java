@@ -89,7 +89,6 @@ final class GroupTable {
             return groupOfRow;
         }
         Batch keys = values.firstColumns(keyCount());
-
         boolean oneGroup = true;
         for (int index = 0; index < keys.width(); index++) {
             oneGroup &= keys.column(index) instanceof RunVector;
@@ -106,7 +105,6 @@ final class GroupTable {
         } else {
             countRows(groups, size);
         }
-
         for (int index = 0; index < states.size(); index++) {
             states.get(index)
                     .add(values.column(keys.width() + index), oneGroup ? null : groups, groups[0], few ? lanes : null);
@@ -139,7 +137,8 @@ final class GroupTable {
     }
 
     /**
-     * Adds some of another table's groups, which have the given keys, and returns their numbers here in an array that is reused. With a DISTINCT, they must be all of them.
+     * Adds some of another table's groups, which have the given keys, and returns their numbers here in an array that
+     * is reused. With a DISTINCT, they must be all of them.
      */
     int[] merge(GroupTable other, Batch keys, int[] theirs) {
         int[] own = assign(keys);

@@ -9,6 +9,8 @@ final class MorselGroups {
     /** Grouping stops at this many groups, if few of them have had a second row. */
     private static final int GROUPS_BEFORE_GIVING_UP = 1 << 13;
 
+    private static final int MOST_ARGUMENT_BYTES = 48;
+
     private final GroupTable table;
     private final List<Deal> ungrouped = new ArrayList<>();
     private long rowsGrouped;
@@ -19,15 +21,22 @@ final class MorselGroups {
 
     void add(Batch rows) {
         Batch inputs = table.inputsOf(rows);
-        int groups = table.groups();
-        if (groups < GROUPS_BEFORE_GIVING_UP
-                || groups < rowsGrouped - rowsGrouped / 4
-                || !table.gainsFromPartitions()) {
+        if (ungrouped.isEmpty() && isWorthGrouping(inputs)) {
             table.add(inputs);
             rowsGrouped += rows.size();
         } else {
             ungrouped.add(Deal.of(inputs, table.keyCount()));
         }
+    }
+
+    /** Rows with long arguments always are, since the ungrouped ones are held whole. */
+    private boolean isWorthGrouping(Batch inputs) {
+        int groups = table.groups();
+        return groups < GROUPS_BEFORE_GIVING_UP
+                || groups < rowsGrouped - rowsGrouped / 4
+                || !table.gainsFromPartitions()
+                || inputs.usedBytes() - inputs.firstColumns(table.keyCount()).usedBytes()
+                        > (long) MOST_ARGUMENT_BYTES * inputs.size();
     }
 
     GroupTable table() {

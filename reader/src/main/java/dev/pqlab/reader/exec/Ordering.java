@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects rows to sort stably. Under a LIMIT it keeps little more than the rows that can still make the cut. */
 final class Ordering {
+    /** About how much is taken in at a time, and held beyond what the LIMIT needs. */
+    private static final long SPARE_BYTES = 1 << 19;
+
     private final List<SortKey> keys;
     private final List<ColumnType> types;
     private final BitSet approximate = new BitSet();
@@ -46,10 +49,11 @@ final class Ordering {
     }
 
     void add(Batch batch) {
-        for (int from = 0; from < batch.size(); from += Batch.ROWS) {
-            Batch next = batch.slice(from, Math.min(Batch.ROWS, batch.size() - from));
+        int step = (int) Math.max(1, Math.min(Batch.ROWS, SPARE_BYTES * batch.size() / Math.max(1, batch.usedBytes())));
+        for (int from = 0; from < batch.size(); from += step) {
+            Batch next = batch.slice(from, Math.min(step, batch.size() - from));
             rows.append(threshold == null ? next : threshold.before(next));
-            if (rows.size() >= 2 * keep + Batch.ROWS) {
+            if (rows.size() >= 2 * keep + (rows.usedBytes() > SPARE_BYTES ? 0 : Batch.ROWS)) {
                 Batch kept = sorted();
                 rows = new BatchBuilder(types);
                 rows.append(kept);

@@ -68,7 +68,6 @@ public final class QueryExecution {
     }
 
     private Determinacy run() {
-
         Ordering ordering = query.order().isEmpty() ? null : new Ordering(query);
         if (query.grouping() != null) {
             Aggregation all = new Aggregation(query, scan.workers());

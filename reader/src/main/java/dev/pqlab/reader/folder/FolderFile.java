@@ -1,10 +1,12 @@
 package dev.pqlab.reader.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Staging;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.FileVisitOption;
@@ -29,6 +31,7 @@ import java.util.Set;
  * @param partitionNames the names in those folder names, outermost first
  */
 record FolderFile(Path path, String name, Map<String, String> partitions, List<String> partitionNames) {
+    private static final Set<String> LOG_FOLDERS = Set.of("_delta_log", ".hoodie");
     private static final Set<String> NULL_NAMES = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL");
 
     /** The files under a folder by name, without those that writers hide or use as markers. */
@@ -39,10 +42,9 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
                     folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
                         @Override
                         public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
-                            if (Files.isDirectory(inner.resolve("_delta_log"))
-                                    || Files.isDirectory(inner.resolve(".hoodie"))) {
+                            if (LOG_FOLDERS.contains(String.valueOf(inner.getFileName())) && !inner.equals(folder)) {
                                 throw new UnsupportedDataException(
-                                        inner.toString(),
+                                        String.valueOf(inner.getParent()),
                                         "it is a Delta or Hudi table, whose files include rows that have been deleted or replaced");
                             }
                             return !inner.equals(folder) && isHidden(inner)
@@ -52,6 +54,11 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
 
                         @Override
                         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                            if (file.endsWith(Staging.UNFINISHED)) {
+                                throw new StorageException(
+                                        requireNonNull(file.getParent()),
+                                        "it is being replaced, or that was cut short and its other files are in a .pqlab-*.tmp folder beside it; write it again");
+                            }
                             // Spark writes a CSV file of no bytes for a partition of no rows.
                             if (!isHidden(file) && !(attributes.size() == 0 && isCsv(file))) {
                                 files.add(of(file, folder.relativize(file)));
@@ -77,7 +84,7 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
         return files;
     }
 
-    private static boolean isCsv(Path path) {
+    static boolean isCsv(Path path) {
         return FileFormat.ofName(String.valueOf(path.getFileName())).equals(Optional.of(FileFormat.CSV));
     }
 
@@ -86,7 +93,7 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
     }
 
-    private static FolderFile of(Path file, Path relative) {
+    static FolderFile of(Path file, Path relative) {
         List<String> steps = new ArrayList<>();
         relative.forEach(step -> steps.add(step.toString()));
         Map<String, String> partitions = new HashMap<>();

@@ -1,7 +1,10 @@
 package dev.pqlab.reader.folder;
 
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Skip;
@@ -25,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * scan then opens one file at a time.
  */
 public final class FolderTable implements Table {
+    private static final int REMOTE_FILES_AHEAD = 16;
+
     private final Path folder;
     private final Opener opener;
     private final List<FolderFile> files;
@@ -40,20 +45,33 @@ public final class FolderTable implements Table {
         Table open(Path path, String name, Schema types, Ledger ledger);
     }
 
-    public FolderTable(Path folder, Opener opener, Ledger ledger) {
+    public FolderTable(Path folder, Opener opener, Workers workers, Ledger ledger) {
         this.folder = folder;
         this.opener = opener;
         files = FolderFile.list(folder);
         Ledger setup = ledger.setup("unite_schemas");
         Map<Schema, Schema> shared = new HashMap<>();
+        Iterator<Table> seen = workers.map(
+                Iterators.map(files.iterator(), file -> Map.entry(file, setup.section())), filesAhead(), next -> {
+                    try (Table table = opener.open(
+                            next.getKey().path(), next.getKey().name(), new Schema(List.of()), next.getValue())) {
+                        return table;
+                    }
+                });
         for (FolderFile file : files) {
-            try (Table table = opener.open(file.path(), file.name(), new Schema(List.of()), setup)) {
-                union.add(table, file.name());
-                bytes += table.bytes();
-                schemas.add(shared.computeIfAbsent(table.schema(), same -> same));
-            }
+            Table table = seen.next();
+            union.add(table, file.name());
+            bytes += table.bytes();
+            schemas.add(shared.computeIfAbsent(table.schema(), same -> same));
         }
         schema = union.withPartitions(files);
+    }
+
+    /**
+     * A store answers slowly but many at once. CSV files stay in turn, since each is read through and may print notes.
+     */
+    private int filesAhead() {
+        return Locations.isRemote(folder) && !FolderFile.isCsv(files.get(0).path()) ? REMOTE_FILES_AHEAD : 1;
     }
 
     /** The paths of the files that make up a folder's table. */
@@ -84,11 +102,7 @@ public final class FolderTable implements Table {
 
     @Override
     public Iterator<Morsel> scan(Scan scan) {
-        scan.spec()
-                .columns()
-                .forEach(column -> union.conflict(column.name()).ifPresent(conflict -> {
-                    throw new UnsupportedDataException(folder + ", column " + column.name(), conflict);
-                }));
+        requireUnited(scan.spec().columns());
         long[] firstRows = new long[files.size()];
         Ledger counting = scan.spec().rowNumberSlot() < 0 ? null : scan.ledger().setup("count_rows");
         for (int index = 1; counting != null && index < files.size(); index++) {
@@ -115,6 +129,13 @@ public final class FolderTable implements Table {
             open = table;
             opened.set(index);
             return new MemberScan(scan, schema, file, table.schema(), firstRows[index]).morsels(table, section);
+        }));
+    }
+
+    /** Throws if the files' types for any of some columns cannot be united. */
+    public void requireUnited(List<Column> columns) {
+        columns.forEach(column -> union.conflict(column.name()).ifPresent(conflict -> {
+            throw new UnsupportedDataException(folder + ", column " + column.name(), conflict);
         }));
     }
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lends arrays for one row group's bytes, and takes them back together. An array that is used again needs no zeroing,
- * no fresh memory pages and no copying by the collector. Nothing of its old content is ever read.
+ * no fresh memory pages and no copying by the collector. Its old content shows only as padding, which decoders mask.
  */
 public final class Buffers {
     private static final int SMALLEST_KEPT = 1 << 14;

@@ -63,18 +63,12 @@ public final class CountedInput implements AutoCloseable {
         return tail;
     }
 
-    /**
-     * Fetches parts with one request for each series of them that are at most a gap apart. The requests are logged in order
-     * of offset, and large ones are made at the same time.
-     */
-    public Map<Part, Slice> fetch(
-            Collection<Part> parts, int gap, IntFunction<Slice> allocate, Workers workers, Ledger ledger) {
+    /** One request for each series of parts that are at most a gap apart, in order of offset. */
+    public List<Request> requestsFor(Collection<Part> parts, int gap) {
         parts.forEach(this::requireWithinFile);
         List<Part> sorted = new ArrayList<>(parts);
         sorted.sort(Comparator.comparingLong(Part::offset));
-        IdentityHashMap<Part, Slice> fetched = new IdentityHashMap<>();
-        List<Runnable> small = new ArrayList<>();
-        List<Runnable> reads = new ArrayList<>(List.of(() -> small.forEach(Runnable::run)));
+        List<Request> requests = new ArrayList<>();
         for (int first = 0; first < sorted.size(); ) {
             long start = sorted.get(first).offset();
             long end = sorted.get(first).end();
@@ -86,13 +80,28 @@ public final class CountedInput implements AutoCloseable {
                     next++) {
                 end = Math.max(end, sorted.get(next).end());
             }
-            Slice bytes = allocate.apply((int) (end - start));
-            Request request = new Request(name, start, end - start, List.copyOf(sorted.subList(first, next)));
-            Ledger place = ledger.section();
-            (bytes.length() < WORTH_A_THREAD || first == 0 ? small : reads)
-                    .add(() -> read(request, bytes.array(), 0, place));
-            request.parts().forEach(part -> fetched.put(part, bytes.slice(part.offset() - start, part.length())));
+            requests.add(new Request(name, start, end - start, List.copyOf(sorted.subList(first, next))));
             first = next;
+        }
+        return requests;
+    }
+
+    /**
+     * Fetches parts by {@link #requestsFor}. The requests are logged in order, and large ones are made at the same
+     * time.
+     */
+    public Map<Part, Slice> fetch(
+            Collection<Part> parts, int gap, IntFunction<Slice> allocate, Workers workers, Ledger ledger) {
+        IdentityHashMap<Part, Slice> fetched = new IdentityHashMap<>();
+        List<Runnable> own = new ArrayList<>();
+        List<Runnable> reads = new ArrayList<>(List.of(() -> own.forEach(Runnable::run)));
+        for (Request request : requestsFor(parts, gap)) {
+            Slice bytes = allocate.apply((int) request.length());
+            Ledger place = ledger.section();
+            (bytes.length() < WORTH_A_THREAD || own.isEmpty() ? own : reads)
+                    .add(() -> read(request, bytes.array(), 0, place));
+            request.parts()
+                    .forEach(part -> fetched.put(part, bytes.slice(part.offset() - request.offset(), part.length())));
         }
         workers.forEach(reads, Runnable::run);
         return fetched;

@@ -4,7 +4,9 @@ import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Some bytes within an array that goes on for at least {@link #PADDING} more, so that decoders may load whole longs. */
+/**
+ * Some bytes within an array that goes on for at least {@link #PADDING} more, so that decoders may load whole longs.
+ */
 public final class Slice {
     public static final int PADDING = 16;
 

@@ -48,7 +48,10 @@ public final class Join {
     /** An open table, by the name that the query gives it. */
     public record Member(String name, Table table) {}
 
-    /** Each slot of the scan belongs to one table, and its source is a column of that table. The map takes what is asked of each table, by its place, with the filters that the others' keys add. */
+    /**
+     * Each slot of the scan belongs to one table, and its source is a column of that table. The map takes what is asked
+     * of each table, by its place, with the filters that the others' keys add.
+     */
     public Join(List<Member> members, Scan scan, List<Integer> tableOfSlot, Map<Integer, ScanSpec> scanned) {
         this.scanned = scanned;
         this.members = members;

@@ -66,7 +66,10 @@ final class KeyColumn {
         return ids.distinct().size();
     }
 
-    /** What every row that joins on this key meets: a range for min and max to judge and, if it has gaps, a bloom filter. */
+    /**
+     * What every row that joins on this key meets: a range for min and max to judge and, if it has gaps, a bloom
+     * filter.
+     */
     Condition filterOn(Expression key) {
         if (least == null || greatest == null) {
             return new InSet(key, ValueSet.EMPTY);

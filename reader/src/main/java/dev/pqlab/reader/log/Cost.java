@@ -2,12 +2,15 @@ package dev.pqlab.reader.log;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The counters of a read, or of one column in it. A counter that could not be observed is absent. */
-public record Cost(Map<Counter, Long> counts) {
+public record Cost(Map<Counter, Long> counts) implements Serializable {
     public Cost {
         counts = Map.copyOf(counts);
     }
@@ -27,5 +30,11 @@ public record Cost(Map<Counter, Long> counts) {
                 json.writeNumber(count);
             }
         }
+    }
+
+    public Cost without(Counter... unobserved) {
+        Map<Counter, Long> left = new HashMap<>(counts);
+        Arrays.stream(unobserved).forEach(left::remove);
+        return new Cost(left);
     }
 }

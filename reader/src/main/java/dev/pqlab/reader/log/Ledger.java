@@ -59,8 +59,20 @@ public final class Ledger {
         record(totals -> totals.notes.add(note));
     }
 
-    /** Adds a finished read that served this one, with a prefix to its columns' names. Its rows are not this one's rows. */
+    /**
+     * Adds a finished read that served this one, with a prefix to its columns' names. Its rows are not this one's rows.
+     */
     public void include(Trace other, String prefix) {
+        include(other, prefix, EnumSet.range(Counter.VALUES_READ, Counter.PAGES_TOTAL));
+    }
+
+    /** Adds a part of this read that was done elsewhere. */
+    public void absorb(Trace part) {
+        include(part, "", EnumSet.complementOf(EnumSet.range(Counter.BYTES_NEEDED, Counter.SEEKS)));
+    }
+
+    /** The counters are those to add, beside the ones that follow from the requests. */
+    private void include(Trace other, String prefix, Set<Counter> counters) {
         UnaryOperator<@Nullable String> renamed = column -> column == null ? null : prefix + column;
         other.setup().forEach((step, requests) -> requests.forEach(setup(step)::request));
         other.requests()
@@ -82,13 +94,15 @@ public final class Ledger {
         other.pages()
                 .forEach(map -> pages(new PageMap(map.file(), map.rowGroup(), prefix + map.column(), map.fates())));
         other.notes().forEach(this::note);
-        for (Counter counter : EnumSet.range(Counter.VALUES_READ, Counter.PAGES_TOTAL)) {
+        for (Counter counter : counters) {
             Long rest = other.total().get(counter);
             for (Map.Entry<String, Cost> column : other.columns().entrySet()) {
                 Long own = column.getValue().get(counter);
                 if (own != null) {
                     add(prefix + column.getKey(), counter, own);
                     rest = rest == null ? null : rest - own;
+                } else if (Trace.COLUMN_COUNTERS.contains(counter)) {
+                    unobservable(prefix + column.getKey(), counter);
                 }
             }
             if (rest == null) {

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.log;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param firstPage {@link #NONE} unless the part is known to be certain data pages, numbered within their row group
  */
 public record Part(
-        long offset, long length, Purpose purpose, @Nullable String column, int rowGroup, int firstPage, int pages) {
+        long offset, long length, Purpose purpose, @Nullable String column, int rowGroup, int firstPage, int pages)
+        implements Serializable {
     public static final int NONE = -1;
 
     public static Part ofFile(long offset, long length, Purpose purpose) {

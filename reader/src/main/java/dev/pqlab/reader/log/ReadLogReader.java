@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ public final class ReadLogReader {
                 JsonNode record = mapper.readTree(line.getBytes(UTF_8));
                 if (open == null) {
                     open = begin(record, file);
-                } else if (text(record, "record").equals("answer")) {
+                } else if (Set.of("answer", "no_answer").contains(text(record, "record"))) {
                     logs.add(open.finish(record));
                     open = null;
                 } else {
@@ -127,13 +128,16 @@ public final class ReadLogReader {
                         total,
                         setup,
                         header.path("notes").valueStream().map(JsonNode::asText).toList()),
-                new AnswerDigest(
-                        number(answer, "rows"),
-                        text(answer, "digest"),
-                        text(answer, "order_digest"),
-                        number(answer, "floats"),
-                        answer.path("float_check").asDouble(),
-                        constant(Determinacy.class, answer, "determinacy")));
+                text(answer, "record").equals("no_answer")
+                        ? null
+                        : new AnswerDigest(
+                                number(answer, "rows"),
+                                text(answer, "digest"),
+                                text(answer, "order_digest"),
+                                number(answer, "floats"),
+                                answer.path("float_check").asDouble(),
+                                constant(Determinacy.class, answer, "determinacy")),
+                header.path("planned").asBoolean());
     }
 
     private static Request request(JsonNode record) {

@@ -64,6 +64,9 @@ public final class ReadLogWriter {
         json.writeStringField("reader", log.reader());
         json.writeStringField("query", log.query());
         json.writeStringField("sql", log.sql());
+        if (log.planned()) {
+            json.writeBooleanField("planned", true);
+        }
         if (!log.trace().notes().isEmpty()) {
             json.writeFieldName("notes");
             json.writeArray(
@@ -73,16 +76,22 @@ public final class ReadLogWriter {
         }
         end();
         writeTrace(log.trace());
-        begin("answer");
-        json.writeNumberField("rows", log.answer().rows());
-        json.writeStringField("digest", log.answer().rowsDigest());
-        json.writeStringField("order_digest", log.answer().orderDigest());
-        json.writeNumberField("floats", log.answer().floats());
-        json.writeFieldName("float_check");
-        json.writeNumber(
-                ValueText.of(ColumnType.DOUBLE, new Value.Real(log.answer().floatCheck())));
-        writeEnum("determinacy", log.answer().determinacy());
+        AnswerDigest answer = log.answer();
+        begin(answer == null ? "no_answer" : "answer");
+        if (answer != null) {
+            writeAnswer(answer);
+        }
         end();
+    }
+
+    private void writeAnswer(AnswerDigest answer) throws IOException {
+        json.writeNumberField("rows", answer.rows());
+        json.writeStringField("digest", answer.rowsDigest());
+        json.writeStringField("order_digest", answer.orderDigest());
+        json.writeNumberField("floats", answer.floats());
+        json.writeFieldName("float_check");
+        json.writeNumber(ValueText.of(ColumnType.DOUBLE, new Value.Real(answer.floatCheck())));
+        writeEnum("determinacy", answer.determinacy());
     }
 
     private void writeTrace(Trace trace) throws IOException {

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.log;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.List;
  *
  * @param file the file's name within the table
  */
-public record Request(String file, long offset, long length, List<Part> parts) {
+public record Request(String file, long offset, long length, List<Part> parts) implements Serializable {
     /** What most of the request's bytes are. */
     public Part mainPart() {
         return Collections.max(parts, Comparator.comparingLong(Part::length));

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.log;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param firstPage {@link Part#NONE} when a whole row group or column chunk was skipped
  * @param pages data pages of the columns that the query needs, or {@link #UNCOUNTED} if the file does not say
  */
-public record Skip(String file, int rowGroup, @Nullable String column, int firstPage, int pages, Reason reason) {
+public record Skip(String file, int rowGroup, @Nullable String column, int firstPage, int pages, Reason reason)
+        implements Serializable {
     public static final int UNCOUNTED = -1;
 
     /** Why it was safe to leave something unread. */

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.log;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -20,7 +21,8 @@ public record Trace(
         Map<String, Cost> columns,
         Cost total,
         Map<String, List<Request>> setup,
-        List<String> notes) {
+        List<String> notes)
+        implements Serializable {
     /** The counters that are kept for each column. */
     public static final Set<Counter> COLUMN_COUNTERS = Collections.unmodifiableSet(EnumSet.of(
             Counter.VALUES_READ,

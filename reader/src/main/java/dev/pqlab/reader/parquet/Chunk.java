@@ -33,6 +33,7 @@ final class Chunk {
     private final ChunkTrail trail;
     private final BitSet wanted = new BitSet();
     private boolean wantedWhole;
+    private boolean pretendedWhole;
     private @Nullable PageDirectory directory;
     private @Nullable Slice[] pageBytes = {};
     /** Headers that were decoded while walking a chunk that has no directory. */
@@ -75,6 +76,16 @@ final class Chunk {
         }
     }
 
+    /** The mean size of a page when decompressed; that of the whole chunk if its pages are not known. */
+    long bytesPerPage() {
+        return metadata.stored().getTotal_uncompressed_size()
+                / Math.max(
+                        1,
+                        directory != null
+                                ? directory.size()
+                                : metadata.dataPages().orElse(1));
+    }
+
     void useOffsetIndex(Slice bytes) {
         use(locating(() -> PageDirectory.ofOffsetIndex(metadata, bytes)));
     }
@@ -109,7 +120,7 @@ final class Chunk {
     List<Part> missingParts() {
         List<Part> parts = new ArrayList<>();
         if (directory == null) {
-            if (wantedWhole) {
+            if (wantedWhole && !pretendedWhole) {
                 dictionaryPart().ifPresent(parts::add);
                 long start = dictionaryBytes == null
                         ? Math.max(metadata.start(), metadata.stored().getData_page_offset())
@@ -171,6 +182,17 @@ final class Chunk {
         walked.clear();
     }
 
+    /** Takes a part for fetched, so that it is not missing again. Nothing can be read of it. */
+    void pretendToReceive(Part part) {
+        Slice nothing = new Slice(new byte[0], 0, (int) part.length());
+        if (directory == null && part.purpose() == Purpose.DATA) {
+            pretendedWhole = true;
+            trail.fetchedWhole();
+        } else {
+            receive(part, nothing);
+        }
+    }
+
     void receive(Part part, Slice bytes) {
         if (part.purpose() == Purpose.DICTIONARY) {
             dictionaryBytes = bytes;
@@ -186,7 +208,9 @@ final class Chunk {
         }
     }
 
-    /** Whether the bytes before the data are exactly one dictionary page. Some writers misplace where the data starts. */
+    /**
+     * Whether the bytes before the data are exactly one dictionary page. Some writers misplace where the data starts.
+     */
     boolean hasWholeDictionary() {
         try {
             StoredPage page = dictionaryBytes == null ? null : StoredPage.at(dictionaryBytes);

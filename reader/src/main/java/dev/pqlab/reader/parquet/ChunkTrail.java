@@ -30,6 +30,7 @@ public final class ChunkTrail {
     private @Nullable Plan plan;
 
     private boolean discarded;
+    private boolean fetchedWhole;
     private long stoppedAfter = Long.MAX_VALUE;
 
     /**
@@ -65,6 +66,11 @@ public final class ChunkTrail {
         stoppedAfter = row;
     }
 
+    /** Records that a plan would fetch all the pages, without knowing where they are. */
+    void fetchedWhole() {
+        fetchedWhole = true;
+    }
+
     public void fetched(int page) {
         fetched[page] = true;
     }
@@ -93,6 +99,13 @@ public final class ChunkTrail {
     public void writeTo(Ledger ledger) {
         String column = metadata.leaf().name();
         if (discarded) {
+            return;
+        }
+        if (fetchedWhole) {
+            ledger.add(column, Counter.PAGES_READ, Math.max(0, countPages(metadata, ledger)));
+            if (metadata.dataPages().isEmpty()) {
+                ledger.unobservable(column, Counter.PAGES_READ);
+            }
             return;
         }
         if (pages == null) {

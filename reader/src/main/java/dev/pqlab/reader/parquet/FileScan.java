@@ -38,7 +38,7 @@ final class FileScan {
     private int nextRowGroup;
 
     /** A row group that its statistics did not exclude, with the conditions that they left open. */
-    record Kept(int index, Segment rows, Zones statistics, Ledger ledger) {}
+    record Kept(int index, Segment rows, Zones statistics, Ledger ledger, boolean planOnly) {}
 
     FileScan(CountedInput input, Footer footer, Scan scan) {
         this.input = input;
@@ -66,7 +66,7 @@ final class FileScan {
         long bytes = 0;
         for (Optional<Kept> next = nextKept(scan.ledger()); next.isPresent(); next = nextKept(scan.ledger())) {
             Kept group = next.get();
-            RowGroupChunks chunks = new RowGroupChunks(this, group.index(), group.ledger());
+            RowGroupChunks chunks = new RowGroupChunks(this, group);
             long rows = new RowGroupPlanner(this, chunks, group)
                     .plan().stream().mapToLong(Segment::rows).sum();
             bytes += Math.round((double) neededBytes(group.index())
@@ -82,7 +82,9 @@ final class FileScan {
                 .sum();
     }
 
-    /** Fewer row groups are fetched ahead when they are large beside the heap, or so long that one keeps a thread busy. */
+    /**
+     * Fewer row groups are fetched ahead when they are large beside the heap, or so long that one keeps a thread busy.
+     */
     private int window() {
         long largest = IntStream.range(0, footer.rowGroups())
                 .mapToLong(this::neededBytes)
@@ -106,11 +108,22 @@ final class FileScan {
             }
             Map<Integer, Zone> zones = statistics(rowGroup, ledger);
             Optional<Segment> open = planner.judge(all, (slot, row) -> zones.getOrDefault(slot, Zone.UNKNOWN));
-            if (open.isPresent() && scan.admission().admits(input.name(), rowGroup)) {
-                return Optional.of(new Kept(
-                        rowGroup, open.get(), slot -> zones.getOrDefault(slot, Zone.UNKNOWN), ledger.section()));
+            if (open.isEmpty()) {
+                skip(rowGroup, Skip.Reason.ROW_GROUP_STATISTICS, ledger);
+                continue;
             }
-            skip(rowGroup, open.isPresent() ? Skip.Reason.LIMIT : Skip.Reason.ROW_GROUP_STATISTICS, ledger);
+            Ledger section = ledger.section();
+            Scan.Visit visit = scan.admission().visit(input.name(), rowGroup, section);
+            if (visit == Scan.Visit.SKIP) {
+                skip(rowGroup, Skip.Reason.LIMIT, ledger);
+            } else if (visit != Scan.Visit.ELSEWHERE) {
+                return Optional.of(new Kept(
+                        rowGroup,
+                        open.get(),
+                        slot -> zones.getOrDefault(slot, Zone.UNKNOWN),
+                        section,
+                        visit == Scan.Visit.PLAN));
+            }
         }
         return Optional.empty();
     }

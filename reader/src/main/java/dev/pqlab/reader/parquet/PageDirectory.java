@@ -37,7 +37,6 @@ public final class PageDirectory {
             directory.ends[page] = location.getOffset() + location.getCompressed_page_size();
         }
         firstRows[pages.size()] = chunk.endRow();
-
         boolean possible = firstRows[0] == chunk.firstRow();
         for (int page = 0; page < pages.size(); page++) {
             possible &= firstRows[page] <= firstRows[page + 1]

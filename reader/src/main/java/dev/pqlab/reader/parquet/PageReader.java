@@ -47,7 +47,6 @@ final class PageReader {
                 ids = new int[places.length + 1];
             }
         }
-
         /** A vector that holds only what a null's slot does. */
         private FlatVector blankLike(FlatVector out) {
             FlatVector blank = values == null ? out.empty(Batch.ROWS) : values;

@@ -12,7 +12,9 @@ import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.Value;
 import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.scan.Scan;
 import java.util.BitSet;
@@ -23,7 +25,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Tries to rule out a row group by its dictionaries and bloom filters. Each is fetched at most once, when first asked. */
+/**
+ * Tries to rule out a row group by its dictionaries and bloom filters. Each is fetched at most once, when first asked.
+ */
 final class Probes {
     private final RowGroupChunks chunks;
     private final FileScan file;
@@ -39,7 +43,10 @@ final class Probes {
         frugal = file.scan().uses(Technique.FRUGAL_PROBES);
     }
 
-    /** What proves that no row meets all the conditions, if anything does. The stake is the bytes that a proof would save. */
+    /**
+     * What proves that no row meets all the conditions, if anything does. The stake is the bytes that a proof would
+     * save.
+     */
     Optional<Skip.Reason> exclude(List<Condition> conditions, long stake) {
         Condition all = file.planner().pushable(new Junction(true, conditions));
         Scan scan = file.scan();
@@ -79,7 +86,16 @@ final class Probes {
         return condition instanceof Junction junction
                 && (junction.all()
                         ? junction.inputs().stream().anyMatch(part -> excludes(part, probe))
-                        : junction.inputs().stream().allMatch(part -> excludes(part, probe)));
+                        : excludesEach(junction.inputs(), probe));
+    }
+
+    /** A plan cannot tell where a read would stop probing, so it goes on to the last. */
+    private boolean excludesEach(List<Condition> parts, Probe probe) {
+        boolean all = true;
+        for (int index = 0; index < parts.size() && (all || chunks.planOnly()); index++) {
+            all &= excludes(parts.get(index), probe);
+        }
+        return all;
     }
 
     /** Neither kind of probe knows of nulls. */
@@ -105,6 +121,14 @@ final class Probes {
     }
 
     private boolean fetchDictionary(Chunk chunk) {
+        if (chunks.planOnly()) {
+            // A read may not get as far as this probe, and then fetches the dictionary with the pages. So both are
+            // counted.
+            chunk.dictionaryPart().ifPresent(part -> chunks.pretendToFetch(List.of(part)));
+            // A dictionary that is kept leaves a hole, which can split a later request in two.
+            chunks.ledger().add(null, Counter.REQUESTS, frugal ? 1 : 0);
+            return false;
+        }
         chunk.dictionaryPart()
                 .ifPresent(part -> chunk.receive(part, file.input().fetch(part, chunks.ledger())));
         boolean found = chunk.hasWholeDictionary();
@@ -134,9 +158,19 @@ final class Probes {
         if (points.isEmpty() || (frugal && (choosesABound(condition, slot) || !canPay(chunk, stake)))) {
             return false;
         }
-        Optional<BloomProbe> bloom = blooms.computeIfAbsent(
-                slot, unused -> BloomProbe.read(chunk.metadata(), file.input(), chunks.ledger()));
+        Optional<BloomProbe> bloom = blooms.computeIfAbsent(slot, unused -> fetchBloomFilter(chunk.metadata()));
         return bloom.isPresent() && points.get().stream().noneMatch(bloom.get()::mayHold);
+    }
+
+    /** A plan fetches one only if the footer does not give its length. */
+    private Optional<BloomProbe> fetchBloomFilter(ChunkMetadata chunk) {
+        if (chunks.planOnly() && chunk.stored().isSetBloom_filter_length()) {
+            long offset = chunk.bloomFilterOffset().orElseThrow();
+            chunks.pretendToFetch(
+                    List.of(chunk.part(offset, offset + chunk.stored().getBloom_filter_length(), Purpose.BLOOM)));
+            return Optional.empty();
+        }
+        return BloomProbe.read(chunk, file.input(), chunks.ledger());
     }
 
     /** A filter is worth fetching if it is smaller than what it could save, which a dictionary would also settle. */

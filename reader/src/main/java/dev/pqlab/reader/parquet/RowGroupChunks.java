@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.input.Buffers;
 import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Request;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,19 +21,21 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class RowGroupChunks {
     private final FileScan file;
     private final Ledger ledger;
+    private final boolean planOnly;
     private final Buffers buffers = new Buffers();
     private final AtomicInteger readers = new AtomicInteger();
     private final Map<Integer, List<Chunk>> bySlot = new TreeMap<>();
     /** A struct and one of its fields can share a chunk. */
     private final Map<Integer, Chunk> byLeaf = new TreeMap<>();
 
-    RowGroupChunks(FileScan file, int rowGroup, Ledger ledger) {
+    RowGroupChunks(FileScan file, FileScan.Kept group) {
         this.file = file;
-        this.ledger = ledger;
+        ledger = group.ledger();
+        planOnly = group.planOnly();
         for (Leaf leaf : file.neededLeaves()) {
             byLeaf.put(
                     leaf.index(),
-                    new Chunk(file.metadata(rowGroup, leaf), file.input().name(), ledger));
+                    new Chunk(file.metadata(group.index(), leaf), file.input().name(), ledger));
         }
         for (int slot : file.scan().spec().neededSlots().stream().toArray()) {
             bySlot.put(
@@ -54,10 +59,7 @@ final class RowGroupChunks {
         return of(slot).get(0);
     }
 
-    /**
-     * How many rows take about so many bytes once their pages are decompressed. A scan that may stop early has no such
-     * bound, since its counts would then depend on the encoding.
-     */
+    /** How many rows take about so many bytes once their pages are decompressed. */
     long rowsIn(long bytes) {
         double bytesPerRow = 0;
         for (Chunk chunk : all()) {
@@ -65,9 +67,7 @@ final class RowGroupChunks {
             bytesPerRow +=
                     (double) facts.stored().getTotal_uncompressed_size() / (double) (facts.endRow() - facts.firstRow());
         }
-        return file.scan().stopsEarly() || bytesPerRow <= 0
-                ? Long.MAX_VALUE
-                : Math.max(1, (long) ((double) bytes / bytesPerRow));
+        return bytesPerRow <= 0 ? Long.MAX_VALUE : Math.max(1, (long) ((double) bytes / bytesPerRow));
     }
 
     Ledger ledger() {
@@ -82,6 +82,37 @@ final class RowGroupChunks {
                 fetch(missing.values().stream().flatMap(List::stream).toList());
         missing.forEach((chunk, parts) -> parts.forEach(part -> chunk.receive(part, requireNonNull(bytes.get(part)))));
         return !bytes.isEmpty();
+    }
+
+    boolean planOnly() {
+        return planOnly;
+    }
+
+    /**
+     * Logs, as one phase, the fetch of all that has been wanted, and takes it for done. If a read could pick among the
+     * pages, this also counts the further requests that picking every other one would make.
+     */
+    boolean pretendToFetchWanted(boolean picking) {
+        List<Part> parts = new ArrayList<>();
+        for (Chunk chunk : all()) {
+            List<Part> own = chunk.missingParts();
+            own.forEach(chunk::pretendToReceive);
+            parts.addAll(own);
+        }
+        int requests = pretendToFetch(parts);
+        long most = parts.stream()
+                .mapToLong(part -> Math.max(1, (part.pages() + 1) / 2))
+                .sum();
+        ledger.add(null, Counter.REQUESTS, picking ? most - requests : 0);
+        return !parts.isEmpty();
+    }
+
+    /** Returns the number of requests. */
+    int pretendToFetch(List<Part> parts) {
+        List<Request> requests =
+                file.input().requestsFor(parts, file.scan().reader().mergeGap());
+        requests.forEach(ledger::request);
+        return requests.size();
     }
 
     Map<Part, Slice> fetch(List<Part> parts) {

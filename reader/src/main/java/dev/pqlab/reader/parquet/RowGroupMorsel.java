@@ -25,7 +25,10 @@ final class RowGroupMorsel implements Morsel {
     /** A run of one value gets a batch of its own from this length on, and is then tested, grouped and summed once. */
     private static final int SHORTEST_RUN = 256;
 
+    private static final int MOST_BYTES_PER_BATCH = 4 << 20;
+
     private final RowGroupChunks chunks;
+    private final long batchRows;
     private final Scan scan;
     private final ScanSpec spec;
     private final List<Segment> segments;
@@ -46,6 +49,8 @@ final class RowGroupMorsel implements Morsel {
         this.segments = segments;
         access = byPosition ? Access.POSITIONS : Access.SCAN;
         outputs = spec.outputSlots();
+        batchRows = Math.min(
+                scan.reader().batchRows(), scan.stopsEarly() ? Long.MAX_VALUE : chunks.rowsIn(MOST_BYTES_PER_BATCH));
     }
 
     /**
@@ -129,9 +134,12 @@ final class RowGroupMorsel implements Morsel {
         }
     }
 
-    /** The rows of the next batch: the usual number, or up to the end of a long run in a column that is read for all of them. */
+    /**
+     * The rows of the next batch: the usual number, or up to the end of a long run in a column that is read for all of
+     * them.
+     */
     private int span(long row, long end, int[] denseSlots) {
-        int span = (int) Math.min(scan.reader().batchRows(), end - row);
+        int span = (int) Math.min(batchRows, end - row);
         for (int slot : denseSlots) {
             int run = cursor(slot).runAt(row);
             span = run >= SHORTEST_RUN ? Math.min(span, run) : span;

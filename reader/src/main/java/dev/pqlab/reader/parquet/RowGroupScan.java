@@ -24,7 +24,9 @@ final class RowGroupScan {
     private static final int MOST_ROWS_PER_MORSEL = 1 << 18;
     private static final int MOST_BYTES_PER_MORSEL = 16 << 20;
 
-    /** What is left of a row group is cut in so many morsels, if they are worth a thread each: it may be the only one. */
+    /**
+     * What is left of a row group is cut in so many morsels, if they are worth a thread each: it may be the only one.
+     */
     private static final int FEWEST_MORSELS = 4;
 
     private static final int FEWEST_ROWS_TO_SHARE = 1 << 14;
@@ -43,12 +45,11 @@ final class RowGroupScan {
 
     /** Does all the fetching, and returns the work that remains. */
     static List<RowGroupMorsel> prepare(FileScan file, FileScan.Kept group) {
-        RowGroupChunks chunks = new RowGroupChunks(file, group.index(), group.ledger());
+        RowGroupChunks chunks = new RowGroupChunks(file, group);
         RowGroupPlanner planner = new RowGroupPlanner(file, chunks, group);
         List<Segment> segments = planner.plan();
         long rows = segments.stream().mapToLong(Segment::rows).sum();
         chunks.ledger().add(null, Counter.ROWS_KEPT, rows);
-
         return new RowGroupScan(file.scan(), chunks).fetch(segments, rows, planner.isCutByPosition());
     }
 
@@ -61,6 +62,10 @@ final class RowGroupScan {
                 slots.or(spec.stored(spec.outputSlots()));
             }
             slots.stream().forEach(slot -> chunks.of(slot).forEach(chunk -> chunk.want(segment)));
+        }
+        if (chunks.planOnly()) {
+            plan(segments, late);
+            return List.of();
         }
         boolean fetched = chunks.fetchWanted();
         List<RowGroupMorsel> morsels = divide(segments, rows).stream()
@@ -77,6 +82,17 @@ final class RowGroupScan {
         chunks.ledger().add(null, Counter.ROW_GROUPS_READ, fetched ? 1 : 0);
         chunks.expect(morsels.size());
         return morsels;
+    }
+
+    /** The most that a read could fetch: it is as if every row that is left matched. */
+    private void plan(List<Segment> segments, boolean late) {
+        boolean fetched = chunks.pretendToFetchWanted(false);
+        if (late) {
+            spec.stored(spec.outputSlots()).stream()
+                    .forEach(slot -> chunks.of(slot).forEach(chunk -> segments.forEach(chunk::want)));
+            fetched |= chunks.pretendToFetchWanted(true);
+        }
+        chunks.ledger().add(null, Counter.ROW_GROUPS_READ, fetched ? 1 : 0);
     }
 
     /** Returns the morsels that were needed to find as many rows as are wanted. */
@@ -99,15 +115,23 @@ final class RowGroupScan {
         return !segment.undecided().isEmpty() && !unread.isEmpty();
     }
 
-    /** Cuts where the largest pages end, if that is near, so that few pages are decompressed by two morsels. */
+    /**
+     * Cuts where the largest pages end, if that is near, so that few pages are decompressed by two morsels. A scan that
+     * may stop early is cut by rows alone, since its counts would otherwise depend on the encoding.
+     */
     private List<List<Segment>> divide(List<Segment> segments, long rows) {
         long usual = Math.max(
                 Math.max(Batch.ROWS, scan.reader().batchRows()),
                 Math.min(
                         MOST_ROWS_PER_MORSEL,
                         VALUES_PER_MORSEL / Math.max(1, chunks.all().size())));
-        long shared = scan.stopsEarly() ? usual : Math.max(FEWEST_ROWS_TO_SHARE, rows / FEWEST_MORSELS);
-        long target = Math.min(Math.min(usual, shared), chunks.rowsIn(MOST_BYTES_PER_MORSEL));
+        long light = chunks.rowsIn(MOST_BYTES_PER_MORSEL);
+        // Huge pages are left to one thread, as each other would hold one more of them.
+        boolean finer = !scan.stopsEarly()
+                && chunks.all().stream().allMatch(chunk -> chunk.bytesPerPage() <= MOST_BYTES_PER_MORSEL);
+        long target =
+                finer ? Math.min(Math.min(usual, light), Math.max(FEWEST_ROWS_TO_SHARE, rows / FEWEST_MORSELS)) : usual;
+        long slack = 4 * (finer ? Math.min(usual, light) : usual);
         Optional<PageDirectory> coarsest = chunks.all().stream()
                 .map(Chunk::directory)
                 .filter(Objects::nonNull)
@@ -123,7 +147,7 @@ final class RowGroupScan {
                 long ideal = Math.min(segment.to(), from + target - filled);
                 long pageEnd = coarsest.map(pages -> pages.firstRow(pages.pageOf(ideal - 1) + 1))
                         .orElse(ideal);
-                long to = Math.min(segment.to(), pageEnd - ideal <= 4 * usual ? pageEnd : ideal);
+                long to = Math.min(segment.to(), pageEnd - ideal <= slack ? pageEnd : ideal);
                 morsels.get(morsels.size() - 1).add(new Segment(from, to, segment.undecided()));
                 filled += to - from;
                 from = to;

@@ -24,12 +24,24 @@ public record Scan(
         @Nullable LongSupplier rowsWanted,
         Ledger ledger,
         Admission admission) {
-    /** Asked of each row group that statistics keep, in order. A scan that refuses any is good only for its costs. */
+    /**
+     * What becomes of a row group that statistics keep. A scan that does not read them all is good only for its costs.
+     */
+    public enum Visit {
+        READ,
+        /** Its indexes are read, and all that a read could then fetch is logged but not fetched. */
+        PLAN,
+        SKIP,
+        /** Another scan reads it, and the caller adds that one's work to its section of the ledger. */
+        ELSEWHERE
+    }
+
+    /** Asked of each row group that statistics keep, in order. */
     @FunctionalInterface
     public interface Admission {
-        Admission ALL = (file, rowGroup) -> true;
+        Admission ALL = (file, rowGroup, section) -> Visit.READ;
 
-        boolean admits(String file, int rowGroup);
+        Visit visit(String file, int rowGroup, Ledger section);
     }
 
     public Scan(

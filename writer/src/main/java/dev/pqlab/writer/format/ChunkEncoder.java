@@ -105,7 +105,6 @@ final class ChunkEncoder {
                 ? null
                 : values.encoding();
         ColumnDescriptor leaf = plan.leaf();
-
         for (PageCutter.Page page : cut(entries, values)) {
             int count = page.endEntry() - page.firstEntry();
             buffer.clear();
@@ -143,7 +142,9 @@ final class ChunkEncoder {
                 pageEnds);
     }
 
-    /** A dictionary that grows too large gives way to plain values for the rest of the chunk, unless it was asked for. */
+    /**
+     * A dictionary that grows too large gives way to plain values for the rest of the chunk, unless it was asked for.
+     */
     private PageValues encode(LeafEntries entries, ValueEncoding wanted) {
         if (wanted == ValueEncoding.DICTIONARY) {
             boolean forced = plan.settings().encoding() == ValueEncoding.DICTIONARY;
@@ -228,7 +229,6 @@ final class ChunkEncoder {
         store.flushToFileWriter(file);
         store.close();
         if (bloom != null) {
-
             file.addBloomFilter(String.join(".", plan.leaf().getPath()), bloom.build());
         }
     }

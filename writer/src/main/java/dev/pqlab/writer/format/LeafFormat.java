@@ -99,7 +99,6 @@ final class LeafFormat {
         if (storage == PrimitiveTypeName.BINARY && values instanceof BytesVector texts) {
             int length = texts.offset(to) - texts.offset(from);
             page.reserve(length).put(texts.data(), texts.offset(from), length);
-
             return;
         }
         for (int row = from; row < to; row++) {

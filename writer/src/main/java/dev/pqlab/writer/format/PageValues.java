@@ -19,7 +19,10 @@ import org.apache.parquet.column.values.deltastrings.DeltaByteArrayWriter;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** The values of some rows of a leaf in one encoding, ready to be cut into pages. With ids, the values are a dictionary's. */
+/**
+ * The values of some rows of a leaf in one encoding, ready to be cut into pages. With ids, the values are a
+ * dictionary's.
+ */
 final class PageValues {
     private static final int FIRST_SLAB_BYTES = 1 << 10;
     private static final int LARGEST_SLAB_BYTES = 1 << 20;
@@ -122,7 +125,9 @@ final class PageValues {
         }
     }
 
-    /** Pages must be asked for in order. The library sees every float, to count NaNs, but only the extremes of the rest. */
+    /**
+     * Pages must be asked for in order. The library sees every float, to count NaNs, but only the extremes of the rest.
+     */
     Statistics<?> statistics(int from, int to, long nulls) {
         Statistics<?> statistics = format.newStatistics();
         statistics.incrementNumNulls(nulls);
@@ -135,7 +140,6 @@ final class PageValues {
         } else {
             addExtremes(values, from, to, statistics);
         }
-
         return statistics;
     }
 

@@ -19,11 +19,23 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A batch as bytes, for this process alone to read back. Each column is either ids into the next of the dictionaries,
+ * A batch as bytes, for this build alone to read back. Each column is either ids into the next of the dictionaries,
  * which stay in memory, or its values and then the rows that are null.
  */
-record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
+public record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
     private static final long LARGEST_DICTIONARY_BYTES = 1 << 17;
+
+    /** Bytes that need no dictionaries, for {@link #unpack} in another process. */
+    public static byte[] pack(Batch batch) {
+        ByteBuffer bytes = encode(batch.flat()).bytes();
+        byte[] packed = new byte[bytes.remaining()];
+        bytes.get(packed);
+        return packed;
+    }
+
+    public static Batch unpack(byte[] packed, List<ColumnType> types) {
+        return decode(packed, List.of(), types);
+    }
 
     static BatchBytes encode(Batch batch) {
         int rows = batch.size();
@@ -37,7 +49,7 @@ record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
                                 + Integer.BYTES * (rows + 3L))
                         .sum();
         ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(bound))
-                .order(ByteOrder.nativeOrder())
+                .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(rows);
         List<Dictionary> dictionaries = new ArrayList<>();
         for (Vector any : columns) {
@@ -88,7 +100,7 @@ record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
     }
 
     static Batch decode(byte[] encoded, List<Dictionary> dictionaries, List<ColumnType> types) {
-        ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.nativeOrder());
+        ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN);
         int rows = in.getInt();
         List<Vector> columns = new ArrayList<>();
         Iterator<Dictionary> unused = dictionaries.iterator();
@@ -105,7 +117,6 @@ record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
             columns.add(column);
             if (column instanceof BytesVector bytes) {
                 in.position(bytes.appendPlain(encoded, in.position(), encoded.length - Integer.BYTES, rows));
-
             } else if (column instanceof DoubleVector doubles) {
                 doubles.extend(rows);
                 in.asDoubleBuffer().get(doubles.values(), 0, rows);

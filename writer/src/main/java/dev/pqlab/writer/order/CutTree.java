@@ -1,6 +1,7 @@
 package dev.pqlab.writer.order;
 
 import dev.pqlab.core.error.BadRequestException;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -10,7 +11,7 @@ import java.util.List;
  * @param steps the nodes, each before its first branch and then its second: a test such as {@code delay < 60}, or one
  *     of the two words for a leaf
  */
-public record CutTree(List<String> steps) {
+public record CutTree(List<String> steps) implements Serializable {
     /** A leaf that ends its page and its row group. */
     public static final String ROW_GROUP = "row group";
 

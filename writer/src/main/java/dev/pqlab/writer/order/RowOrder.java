@@ -8,12 +8,13 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.LongVector;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An order of rows, stated without reference to any one table. Rows that tie stay in the order in which they came. */
-public sealed interface RowOrder {
+public sealed interface RowOrder extends Serializable {
     RowOrder AS_IS = new AsIs();
 
     /** What to sort a table's rows by; empty to leave them alone. */
@@ -68,7 +69,8 @@ public sealed interface RowOrder {
                 throw new BadRequestException(
                         "Z-order and Hilbert take from 2 to " + Curve.MOST_KEYS + " keys, not \"" + orderBy + "\"");
             }
-            return Optional.of(OrderKeys.ofNumber(schema, table -> new CurvePositions(curve, query, table)));
+            return Optional.of(
+                    OrderKeys.ofNumber(schema, table -> new CurvePositions(curve, query, table.population())));
         }
     }
 

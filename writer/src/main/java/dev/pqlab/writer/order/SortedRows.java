@@ -20,7 +20,10 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** A table in sorted order, each batch followed by the columns that the order adds. Rows beyond the memory budget are sorted in runs, spilled, and merged. */
+/**
+ * A table in sorted order, each batch followed by the columns that the order adds. Rows beyond the memory budget are
+ * sorted in runs, spilled, and merged.
+ */
 public final class SortedRows {
     /** Keeps every column of a run well within the largest array. */
     private static final long LARGEST_RUN_BYTES = 3L << 29;
@@ -46,7 +49,10 @@ public final class SortedRows {
         this.progress = progress;
     }
 
-    /** Merges the source's rows in a stream if they are stored in runs that are sorted by these keys. Else returns false. */
+    /**
+     * Merges the source's rows in a stream if they are stored in runs that are sorted by these keys. Else returns
+     * false.
+     */
     public boolean merge(String orderBy, Consumer<Batch> consumer) {
         UnaryOperator<Batch> extender = order.extender().apply(source);
         Deque<Batch> last = new ArrayDeque<>();

@@ -1,5 +1,6 @@
 package dev.pqlab.analysis.advise.cost;
 
+import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Trace;
 import dev.pqlab.reader.scan.Scan;
 import java.util.HashMap;
@@ -15,20 +16,26 @@ public final class RowGroupThinning implements Scan.Admission {
     /** For each row group that is read, how many it stands for. */
     private final Map<Place, Integer> standsFor = new HashMap<>();
 
+    private final Scan.Visit visit;
     private Place last = new Place("", -1);
     private int toPass;
 
     private record Place(String file, int rowGroup) {}
 
+    /** The row groups that are let through are read, or only planned. */
+    public RowGroupThinning(Scan.Visit visit) {
+        this.visit = visit;
+    }
+
     @Override
-    public boolean admits(String file, int rowGroup) {
+    public Scan.Visit visit(String file, int rowGroup, Ledger section) {
         boolean admitted = toPass-- == 0;
         if (admitted) {
             toPass = (1 << (standsFor.size() / READ_AT_EACH_STRIDE)) - 1;
             last = new Place(file, rowGroup);
         }
         standsFor.merge(last, 1, Integer::sum);
-        return admitted;
+        return admitted ? visit : Scan.Visit.SKIP;
     }
 
     /** The bytes and requests of the scan, had it read them all. */

@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.advise.cost;
 
+import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.text.ValueText;
@@ -8,6 +10,9 @@ import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.RowSample;
 import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.TableRows;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
@@ -21,16 +26,41 @@ import java.util.stream.IntStream;
  * Rows of a table held in memory, in the table's order: all of them, or an even sample.
  *
  * @param shrink the power of two nearest to how many of the table's rows each stands for
+ * @param inStretches whether they are drawn from only some runs of the table's rows
  */
-public record TableSample(Schema schema, Map<String, String> metadata, Batch rows, long tableRows, int shrink) {
+public record TableSample(
+        Schema schema, Map<String, String> metadata, Batch rows, long tableRows, int shrink, boolean inStretches) {
     private static final int SLICE_ROWS = 1 << 15;
 
-    /** Reads the table once. */
-    public static TableSample of(BatchSource table, long mostRows, long mostBytes, long seed, Workers workers) {
+    /** Reads a local table once, and of a remote one that is too large to hold only some stretches. */
+    public static TableSample of(
+            Tables tables, TableSource source, TableRows table, long mostRows, long mostBytes, long seed) {
         RowSample sampler = new RowSample(
-                table.schema().types(), seed, rows -> rows.size() > mostRows || rows.usedBytes() > mostBytes, workers);
-        table.forEach(sampler);
-        return new TableSample(table.schema(), table.metadata(), sampler.take(), sampler.seen(), sampler.shrink());
+                table.schema().types(),
+                seed,
+                rows -> rows.size() > mostRows || rows.usedBytes() > mostBytes,
+                tables.workers());
+        Stretches some = Locations.isRemote(source.path())
+                ? Stretches.of(
+                                TableProfile.of(
+                                        tables, source, table.schema().column(0).name()::equals),
+                                mostRows,
+                                mostBytes)
+                        .orElse(null)
+                : null;
+        if (some == null) {
+            table.forEach(sampler);
+            return new TableSample(
+                    table.schema(), table.metadata(), sampler.take(), sampler.seen(), sampler.shrink(), false);
+        }
+        table.forEachAt(some.rowNumbers(seed), sampler);
+        return new TableSample(
+                table.schema(),
+                table.metadata(),
+                sampler.take(),
+                some.tableRows(),
+                Math.multiplyExact(some.stride(), sampler.shrink()),
+                true);
     }
 
     public int size() {
@@ -63,7 +93,8 @@ public record TableSample(Schema schema, Map<String, String> metadata, Batch row
                         metadata,
                         rows.select(kept, kept.length),
                         tableRows,
-                        shrink * Integer.highestOneBit((int) (Math.sqrt(2) * size() / kept.length)));
+                        shrink * Integer.highestOneBit((int) (Math.sqrt(2) * size() / kept.length)),
+                        inStretches);
     }
 
     /** The same rows with only some columns, which share their vectors with these. */
@@ -73,7 +104,8 @@ public record TableSample(Schema schema, Map<String, String> metadata, Batch row
                 Map.of(),
                 Batch.of(columns.stream().map(rows::column).toList(), size()),
                 tableRows,
-                shrink);
+                shrink,
+                inStretches);
     }
 
     /** The result of a function for each slice of the rows in turn, worked out on all the workers. */
@@ -109,7 +141,9 @@ public record TableSample(Schema schema, Map<String, String> metadata, Batch row
         return columns;
     }
 
-    /** The greatest value of the first of some columns that holds dates or timestamps, as a timestamp without a zone. */
+    /**
+     * The greatest value of the first of some columns that holds dates or timestamps, as a timestamp without a zone.
+     */
     public Optional<String> newestMoment(List<Integer> columns) {
         return columns.stream()
                 .filter(column -> schema.column(column).type().isDated())

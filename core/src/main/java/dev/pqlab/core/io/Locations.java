@@ -1,0 +1,79 @@
+package dev.pqlab.core.io;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.remote.HadoopStore;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Turns what users write into paths: this machine's, or those of a Hadoop URI such as {@code s3a://bucket/table}. */
+public final class Locations {
+    private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://");
+
+    /** A colon that no port follows, and then an at sign. A secret key may hold slashes. */
+    private static final Pattern PASSWORD = Pattern.compile("://[^/@:\\s\\[]*+:(?!\\d*+/)[^@\\s]*+@");
+
+    private Locations() {}
+
+    public static Path of(String written) {
+        Matcher scheme = SCHEME.matcher(written);
+        if (!scheme.lookingAt()) {
+            return Path.of(written);
+        }
+        if (PASSWORD.matcher(written).region(scheme.end(1), written.length()).lookingAt()) {
+            throw new BadRequestException(withoutPasswords(written)
+                    + ": a URI must hold no credentials; put them in Hadoop's configuration or the environment");
+        }
+        if (scheme.group(1).equalsIgnoreCase("file") && written.startsWith("/", scheme.end())) {
+            return Path.of(written.substring(scheme.end()));
+        }
+        return HadoopStore.path(written);
+    }
+
+    /** A URI stands alone; any other path is taken from the folder. */
+    public static Path within(Path folder, String written) {
+        return SCHEME.matcher(written).lookingAt() ? of(written) : folder.resolve(written);
+    }
+
+    public static boolean isRemote(Path path) {
+        return !path.getFileSystem().equals(FileSystems.getDefault());
+    }
+
+    public static String withoutPasswords(String text) {
+        return PASSWORD.matcher(text).replaceAll("://***@");
+    }
+
+    /** What a folder holds, in order of name; nothing if there is no such folder. */
+    public static List<Path> entriesOf(Path folder) {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (IOException e) {
+            throw new StorageException(folder, e);
+        }
+    }
+
+    public static long sizeOf(Path file) {
+        try {
+            return Files.size(file);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    public static void delete(Path file) {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.pqlab.core.io;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Keeps what it has read, up to a budget, and serves any range within that again from memory. */
+public final class RememberingStorage implements Storage {
+    private final Storage storage;
+    private final AtomicLong room;
+    private final Map<String, NavigableMap<Long, byte[]>> rangesOfFile = new ConcurrentHashMap<>();
+
+    /** Only remote files are remembered, and they must not change meanwhile. */
+    public RememberingStorage(Storage storage, long mostBytes) {
+        this.storage = storage;
+        room = new AtomicLong(mostBytes);
+    }
+
+    @Override
+    public StoredFile open(Path path) {
+        StoredFile file = storage.open(path);
+        if (!Locations.isRemote(path)) {
+            return file;
+        }
+        NavigableMap<Long, byte[]> ranges =
+                rangesOfFile.computeIfAbsent(file.location(), unused -> new ConcurrentSkipListMap<>());
+        return new StoredFile() {
+            @Override
+            public String location() {
+                return file.location();
+            }
+
+            @Override
+            public long length() {
+                return file.length();
+            }
+
+            @Override
+            public void read(long position, byte[] into, int offset, int length) {
+                Map.Entry<Long, byte[]> held = ranges.floorEntry(position);
+                if (held != null && position + length <= held.getKey() + held.getValue().length) {
+                    System.arraycopy(held.getValue(), (int) (position - held.getKey()), into, offset, length);
+                    return;
+                }
+                file.read(position, into, offset, length);
+                // One request may take only a part of what is left, so that there is always room for small indexes.
+                if (length < room.get() / 4) {
+                    room.addAndGet(-length);
+                    ranges.put(position, Arrays.copyOfRange(into, offset, offset + length));
+                }
+            }
+
+            @Override
+            public void close() {
+                file.close();
+            }
+        };
+    }
+}
