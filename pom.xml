@@ -24,6 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <spark.version>4.3.0</spark.version>
   </properties>
 
   <dependencyManagement>
@@ -60,6 +61,11 @@
       <dependency>
         <groupId>dev.pqlab</groupId>
         <artifactId>pqlab-analysis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pqlab</groupId>
+        <artifactId>pqlab-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -227,7 +233,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1g -XX:+UseParallelGC --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>-Xmx1g "@${maven.multiModuleProjectDirectory}/bin/jvm.options"</argLine>
           </configuration>
         </plugin>
       </plugins>
@@ -324,6 +330,21 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>s3</id>
+      <modules>
+        <module>s3</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>scale</id>
+      <modules>
+        <module>s3</module>
+        <module>spark</module>
+        <module>spark/home</module>
+        <module>scale</module>
+      </modules>
+    </profile>
     <profile>
       <id>bench</id>
       <modules>

@@ -34,10 +34,11 @@ public final class Benchmarks {
         suites.put("meters", MeterSuite::run);
         suites.put("encodings", EncodingSuite::run);
         suites.put("formats", FormatSuite::run);
-
         suites.put("join", JoinSuite::run);
         suites.put("rewrite", RewriteSuite::run);
         suites.put("spill", RewriteSuite::runSpilling);
+        suites.put("planning", ScaleSuite::runPlanning);
+        suites.put("spark", ScaleSuite::runSpark);
         suites.put("engines", EngineSuite::run);
         suites.put("techniques", TechniqueSuite::run);
         suites.put("advice", AdviceSuite::run);

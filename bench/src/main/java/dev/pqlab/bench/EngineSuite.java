@@ -36,7 +36,6 @@ final class EngineSuite {
         for (Map.Entry<String, Path> layout : layouts.entrySet()) {
             Path file = layout.getValue();
             within &= report(layout, "spark", "parquet-java", bytes(file, workload, ReaderProfile.STOCK), 5, workload);
-
             within &= report(layout, "duckdb", "DuckDB", duck.bytesRead(file, workload), 10, workload);
             if (python != null) {
                 Process pyarrow = new ProcessBuilder(

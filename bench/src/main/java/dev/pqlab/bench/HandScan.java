@@ -76,7 +76,6 @@ public enum HandScan {
         long[] longs(int column);
 
         byte[] bytes(int column);
-
         /** Where each row's bytes start, and where the last one's end. */
         int[] offsets(int column);
 

@@ -28,7 +28,10 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** The inner loops of a scan, on one batch. {@link #run} times them with and without the JIT compiler's vector instructions. */
+/**
+ * The inner loops of a scan, on one batch. {@link #run} times them with and without the JIT compiler's vector
+ * instructions.
+ */
 @State(Scope.Thread)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @BenchmarkMode(Mode.AverageTime)

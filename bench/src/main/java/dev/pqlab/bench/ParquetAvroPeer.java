@@ -28,7 +28,9 @@ import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 
-/** parquet-avro with projection and checksums on. Its records are copied to arrays, which is a small part of its time. */
+/**
+ * parquet-avro with projection and checksums on. Its records are copied to arrays, which is a small part of its time.
+ */
 public final class ParquetAvroPeer implements HandScan.Library {
     static final String METERS = "METERS";
 

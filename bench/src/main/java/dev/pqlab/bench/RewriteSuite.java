@@ -5,7 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Sorts TPC-H lineitem by ship date into snappy Parquet, as whole processes. pqlab also reads its copy back to check it. */
+/**
+ * Sorts TPC-H lineitem by ship date into snappy Parquet, as whole processes. pqlab also reads its copy back to check
+ * it.
+ */
 final class RewriteSuite {
     private static final int RUNS = 5;
 
@@ -21,14 +24,12 @@ final class RewriteSuite {
                         write(input, ours, "l_shipdate", ""),
                         Processes.duckDb("COPY (FROM %s ORDER BY l_shipdate) TO %s (CODEC snappy)"
                                 .formatted(DuckDbPeer.quoted(input), DuckDbPeer.quoted(theirs)))));
-
         String summary =
                 "SELECT count(*), sum(hash(l)), count(*) FILTER (l_shipdate < before) FROM (SELECT t l, l_shipdate, lag(l_shipdate) OVER () AS before FROM %s t)";
         if (!duck.rows(summary.formatted(DuckDbPeer.quoted(ours)))
                 .equals(duck.rows(summary.formatted(DuckDbPeer.quoted(theirs))))) {
             throw new IllegalStateException("the two sorted files differ");
         }
-
         Benchmarks.heading("Writer", "Time (ms)", "File (bytes)", "Speed against DuckDB");
         Benchmarks.row(
                 "pqlab",

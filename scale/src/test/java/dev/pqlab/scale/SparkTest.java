@@ -1,0 +1,233 @@
+package dev.pqlab.scale;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.log.ReadLogReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** pqlab-spark.jar on a stock Spark, beside the launcher. */
+class SparkTest {
+    private static final String TWO_EXECUTORS = "local-cluster[2,1,1024]";
+
+    @TempDir
+    static Path folder;
+
+    private static Hdfs hdfs;
+    private static String sales;
+    private static Path workload;
+    private static List<String> queries;
+
+    @BeforeAll
+    static void start() throws IOException {
+        hdfs = new Hdfs(folder.resolve("hdfs"));
+        sales = hdfs.uri() + "/sales.parquet";
+        Run.locally("generate", "sales", "--scale", 0.5, "--out", folder);
+        Run.locally("write", folder.resolve("sales.parquet"), sales, "--shuffle=1", "--row-group-rows=60000");
+        queries = IntStream.range(0, 6)
+                .boxed()
+                .flatMap(step -> Stream.of(
+                        "SELECT sum(price) FROM sales WHERE product_key BETWEEN %d AND %d;"
+                                .formatted(300 * step, 300 * step + 60),
+                        "SELECT store, sum(quantity) FROM sales WHERE date_key >= %d AND date_key < %d GROUP BY store;"
+                                .formatted(290 * step, 290 * step + 50)))
+                .toList();
+        workload = Files.write(folder.resolve("w.sql"), queries);
+        Run.locally(
+                "advise",
+                sales,
+                "--workload",
+                workload,
+                "--reader=spark",
+                "--request-cost=0",
+                "--out",
+                hdfs.uri() + "/advised.yaml");
+    }
+
+    @AfterAll
+    static void stop() {
+        hdfs.close();
+    }
+
+    private static Run submit(String master, Object... arguments) {
+        Stream<Object> spark = Stream.of(
+                Run.ROOT.resolve("spark/home/submit"),
+                "--master",
+                master,
+                "--executor-memory",
+                "1g",
+                Run.ROOT.resolve("spark/target/pqlab-spark.jar"));
+        return Run.of(Map.of(), Stream.concat(spark, Arrays.stream(arguments)));
+    }
+
+    private static List<ReadLog> read(Object table, String reader) {
+        Path log = folder.resolve("alone.jsonl");
+        Run.locally("query", "--table=sales=" + table, "--file", workload, "--reader", reader, "--log", log);
+        return ReadLogReader.read(log);
+    }
+
+    private static long total(List<ReadLog> logs, Counter counter) {
+        return logs.stream().mapToLong(log -> log.trace().total().get(counter)).sum();
+    }
+
+    private static long duckDb(String sql) throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                ResultSet result = duck.createStatement().executeQuery(sql)) {
+            result.next();
+            return result.getLong(1);
+        }
+    }
+
+    private static void assertSameRows(Object parts, Object file) throws SQLException {
+        assertThat(duckDb(
+                        "SELECT count(*) FROM ((FROM '%1$s/*.parquet' EXCEPT ALL FROM '%2$s') UNION ALL (FROM '%2$s' EXCEPT ALL FROM '%1$s/*.parquet'))"
+                                .formatted(parts, file)))
+                .isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"advised", "--hilbert=product_key,date_key", "--sort=date_key DESC, product_key"})
+    void aRewriteHoldsTheSameRowsAndSkipsAsWell(String order) throws Exception {
+        List<String> layout = order.equals("advised")
+                ? List.of("--layout=" + hdfs.uri() + "/advised.yaml")
+                : List.of(order, "--row-group-rows=50000", "--page-rows=2000");
+        Path spread = folder.resolve("spread" + order.length());
+        Path alone = folder.resolve("alone.parquet");
+        Run run = submit(
+                TWO_EXECUTORS,
+                Stream.concat(Stream.of("write", sales, spread, "--partitions=3"), layout.stream())
+                        .toArray());
+        run.succeeded();
+        Run.locally(Stream.concat(Stream.of("write", sales, alone, "--overwrite"), layout.stream())
+                .toArray());
+
+        assertThat(run.err()).contains("(executor 0)", "(executor 1)", "Wrote 500,000 rows");
+        assertThat(Locations.entriesOf(spread)).hasSizeBetween(2, 3);
+        assertSameRows(spread, folder.resolve("sales.parquet"));
+        assertThat((double) total(read(spread, "spark"), Counter.ROWS_KEPT))
+                .isLessThan(1.1 * total(read(alone, "spark"), Counter.ROWS_KEPT));
+        assertThat((double) total(read(spread, "spark"), Counter.BYTES_FETCHED))
+                .isLessThan(1.1 * total(read(alone, "spark"), Counter.BYTES_FETCHED));
+        if (order.startsWith("--sort")) {
+            assertThat(duckDb(
+                            "SELECT count(*) FROM (SELECT (-date_key, product_key) k, lag(k) OVER () earlier FROM '%s/*.parquet') WHERE k < earlier"
+                                    .formatted(spread)))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void nestedColumnsAndPartitionsSurvive() throws Exception {
+        Path input = folder.resolve("hive");
+        Path expected = folder.resolve("expected.parquet");
+        String rows =
+                "SELECT i % 3 part, i, [i, NULL, 2] list, {'a': 'x' || i, 'b': i / 7} pair, CASE WHEN i % 5 > 0 THEN (i * 1e20)::DECIMAL(38, 2) END wide, uuid '00000000-0000-0000-0000-00000000000a' id FROM range(20000) r(i)";
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
+            duck.createStatement()
+                    .execute(
+                            "COPY (%1$s) TO '%2$s' (FORMAT parquet, PARTITION_BY part); COPY (SELECT * EXCLUDE part, part FROM (%1$s)) TO '%3$s'"
+                                    .formatted(rows, input, expected));
+        }
+        submit("local[2]", "write", input, hdfs.uri() + "/nested", "--sort=wide NULLS FIRST", "--file-rows=7000")
+                .succeeded();
+        Run.locally("write", hdfs.uri() + "/nested", folder.resolve("back"), "--file-rows=20000");
+
+        assertThat(hdfs.names("/nested")).hasSize(4);
+        assertSameRows(folder.resolve("back"), expected);
+    }
+
+    @Test
+    void theMergedLogIsTheOneMachineLog() throws IOException {
+        String parts = hdfs.uri() + "/parts";
+        Run.locally(
+                "write",
+                sales,
+                parts,
+                "--sort=date_key",
+                "--file-rows=200000",
+                "--row-group-rows=30000",
+                "--page-rows=1000",
+                "--bloom=product_key");
+        Path statements = Files.writeString(
+                folder.resolve("all.sql"),
+                String.join("\n", queries.subList(0, 4))
+                        + "SELECT * FROM sales LIMIT 3; SELECT count(*) FROM sales; SELECT max(price) FROM sales WHERE product_key = 5;"
+                        + "SELECT count(*) FROM sales WHERE date_key < 0; SELECT store FROM one WHERE quantity = 3 ORDER BY price LIMIT 2");
+        List<Object> options = List.of("--table=sales=" + parts, "--table=one=" + sales, "--file", statements, "--log");
+        Path spread = folder.resolve("spread.jsonl");
+        Path alone = folder.resolve("one.jsonl");
+
+        Run run = submit(
+                TWO_EXECUTORS,
+                Stream.of(List.of("scan"), options, List.of(spread))
+                        .flatMap(List::stream)
+                        .toArray());
+        run.succeeded();
+        Run.locally(Stream.of(List.of("query"), options, List.of(alone))
+                .flatMap(List::stream)
+                .toArray());
+
+        assertThat(run.err()).contains("(executor 0)", "(executor 1)").containsOnlyOnce("on the driver alone");
+        assertThat(ReadLogReader.read(spread).stream().map(ReadLog::trace))
+                .containsExactlyElementsOf(
+                        ReadLogReader.read(alone).stream().map(ReadLog::trace).toList());
+    }
+
+    @Test
+    void theRecipeRunsOnStockSparkWhichReadsWhatItsImitationSays() throws IOException {
+        String recommended = hdfs.uri() + "/recommended.parquet";
+        Run.locally("write", sales, recommended, "--layout", hdfs.uri() + "/advised.yaml");
+        List<String> tables = List.of(sales, hdfs.uri() + "/advised-advised", recommended);
+        StringBuilder script = new StringBuilder(SqlStatement.textOf(Locations.of(hdfs.uri() + "/advised.spark.sql")));
+        tables.forEach(
+                table -> script.append("CREATE OR REPLACE TEMPORARY VIEW sales USING parquet OPTIONS (path '%s');\n%s\n"
+                        .formatted(table, String.join("\n", queries))));
+
+        long[] sofar = Run.of(
+                        Map.of("SPARK_LOCAL_IP", "127.0.0.1"),
+                        Stream.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java"),
+                                "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+                                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                                "-cp",
+                                Run.ROOT.resolve("spark/home/target/jars") + "/*",
+                                "src/test/java/dev/pqlab/scale/StockSpark.java",
+                                Files.writeString(folder.resolve("stock.sql"), script)))
+                .succeeded()
+                .lines()
+                .filter(line -> line.startsWith("bytes "))
+                .mapToLong(line -> Long.parseLong(line.substring("bytes ".length())))
+                .toArray();
+
+        double[] real = new double[tables.size()];
+        for (int table = 0; table < tables.size(); table++) {
+            int last = sofar.length - 1 - (tables.size() - 1 - table) * (queries.size() + 1);
+            real[table] = sofar[last] - sofar[last - queries.size()];
+            double imitated = total(read(tables.get(table), "spark"), Counter.BYTES_FETCHED);
+
+            assertThat(imitated / real[table]).as(tables.get(table)).isBetween(0.9, 1.1);
+        }
+        assertThat(real[2]).isLessThan(real[0] / 2);
+        assertThat((real[0] - real[1]) / (real[0] - real[2])).isGreaterThan(0.6);
+    }
+}

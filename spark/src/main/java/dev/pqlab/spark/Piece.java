@@ -1,0 +1,50 @@
+package dev.pqlab.spark;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+
+/**
+ * One task's share of a table: some row groups of a Parquet file, or all of another file.
+ *
+ * @param number its place among the table's pieces
+ * @param file the file's name, as logs have it
+ */
+record Piece(int number, String file, int firstRowGroup, int endRowGroup) implements Serializable {
+    private static final long MOST_BYTES = 128 << 20;
+    private static final int PIECES_PER_CORE = 2;
+
+    boolean holds(int rowGroup) {
+        return rowGroup >= firstRowGroup && rowGroup < endRowGroup;
+    }
+
+    /** Into how many pieces to cut a table, so that each is small and every core has some. */
+    static int countFor(long bytes, JavaSparkContext spark) {
+        return (int) Math.max((long) PIECES_PER_CORE * spark.defaultParallelism(), bytes / MOST_BYTES);
+    }
+
+    /** Cuts the ascending row groups of each file into pieces, about so many in all. */
+    static List<Piece> of(Map<String, List<Integer>> rowGroupsOfFile, int wanted) {
+        long all = rowGroupsOfFile.values().stream().mapToLong(List::size).sum();
+        int each = (int) Math.max(1, all / wanted);
+        List<Piece> pieces = new ArrayList<>();
+        rowGroupsOfFile.forEach((file, groups) -> {
+            for (int first = 0; first < groups.size(); first += each) {
+                pieces.add(new Piece(
+                        pieces.size(),
+                        file,
+                        groups.get(first),
+                        groups.get(Math.min(groups.size(), first + each) - 1) + 1));
+            }
+        });
+        return pieces;
+    }
+
+    /** Small pieces share a task. */
+    static JavaRDD<Piece> spread(List<Piece> pieces, int wanted, JavaSparkContext spark) {
+        return spark.parallelize(pieces, Math.max(1, Math.min(pieces.size(), 2 * wanted)));
+    }
+}

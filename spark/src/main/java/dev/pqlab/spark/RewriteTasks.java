@@ -1,0 +1,119 @@
+package dev.pqlab.spark;
+
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.BatchBuilder;
+import dev.pqlab.core.vector.BatchPile;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.RowDigest;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.order.BatchBytes;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.spark.Partitioner;
+import org.apache.spark.TaskContext;
+import scala.Tuple2;
+
+/** What the executors do for a rewrite. */
+record RewriteTasks(ShippedTable table, Map<String, String> metadata, Layout layout) implements Serializable {
+    /** Rows are cut into ranges when they weigh this much, so that each range gets a block of some length. */
+    private static final long BYTES_CUT_AT_ONCE = 16 << 20;
+
+    /** The digest of some pieces, and packed samples of their rows. */
+    record Survey(RowDigest digest, List<byte[]> samples) implements Serializable {}
+
+    /** The files that one task wrote, in order, and the digest of their rows. */
+    record Written(List<String> files, RowDigest digest) implements Serializable {}
+
+    /** Keeps each row with a given chance. */
+    Survey survey(Piece piece, double share) {
+        RowDigest digest = new RowDigest();
+        BatchBuilder sample = new BatchBuilder(table.schema().types());
+        SplittableRandom random = new SplittableRandom(piece.number());
+        table.rowsOf(piece).forEachRemaining(batch -> {
+            digest.accept(batch);
+            int[] kept = IntStream.range(0, batch.size())
+                    .filter(row -> random.nextDouble() < share)
+                    .toArray();
+            sample.append(batch.select(kept, kept.length));
+        });
+        return new Survey(digest, List.of(BatchBytes.pack(sample.view())));
+    }
+
+    /** Packed blocks as the table's rows. */
+    BatchSource unpacked(Iterable<byte[]> blocks) {
+        Schema schema = table.schema();
+        return BatchSource.of(
+                schema,
+                metadata,
+                consumer -> blocks.forEach(block -> consumer.accept(BatchBytes.unpack(block, schema.types()))));
+    }
+
+    Iterator<Tuple2<RangeKey, byte[]>> cut(Piece piece, List<byte[]> sample, Partitioner ranges) {
+        RangeOrder order = new RangeOrder(layout.order(), unpacked(sample), piece.number());
+        Iterator<Batch> rows = table.rowsOf(piece);
+        BatchPile pile = new BatchPile(table.schema().types());
+        return Iterators.flatten(Iterators.generate(() -> {
+            while (pile.usedBytes() < BYTES_CUT_AT_ONCE && rows.hasNext()) {
+                pile.add(rows.next());
+            }
+            return pile.size() == 0
+                    ? Optional.empty()
+                    : Optional.of(order.blocks(pile.join(Executor.TABLES.workers()), ranges)
+                            .iterator());
+        }));
+    }
+
+    /**
+     * Sorts, writes and checks rows that can be read once. A folder goes within the place, under a name of this
+     * attempt's.
+     */
+    Written write(Iterator<Batch> rows, List<byte[]> sample, String place) {
+        RowDigest digest = new RowDigest();
+        BatchSource population = unpacked(sample);
+        BatchSource source = new BatchSource() {
+            @Override
+            public Schema schema() {
+                return population.schema();
+            }
+
+            @Override
+            public Map<String, String> metadata() {
+                return metadata;
+            }
+
+            @Override
+            public BatchSource population() {
+                return population;
+            }
+
+            @Override
+            public void forEach(Consumer<Batch> consumer) {
+                rows.forEachRemaining(digest.andThen(consumer));
+            }
+        };
+        // Each attempt has a parent folder to itself, as leftovers beside a target are told by a process id of one
+        // machine.
+        Path folder = table.pathOf(place)
+                .resolve("task-" + TaskContext.get().taskAttemptId())
+                .resolve("parts");
+        Executor.REWRITE.run(source, layout, folder);
+        return new Written(
+                Locations.entriesOf(folder).stream().map(Path::toString).toList(), digest);
+    }
+
+    /** Writes the whole table as one file, as a single machine does. */
+    long writeAlone(String input, String output) {
+        return Executor.REWRITE.run(TableSource.of(table.pathOf(input)), layout, table.pathOf(output), true);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.pqlab.spark;
+
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.remote.HadoopStore;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Table;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.util.SerializableConfiguration;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+
+/** A table as a task is told of it: enough to open any one of its files without looking at the others. */
+final class ShippedTable implements Serializable {
+    private static final ParquetMetadataConverter LIBRARY = new ParquetMetadataConverter();
+
+    private final String location;
+    private final boolean folder;
+    private final List<ShippedColumn> columns;
+    private final List<ShippedColumn> fields;
+    private final SerializableConfiguration hadoop;
+
+    ShippedTable(Path path, Schema schema, JavaSparkContext spark) {
+        location = path.toAbsolutePath().toString();
+        folder = Files.isDirectory(path);
+        columns = schema.columns().stream().map(ShippedColumn::of).toList();
+        fields = schema.fields().stream().map(ShippedColumn::of).toList();
+        hadoop = new SerializableConfiguration(spark.hadoopConfiguration());
+    }
+
+    /** Parquet's own types cannot be serialized, so each travels as the footer of an empty file. */
+    private record ShippedColumn(
+            String name,
+            ColumnType type,
+            boolean nullable,
+            @Nullable FileMetaData stored) implements Serializable {
+        static ShippedColumn of(Column column) {
+            Type stored = column.parquetType();
+            return new ShippedColumn(
+                    column.name(),
+                    column.type(),
+                    column.nullable(),
+                    stored == null
+                            ? null
+                            : LIBRARY.toParquetMetadata(
+                                    1,
+                                    new ParquetMetadata(
+                                            new org.apache.parquet.hadoop.metadata.FileMetaData(
+                                                    new MessageType("column", stored), Map.of(), ""),
+                                            List.of())));
+        }
+
+        Column column() {
+            try {
+                return new Column(
+                        name,
+                        type,
+                        nullable,
+                        stored == null
+                                ? null
+                                : LIBRARY.fromParquetMetadata(stored)
+                                        .getFileMetaData()
+                                        .getSchema()
+                                        .getType(0));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    Schema schema() {
+        return new Schema(
+                columns.stream().map(ShippedColumn::column).toList(),
+                fields.stream().map(ShippedColumn::column).toList());
+    }
+
+    /** Any path, as an executor reaches it with the driver's configuration. */
+    Path pathOf(String written) {
+        HadoopStore.configure(hadoop.value());
+        return Locations.of(written);
+    }
+
+    /** Nothing that opening it reads is counted, as the driver has done that already. */
+    Table open(Piece piece, ReaderProfile reader) {
+        TableSource source = TableSource.of(pathOf(location));
+        return folder
+                ? Executor.TABLES.openMember(source, piece.file(), schema(), reader, new Ledger())
+                : Executor.TABLES.open(source, column -> true, reader, new Ledger());
+    }
+
+    /** The piece's rows, each batch of which may be kept. The file is closed when the task ends. */
+    Iterator<Batch> rowsOf(Piece piece) {
+        Table table = open(piece, ReaderProfile.FULL);
+        TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> table.close());
+        Scan scan = new Scan(
+                ScanSpec.everything(table.schema()),
+                ReaderProfile.FULL,
+                Executor.TABLES.workers(),
+                null,
+                new Ledger(),
+                (file, rowGroup, section) -> piece.holds(rowGroup) ? Scan.Visit.READ : Scan.Visit.ELSEWHERE);
+        return Iterators.flatten(Iterators.map(table.scan(scan), morsel -> {
+            List<Batch> kept = new ArrayList<>();
+            scan.read(morsel, batch -> kept.add(batch.copy()));
+            return kept.iterator();
+        }));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.pqlab.spark;
+
+import dev.pqlab.cli.Main;
+import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.error.PqlabException;
+import dev.pqlab.core.io.remote.HadoopStore;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.deploy.SparkHadoopUtil;
+import org.apache.spark.serializer.JavaSerializer;
+
+/** The main class for {@code spark-submit}. */
+public final class SparkMain {
+    private SparkMain() {}
+
+    public static void main(String[] arguments) {
+        // Paths are opened while the options are parsed, and take spark.hadoop.* from the submitted configuration.
+        HadoopStore.configure(SparkHadoopUtil.get().newConfiguration(new SparkConf()));
+        Main.run(
+                console -> List.of(new SparkWriteCommand(console), new SparkScanCommand(console)),
+                arguments.length == 0 ? new String[] {"--help"} : arguments);
+    }
+
+    /** Runs a job, and reports an executor's refusal in its own words. */
+    static <T> T withSpark(String name, Function<JavaSparkContext, T> job) {
+        // What is shuffled is bytes already, under keys that are records, which Kryo cannot make.
+        SparkConf settings = new SparkConf()
+                .setIfMissing("spark.app.name", "pqlab " + name)
+                .set("spark.serializer", JavaSerializer.class.getName());
+        try (JavaSparkContext spark = new JavaSparkContext(settings)) {
+            return job.apply(spark);
+        } catch (Exception failure) {
+            PqlabException refusal = ExceptionUtils.throwableOfType(failure, PqlabException.class);
+            if (refusal != null) {
+                throw refusal;
+            }
+            throw new FailedCheckException(Objects.requireNonNullElse(failure.getMessage(), failure.toString())
+                    .lines()
+                    .findFirst()
+                    .orElse(""));
+        }
+    }
+}

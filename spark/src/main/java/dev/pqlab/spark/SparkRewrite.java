@@ -1,0 +1,198 @@
+package dev.pqlab.spark;
+
+import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.Staging;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.RowDigest;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableRows;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.folder.FolderTable;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.order.BatchBytes;
+import dev.pqlab.writer.order.RowOrder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.Partitioner;
+import org.apache.spark.RangePartitioner;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+import scala.math.Ordering;
+import scala.reflect.ClassTag;
+
+/**
+ * Writes a table in a layout on Spark. Spark's range partitioner and shuffle give each task a range of the order, which
+ * pqlab's writer then sorts, writes and checks. The files are published only if together they hold the input's rows.
+ */
+final class SparkRewrite {
+    private static final long BYTES_PER_RANGE = 256 << 20;
+    private static final double MOST_ROWS_SAMPLED = 1 << 17;
+    private static final double MOST_STORED_BYTES_SAMPLED = 8 << 20;
+
+    private final TableSource input;
+    private final Layout layout;
+    private final Path output;
+    private final TableRows rows;
+    private final Map<String, List<Integer>> rowGroupsOfFile = new LinkedHashMap<>();
+    private long bytes;
+    private long rowCount;
+
+    /** Refuses what it can before Spark starts. */
+    SparkRewrite(TableSource input, Layout asked, Path output, boolean overwrite) {
+        this.input = input;
+        this.output = output;
+        boolean oneFile = asked.fileRows() == null
+                && FileFormat.ofName(String.valueOf(output.getFileName())).isPresent();
+        layout = oneFile || asked.fileRows() != null ? asked : asked.asFolder();
+        rows = Rewrite.standard(Progress.NONE).rowsToWrite(input, layout, output, overwrite);
+        TableWriter.requireReplaceable(layout, output);
+        TableWriter.check(Rewrite.storable(rows, layout).schema(), layout);
+        Tables tables = Tables.local();
+        try (Table whole = tables.open(input, column -> true, ReaderProfile.FULL, new Ledger())) {
+            if (whole instanceof FolderTable folder) {
+                folder.requireUnited(whole.schema().columns());
+            }
+        }
+        tables.forEachFile(input, (file, name) -> {
+            int rowGroups =
+                    file instanceof ParquetTable parquet ? parquet.footer().rowGroups() : 1;
+            rowGroupsOfFile.put(
+                    name, IntStream.range(0, Math.max(1, rowGroups)).boxed().toList());
+            bytes += file.bytes();
+            rowCount += file.rows(new Ledger());
+        });
+    }
+
+    /** Returns the number of rows. */
+    long run(JavaSparkContext spark, @Nullable Integer partitions) {
+        RewriteTasks tasks =
+                new RewriteTasks(new ShippedTable(input.path(), rows.schema(), spark), rows.metadata(), layout);
+        if (layout.fileRows() == null) {
+            String from = input.path().toAbsolutePath().toString();
+            return spark.parallelize(List.of(output.toAbsolutePath().toString()), 1)
+                    .map(to -> tasks.writeAlone(from, to))
+                    .first();
+        }
+        int wanted = Piece.countFor(bytes, spark);
+        JavaRDD<Piece> pieces = Piece.spread(Piece.of(rowGroupsOfFile, wanted), wanted, spark);
+        try (Staging staging = new Staging(output)) {
+            String place = staging.shared().toString();
+            List<RewriteTasks.Written> written = layout.order().equals(RowOrder.AS_IS)
+                    ? pieces.mapPartitions(own -> List.of(tasks.write(
+                                            Iterators.flatten(Iterators.map(own, tasks.table()::rowsOf)),
+                                            List.of(),
+                                            place))
+                                    .iterator())
+                            .collect()
+                    : ordered(
+                            spark,
+                            tasks,
+                            pieces,
+                            Objects.requireNonNullElse(
+                                    partitions, (int) Math.max(spark.defaultParallelism(), bytes / BYTES_PER_RANGE)),
+                            place);
+            if (digestOf(written.stream().map(RewriteTasks.Written::digest)).rows() != rowCount) {
+                throw notTheSameRows();
+            }
+            staging.publish(numbered(written));
+        } catch (IOException e) {
+            throw new StorageException(output, e);
+        }
+        return rowCount;
+    }
+
+    private List<RewriteTasks.Written> ordered(
+            JavaSparkContext spark, RewriteTasks tasks, JavaRDD<Piece> pieces, int partitions, String place) {
+        double share = Math.min(MOST_ROWS_SAMPLED / (double) rowCount, MOST_STORED_BYTES_SAMPLED / (double) bytes);
+        List<RewriteTasks.Survey> surveys =
+                pieces.map(piece -> tasks.survey(piece, share)).collect();
+        Broadcast<List<byte[]>> sample = spark.broadcast(
+                surveys.stream().flatMap(survey -> survey.samples().stream()).toList());
+        Partitioner ranges = rangesOf(spark, tasks, sample, partitions);
+        List<RewriteTasks.Written> written = pieces.flatMapToPair(piece -> tasks.cut(piece, sample.value(), ranges))
+                .partitionBy(ranges)
+                .values()
+                .mapPartitions(blocks -> {
+                    List<ColumnType> types = tasks.table().schema().types();
+                    return List.of(tasks.write(
+                                    Iterators.map(blocks, block -> BatchBytes.unpack(block, types)),
+                                    sample.value(),
+                                    place))
+                            .iterator();
+                })
+                .collect();
+        if (!digestOf(written.stream().map(RewriteTasks.Written::digest))
+                .matches(digestOf(surveys.stream().map(RewriteTasks.Survey::digest)))) {
+            throw notTheSameRows();
+        }
+        return written;
+    }
+
+    private static Partitioner rangesOf(
+            JavaSparkContext spark, RewriteTasks tasks, Broadcast<List<byte[]>> sample, int partitions) {
+        JavaPairRDD<RangeKey, Integer> keys = spark.parallelize(List.of(0), 1).flatMapToPair(only -> {
+            BatchSource rows = tasks.unpacked(sample.value());
+            RangeOrder order = new RangeOrder(tasks.layout().order(), rows, -1);
+            List<Tuple2<RangeKey, Integer>> all = new ArrayList<>();
+            rows.forEach(batch -> order.keyOfEach(batch).forEach(key -> all.add(new Tuple2<>(key, only))));
+            return all.iterator();
+        });
+        // Spark's default of 20 keys for each range would leave some ranges twice the size of others.
+        return new RangePartitioner<>(
+                partitions,
+                keys.rdd(),
+                true,
+                1000,
+                Ordering.comparatorToOrdering(Comparator.<RangeKey>naturalOrder()),
+                ClassTag.apply(RangeKey.class));
+    }
+
+    /** The files of the tasks that had rows, or else one empty file. */
+    private SortedMap<String, Path> numbered(List<RewriteTasks.Written> written) {
+        SortedMap<String, Path> files = new TreeMap<>();
+        (rowCount == 0
+                        ? written.stream().limit(1)
+                        : written.stream().filter(task -> task.digest().rows() > 0))
+                .flatMap(task -> task.files().stream())
+                .forEachOrdered(
+                        file -> files.put(TableWriter.partName(files.size(), layout.format()), Locations.of(file)));
+        return files;
+    }
+
+    private static RowDigest digestOf(Stream<RowDigest> parts) {
+        RowDigest whole = new RowDigest();
+        parts.forEach(whole::add);
+        return whole;
+    }
+
+    private FailedCheckException notTheSameRows() {
+        return new FailedCheckException(output
+                + " was not written: the tasks' rows are not those of the input, which may have changed meanwhile");
+    }
+}

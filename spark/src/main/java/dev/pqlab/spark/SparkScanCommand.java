@@ -1,0 +1,68 @@
+package dev.pqlab.spark;
+
+import dev.pqlab.analysis.report.CostText;
+import dev.pqlab.analysis.workload.Catalog;
+import dev.pqlab.analysis.workload.WorkloadRun;
+import dev.pqlab.cli.Console;
+import dev.pqlab.cli.StatementOptions;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.log.ReadLogWriter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code scan}, on Spark. */
+@Command(
+        name = "scan",
+        description = "Run the scans of some statements on the executors, and write what they cost as a read log.",
+        footer =
+                "%nExample: spark-submit pqlab-spark.jar scan --table sales=s3a://lake/sales --file queries.sql --log sales.jsonl")
+final class SparkScanCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    private StatementOptions options = new StatementOptions();
+
+    @Option(
+            names = "--log",
+            required = true,
+            paramLabel = "FILE",
+            description = "The read log to write, for pqlab compare.")
+    private Path log = Path.of("");
+
+    SparkScanCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        List<SqlStatement> statements = options.statements();
+        Catalog catalog = options.catalog(CsvOptions.DEFAULT, console);
+        ReaderProfile reader = options.reader();
+        WorkloadRun workload = new WorkloadRun(statements, catalog, reader);
+        ReadLogWriter.requireReplaceable(log);
+        List<ReadLog> logs = SparkMain.withSpark("scan", spark -> {
+            SparkScan scans = new SparkScan(spark, reader);
+            return IntStream.range(0, statements.size())
+                    .mapToObj(index -> workload.logOf(
+                            index,
+                            scans.run(statements.get(index), catalog.sourcesOf(statements.get(index))),
+                            null,
+                            false))
+                    .toList();
+        });
+        ReadLogWriter.write(logs, log);
+        for (ReadLog read : logs) {
+            console.out().write(read.query() + ": " + CostText.line(read.trace().total()) + "\n");
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.pqlab.spark;
+
+import dev.pqlab.cli.Console;
+import dev.pqlab.cli.LayoutOptions;
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.csv.CsvOptions;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code write}, on Spark. */
+@Command(
+        name = "write",
+        description = "Write a table in another layout, as a folder of files, and check the copy against it.",
+        footer = "%nExample: spark-submit pqlab-spark.jar write s3a://lake/sales s3a://lake/sorted --layout sales.yaml")
+final class SparkWriteCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(index = "0", paramLabel = "INPUT", description = "A Parquet, CSV or Avro file, or a folder of them.")
+    private Path input = Path.of("");
+
+    @Parameters(
+            index = "1",
+            paramLabel = "OUTPUT",
+            description = "A folder. A name such as sales.parquet is one file, which one task writes.")
+    private Path output = Path.of("");
+
+    @Mixin
+    private LayoutOptions options = new LayoutOptions();
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            description = "Ranges of the order, each sorted by one task (default: one for each core or 256 MB).")
+    private @Nullable Integer partitions;
+
+    @Option(names = "--overwrite", description = "Replace OUTPUT if it exists.")
+    private boolean overwrite;
+
+    SparkWriteCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if (partitions != null && partitions < 1) {
+            throw new BadRequestException("--partitions must be at least 1");
+        }
+        SparkRewrite rewrite = new SparkRewrite(
+                new TableSource(input, CsvOptions.DEFAULT, console::note),
+                options.layoutOf(output, true),
+                output,
+                overwrite);
+        long rows = SparkMain.withSpark("write", spark -> rewrite.run(spark, partitions));
+        console.note(
+                String.format(Locale.ROOT, "Wrote %,d rows to %s, and checked them against the input.", rows, output));
+        return 0;
+    }
+}
