@@ -131,7 +131,14 @@ public final class BytesVector extends FlatVector {
         return first & ~(-1L >>> half >>> half);
     }
 
-    void reserve(int rows, long bytes) {
+    /** Makes room for more rows, and for bytes that include their lengths. */
+    public void reserve(int rows, long bytes) {
+        if (rows >= offsets.length - size || bytes > data.length - SPARE_BYTES - offsets[size]) {
+            grow(rows, bytes);
+        }
+    }
+
+    private void grow(int rows, long bytes) {
         if (rows >= offsets.length - size) {
             offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 1L + rows));
         }

@@ -42,7 +42,8 @@ final class ByteCursor {
 
     /** Passes over some bytes, and returns the offset of the first in the slice's array. */
     int skip(long count) {
-        int offset = bytes.slice(position, count).start();
+        bytes.require(position, count);
+        int offset = bytes.start() + position;
         position += (int) count;
         return offset;
     }

@@ -2,6 +2,7 @@ package dev.pqlab.reader.decode;
 
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongLoops;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.input.Slice;
@@ -11,6 +12,8 @@ import it.unimi.dsi.fastutil.bytes.ByteArrays;
 final class Deltas {
     /** The widest number that one load holds wherever in a byte it starts. */
     private static final int BITS_IN_ONE_LOAD = 57;
+
+    private static final int MOST_BYTES_RESERVED = 1 << 24;
 
     private Deltas() {}
 
@@ -52,6 +55,16 @@ final class Deltas {
             texts.appendAll(bytes.array(), starts, lengths, starts.length);
             return texts;
         }
+        if (values instanceof BytesVector texts) {
+            // Growing step by step would copy the page several times. A false length is refused below.
+            texts.reserve(
+                    0,
+                    Math.min(
+                            MOST_BYTES_RESERVED,
+                            totalOf(suffixes)
+                                    + (prefixes == null ? 0 : totalOf(prefixes))
+                                    + (long) Integer.BYTES * suffixes.size()));
+        }
         byte[] value = new byte[Long.BYTES];
         int length = 0;
         for (int i = 0; i < suffixes.size(); i++) {
@@ -69,6 +82,10 @@ final class Deltas {
             stored.format().append(value, 0, length, values);
         }
         return values;
+    }
+
+    private static long totalOf(LongVector lengths) {
+        return LongLoops.sum(lengths.values(), lengths.size()).longValue();
     }
 
     /** Sums wrap around, so 32-bit values are right in their low bits. */

@@ -42,11 +42,16 @@ public final class Slice {
 
     /** A part of this slice, counted from its start. */
     public Slice slice(long from, long count) {
+        require(from, count);
+        return new Slice(array, start + (int) from, (int) count);
+    }
+
+    /** Throws unless a part lies within this slice. */
+    public void require(long from, long count) {
         if (from < 0 || count < 0 || from + count > length) {
             throw new MalformedException(
                     "%d bytes are claimed where %d are left".formatted(count, Math.max(0, length - from)));
         }
-        return new Slice(array, start + (int) from, (int) count);
     }
 
     public Slice from(long from) {
