@@ -75,14 +75,16 @@ class PlanCommandsTest {
         assertThat(Invocation.of("inspect", "file://" + sorted).out()).contains("3,199 rows");
         assertThat(Invocation.of("inspect", "s3a://lake/t").err())
                 .isEqualTo(
-                        "pqlab: s3a://lake/t: the S3 connector is not installed; add it with: mvn -q -Ps3 -DskipTests package\n");
+                        "pqlab: s3a://lake/t: the S3 connector is not installed; add it with: mvn -q -Ps3 -DskipTests package (and on Spark, --jars)\n");
+        assertThat(Invocation.of("inspect", "file:" + sorted).out()).contains("3,199 rows");
+        assertThat(Invocation.of("write", sorted, "hdfs:/t.parquet").err()).contains("no host");
         assertThat(Invocation.of("inspect", "s3://lake/t").err()).contains("write s3a://");
         assertThat(Invocation.of("inspect", "https://localhost/t.parquet").err())
                 .contains("download the file");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hush", "hu/sh+hush", "12hush"})
+    @ValueSource(strings = {"hush", "hu/sh+hush", "12hush", "/hush", "7/hush"})
     void aSecretInAUriIsRefusedAndNotRepeated(String secret) {
         String uri = "s3a://KEY:" + secret + "@lake/t.parquet";
         for (Invocation run : List.of(

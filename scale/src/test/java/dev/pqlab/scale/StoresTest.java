@@ -143,6 +143,16 @@ class StoresTest {
     }
 
     @Test
+    void anotherSpellingOfTheHostIsStillTheInput() {
+        String table = hdfs.uri() + "/spelled";
+        pqlab("write", folder.resolve("dates.parquet"), table, "--file-rows=1000")
+                .succeeded();
+        assertThat(pqlab("write", table, table.replace("127.0.0.1", "localhost") + "/more.parquet")
+                        .failed())
+                .contains("its own input");
+    }
+
+    @Test
     void aFailedReplacementLosesNothing() {
         s3.refusesToWrite = "sales.parquet"::equals;
         pqlab("write", folder.resolve("dates.parquet"), S3 + "/sales.parquet", "--overwrite")

@@ -113,7 +113,7 @@ record RewriteTasks(ShippedTable table, Map<String, String> metadata, Layout lay
     }
 
     /** Writes the whole table as one file, as a single machine does. */
-    long writeAlone(String input, String output) {
-        return Executor.REWRITE.run(TableSource.of(table.pathOf(input)), layout, table.pathOf(output), true);
+    long writeAlone(String input, String output, boolean overwrite) {
+        return Executor.REWRITE.run(TableSource.of(table.pathOf(input)), layout, table.pathOf(output), overwrite);
     }
 }

@@ -58,6 +58,7 @@ final class SparkRewrite {
     private final TableSource input;
     private final Layout layout;
     private final Path output;
+    private final boolean overwrite;
     private final TableRows rows;
     private final Map<String, List<Integer>> rowGroupsOfFile = new LinkedHashMap<>();
     private long bytes;
@@ -67,6 +68,7 @@ final class SparkRewrite {
     SparkRewrite(TableSource input, Layout asked, Path output, boolean overwrite) {
         this.input = input;
         this.output = output;
+        this.overwrite = overwrite;
         boolean oneFile = asked.fileRows() == null
                 && FileFormat.ofName(String.valueOf(output.getFileName())).isPresent();
         layout = oneFile || asked.fileRows() != null ? asked : asked.asFolder();
@@ -94,14 +96,18 @@ final class SparkRewrite {
         RewriteTasks tasks =
                 new RewriteTasks(new ShippedTable(input.path(), rows.schema(), spark), rows.metadata(), layout);
         if (layout.fileRows() == null) {
+            boolean replace = overwrite;
             String from = input.path().toAbsolutePath().toString();
             return spark.parallelize(List.of(output.toAbsolutePath().toString()), 1)
-                    .map(to -> tasks.writeAlone(from, to))
+                    .map(to -> tasks.writeAlone(from, to, replace))
                     .first();
         }
         int wanted = Piece.countFor(bytes, spark);
         JavaRDD<Piece> pieces = Piece.spread(Piece.of(rowGroupsOfFile, wanted), wanted, spark);
         try (Staging staging = new Staging(output)) {
+            // Spark has taken a while to start.
+            Rewrite.requireFree(output, overwrite);
+            TableWriter.requireReplaceable(layout, output);
             String place = staging.shared().toString();
             List<RewriteTasks.Written> written = layout.order().equals(RowOrder.AS_IS)
                     ? pieces.mapPartitions(own -> List.of(tasks.write(

@@ -345,7 +345,7 @@ public final class AdviceSheet {
                                                 + " of the rows, in blocks shrunk as much, and the present layout on some of its row groups. Both are scaled up. Such figures can be off by a third or more; --sample-rows measures with more rows"));
         if (basis.inStretches()) {
             lines.add(
-                    "The table is remote, so those rows are from evenly spaced stretches, and the present layout's figures are the most that its footers and indexes allow.");
+                    "The table is remote, so those rows are from evenly spaced stretches, and the present layout was only planned, as if every row that min and max leave matched.");
         }
         lines.add(
                 "The %d unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."

@@ -48,10 +48,10 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
      */
     public TableRows rowsToWrite(TableSource input, Layout layout, Path output, boolean overwrite) {
         requireApart(input.path(), output);
-        if (!overwrite && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
-            throw new BadRequestException(output + " exists; pass --overwrite to replace it");
-        }
+        requireFree(output, overwrite);
         TableRows rows = tables.rows(input, progress);
+        // Opening a large CSV file takes long.
+        requireFree(output, overwrite);
         rows.losses().forEach(input.notes());
         if (layout.format() == FileFormat.CSV && !rows.metadata().isEmpty()) {
             input.notes()
@@ -59,6 +59,12 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
                             + String.join(", ", rows.metadata().keySet()));
         }
         return rows;
+    }
+
+    public static void requireFree(Path output, boolean overwrite) {
+        if (!overwrite && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
+            throw new BadRequestException(output + " exists; pass --overwrite to replace it");
+        }
     }
 
     /** Replaces the output, and returns the number of rows. */

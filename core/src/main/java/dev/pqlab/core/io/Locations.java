@@ -14,26 +14,27 @@ import java.util.stream.Stream;
 
 /** Turns what users write into paths: this machine's, or those of a Hadoop URI such as {@code s3a://bucket/table}. */
 public final class Locations {
-    private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://");
+    /** Hadoop and Spark also print their URIs with one slash. */
+    private static final Pattern SCHEME = Pattern.compile("(?i)([a-z][a-z0-9+.-]+)://|(file|hdfs|viewfs|s3a):/");
 
-    /** A colon that no port follows, and then an at sign. A secret key may hold slashes. */
-    private static final Pattern PASSWORD = Pattern.compile("://[^/@:\\s\\[]*+:(?!\\d*+/)[^@\\s]*+@");
+    /** A colon and then an at sign. A secret key may hold slashes, so only a port, which S3 never has, is let by. */
+    private static final Pattern PASSWORD =
+            Pattern.compile("(?i)://[^/@:\\s\\[]*+:(?!\\d++/)[^@\\s]*+@|(?<=s3|s3a|s3n)://[^/@:\\s]*+:[^@\\s]*+@");
+
+    private static final Pattern LOCAL = Pattern.compile("(?is)file:(?://)?+(/.*)");
 
     private Locations() {}
 
     public static Path of(String written) {
-        Matcher scheme = SCHEME.matcher(written);
-        if (!scheme.lookingAt()) {
+        if (!SCHEME.matcher(written).lookingAt()) {
             return Path.of(written);
         }
-        if (PASSWORD.matcher(written).region(scheme.end(1), written.length()).lookingAt()) {
+        if (PASSWORD.matcher(written).find()) {
             throw new BadRequestException(withoutPasswords(written)
                     + ": a URI must hold no credentials; put them in Hadoop's configuration or the environment");
         }
-        if (scheme.group(1).equalsIgnoreCase("file") && written.startsWith("/", scheme.end())) {
-            return Path.of(written.substring(scheme.end()));
-        }
-        return HadoopStore.path(written);
+        Matcher local = LOCAL.matcher(written);
+        return local.matches() ? Path.of(local.group(1)) : HadoopStore.path(written);
     }
 
     /** A URI stands alone; any other path is taken from the folder. */

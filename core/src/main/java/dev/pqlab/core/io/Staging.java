@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -41,6 +42,10 @@ public final class Staging implements AutoCloseable {
 
     private final Path target;
     private final Path folder;
+
+    /** The target and what it held when this began. */
+    private final Set<Path> before;
+
     private final @Nullable RemoteStaging remote;
 
     /** Creates the target's folder if need be. */
@@ -49,6 +54,7 @@ public final class Staging implements AutoCloseable {
         if (this.target.getParent() == null) {
             throw new StorageException(target, "is a root, which cannot be replaced; name a file or folder in it");
         }
+        before = present(this.target);
         remote = Locations.isRemote(target) ? new RemoteStaging(this.target) : null;
         Path parent = remote != null ? Path.of(System.getProperty("java.io.tmpdir")) : this.target.getParent();
         if (!Files.isDirectory(parent)) {
@@ -97,9 +103,10 @@ public final class Staging implements AutoCloseable {
     /** Puts the content in the target's place. */
     public void publish() throws IOException {
         if (remote != null) {
-            remote.publish(content());
+            remote.publish(content(), this::requireNothingNew);
             return;
         }
+        requireNothingNew();
         if (Files.isDirectory(content()) && Files.exists(target)) {
             Files.move(
                     target,
@@ -119,6 +126,7 @@ public final class Staging implements AutoCloseable {
     /** Makes the target a folder of just some files, which are within {@link #shared} and get the given names. */
     public void publish(SortedMap<String, Path> files) throws IOException {
         if (remote != null) {
+            requireNothingNew();
             remote.publish(files);
             return;
         }
@@ -127,6 +135,27 @@ public final class Staging implements AutoCloseable {
             Files.move(file.getValue(), content().resolve(file.getKey()));
         }
         publish();
+    }
+
+    private static Set<Path> present(Path target) {
+        Set<Path> paths = new HashSet<>();
+        if (Files.exists(target)) {
+            paths.add(target);
+            paths.addAll(Locations.entriesOf(target));
+        }
+        return paths;
+    }
+
+    /** Whoever asked for the target to be replaced did not know of what has arrived since. */
+    private void requireNothingNew() {
+        present(target).stream()
+                .filter(path -> !before.contains(path))
+                .sorted()
+                .findFirst()
+                .ifPresent(path -> {
+                    throw new StorageException(
+                            target, "was not written, since " + path + " appeared meanwhile and would be lost");
+                });
     }
 
     @Override

@@ -71,7 +71,8 @@ final class HadoopPath implements Path {
     }
 
     private boolean isBeside(@Nullable Object other) {
-        return other instanceof HadoopPath path && path.store.prefix().equals(store.prefix());
+        return other instanceof HadoopPath path
+                && (path.store.equals(store) || path.store.identity().equals(store.identity()));
     }
 
     @Override

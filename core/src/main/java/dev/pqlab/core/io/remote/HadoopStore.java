@@ -74,7 +74,7 @@ public final class HadoopStore extends java.nio.file.FileSystem {
                 throw new StorageException(
                         uri,
                         uri.startsWith("s3a:")
-                                ? "the S3 connector is not installed; add it with: mvn -q -Ps3 -DskipTests package"
+                                ? "the S3 connector is not installed; add it with: mvn -q -Ps3 -DskipTests package (and on Spark, --jars)"
                                 : "its connector is not installed; add its jars to PQLAB_CLASSPATH");
             }
             throw failure(uri, e);
@@ -110,6 +110,11 @@ public final class HadoopStore extends java.nio.file.FileSystem {
     String prefix() {
         return files.getUri().getScheme() + "://"
                 + Objects.requireNonNullElse(files.getUri().getAuthority(), "");
+    }
+
+    /** The same for every spelling of one host and port. */
+    String identity() {
+        return Objects.requireNonNullElseGet(files.getCanonicalServiceName(), this::prefix);
     }
 
     @Override

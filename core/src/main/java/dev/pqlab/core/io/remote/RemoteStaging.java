@@ -38,8 +38,8 @@ public final class RemoteStaging implements AutoCloseable {
         return hidden;
     }
 
-    /** Takes a local file, or a local folder of files. */
-    public void publish(Path content) throws IOException {
+    /** Takes a local file, or a local folder of files. The check comes as late as it can. */
+    public void publish(Path content, Runnable check) throws IOException {
         if (Files.isDirectory(content)) {
             SortedMap<String, Path> files = new TreeMap<>();
             for (Path file : Locations.entriesOf(content)) {
@@ -47,14 +47,17 @@ public final class RemoteStaging implements AutoCloseable {
                 upload(file, uploaded);
                 files.put(String.valueOf(file.getFileName()), uploaded);
             }
+            check.run();
             publish(files);
         } else if (target.call(
                 (files, path) -> files.hasPathCapability(path, CommonPathCapabilities.ABORTABLE_STREAM))) {
+            check.run();
             // An object appears whole when its upload ends, and until then the old one stays.
             upload(content, target);
         } else {
             HadoopPath uploaded = (HadoopPath) folder().resolve("upload");
             upload(content, uploaded);
+            check.run();
             if (target.getFileSystem().files() instanceof DistributedFileSystem hdfs) {
                 target.call((files, path) -> {
                     hdfs.rename(uploaded.inHadoop(), path, Options.Rename.OVERWRITE);
