@@ -16,6 +16,7 @@
     <module>analysis</module>
     <module>parquet-cli</module>
     <module>cli</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -230,10 +231,19 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1g "@${maven.multiModuleProjectDirectory}/bin/jvm.options"</argLine>
+            <!-- Turkish has a decimal comma and a dotless i, so it shows up whatever leans on the default locale. -->
+            <argLine>-Xmx1g -Duser.language=tr -Duser.country=TR "@${maven.multiModuleProjectDirectory}/bin/jvm.options"</argLine>
           </configuration>
         </plugin>
       </plugins>

@@ -38,85 +38,13 @@
   </dependencies>
 
   <build>
-    <finalName>pqlab</finalName>
     <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <mainClass>dev.pqlab.cli.Main</mainClass>
-              <addClasspath>true</addClasspath>
-              <classpathPrefix>lib/</classpathPrefix>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
-      </plugin>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>copy-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeScope>runtime</includeScope>
-              <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <silent>true</silent>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <configuration>
           <skip>false</skip>
         </configuration>
-        <!-- Class-data sharing halves the start-up of bin/pqlab. These come last, as they need the jars. -->
-        <executions>
-          <execution>
-            <id>list-classes</id>
-            <phase>package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <outputFile>${project.build.directory}/list-classes.log</outputFile>
-              <arguments>
-                <argument>@${project.basedir}/../bin/jvm.options</argument>
-                <argument>-cp</argument>
-                <argument>${project.build.directory}/pqlab.jar</argument>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-XX:DumpLoadedClassList=${project.build.directory}/classes.txt</argument>
-                <argument>dev.pqlab.cli.Rehearsal</argument>
-                <argument>${project.build.directory}/rehearsal</argument>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
-            <id>archive-classes</id>
-            <phase>package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <outputFile>${project.build.directory}/archive-classes.log</outputFile>
-              <arguments>
-                <argument>@${project.basedir}/../bin/jvm.options</argument>
-                <argument>-cp</argument>
-                <argument>${project.build.directory}/pqlab.jar</argument>
-                <argument>-Xshare:dump</argument>
-                <argument>-XX:SharedClassListFile=${project.build.directory}/classes.txt</argument>
-                <argument>-XX:SharedArchiveFile=${project.build.directory}/pqlab.jsa</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

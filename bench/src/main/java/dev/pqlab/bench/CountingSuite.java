@@ -2,12 +2,12 @@ package dev.pqlab.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pqlab.analysis.workload.Catalog;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.log.Cost;

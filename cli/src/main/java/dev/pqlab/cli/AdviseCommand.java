@@ -1,16 +1,13 @@
 package dev.pqlab.cli;
 
+import dev.pqlab.analysis.Workbench;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.AdviceRequest;
-import dev.pqlab.analysis.advise.Advisor;
 import dev.pqlab.analysis.advise.cost.Pricing;
-import dev.pqlab.analysis.config.Readers;
-import dev.pqlab.analysis.html.AdvicePage;
 import dev.pqlab.analysis.report.AdviceReport;
 import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.writer.Codec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +24,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "advise",
         description = "Recommend a layout for a workload, with measured proof and recipes for DuckDB and Spark.",
-        footer = "%nExample: pqlab advise sales.parquet --workload queries.sql --reader duckdb --out sales.yaml")
+        footer = {
+            "%nExample:",
+            "  pqlab advise sales.parquet --workload queries.sql --reader duckdb \\",
+            "      --out sales.yaml"
+        })
 final class AdviseCommand implements Callable<Integer> {
     private final Console console;
 
@@ -45,6 +46,7 @@ final class AdviseCommand implements Callable<Integer> {
             names = "--reader",
             required = true,
             paramLabel = "NAME",
+            completionCandidates = Choices.OfReader.class,
             description = "What will read the table: spark, duckdb, pyarrow, full, skip, late, early, or a YAML file.")
     private String reader = "";
 
@@ -74,7 +76,11 @@ final class AdviseCommand implements Callable<Integer> {
             description = "Also find the N layouts that together serve the workload best.")
     private int replicas = 1;
 
-    @Option(names = "--codec", paramLabel = "NAME", description = "The codec of every candidate (default: zstd).")
+    @Option(
+            names = "--codec",
+            paramLabel = "NAME",
+            completionCandidates = Choices.OfCodec.class,
+            description = "The codec of every candidate (default: zstd).")
     private String codec = Codec.ZSTD.label();
 
     @Option(
@@ -106,18 +112,11 @@ final class AdviseCommand implements Callable<Integer> {
                 workload,
                 tables,
                 new AdviceRequest.Goal(
-                        Readers.load(reader, Path.of("")), Pricing.parse(requestCost), Codec.named(codec), replicas),
+                        Workbench.reader(reader), Pricing.parse(requestCost), Codec.named(codec), replicas),
                 sampleRows,
                 seed,
                 out);
-        AdviceFiles files = new AdviceFiles(out);
-        files.requireReplaceable(request, overwrite);
-        Advice advice;
-        try (TerminalProgress progress = new TerminalProgress()) {
-            advice = Advisor.advise(request, Tables.local(), progress);
-        }
-        files.write(advice);
-        AdvicePage.write(advice, files.report());
+        Advice advice = TerminalProgress.showing(progress -> new Workbench(progress, overwrite).advise(request));
         AdviceReport.print(advice, format.get(), console.out());
         console.out().flush();
         if (format.get() == OutputFormat.CSV) {
@@ -126,7 +125,7 @@ final class AdviseCommand implements Callable<Integer> {
                     .remarks()
                     .forEach(remark -> console.note("Line " + remark.line() + ": " + remark.text()));
         }
-        console.note("The report is " + files.report() + ", and the layout " + out
+        console.note("The report is " + new AdviceFiles(out).report() + ", and the layout " + out
                 + (advice.keep() ? "." : "; pqlab write --layout applies it."));
         return 0;
     }

@@ -1,7 +1,7 @@
 package dev.pqlab.cli;
 
+import dev.pqlab.analysis.Workbench;
 import dev.pqlab.analysis.compare.LogComparison;
-import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.report.ComparisonReport;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.SqlStatement;
@@ -23,7 +23,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "compare",
         description = "Put read logs side by side. The first read of each statement is its baseline.",
-        footer = "%nExample: pqlab compare before.jsonl after.jsonl --fail-over 10")
+        footer = {
+            "%nExamples:",
+            "  pqlab compare old.jsonl new.jsonl --fail-over 10",
+            "  pqlab compare --plan queries.sql sales.parquet sorted.parquet"
+        })
 final class CompareCommand implements Callable<Integer> {
     private final Console console;
 
@@ -40,7 +44,11 @@ final class CompareCommand implements Callable<Integer> {
                     "Compare tables instead, by the most that this file's SQL could fetch from each. No data is read.")
     private @Nullable Path workload;
 
-    @Option(names = "--reader", paramLabel = "NAME", description = "The reader for --plan (default: full).")
+    @Option(
+            names = "--reader",
+            paramLabel = "NAME",
+            completionCandidates = Choices.OfReader.class,
+            description = "The reader for --plan (default: full).")
     private @Nullable String reader;
 
     @Option(
@@ -49,7 +57,11 @@ final class CompareCommand implements Callable<Integer> {
             description = "Exit 1 if a read costs this much more than its baseline.")
     private @Nullable BigDecimal failOver;
 
-    @Option(names = "--counter", paramLabel = "NAME", description = "What counts as cost (default: bytes_fetched).")
+    @Option(
+            names = "--counter",
+            paramLabel = "NAME",
+            completionCandidates = Choices.OfCounter.class,
+            description = "What counts as cost (default: bytes_fetched).")
     private String counter = Counter.BYTES_FETCHED.key();
 
     @Option(
@@ -79,7 +91,7 @@ final class CompareCommand implements Callable<Integer> {
                 : LogComparison.ofPlans(
                         logs,
                         SqlStatement.read(workload),
-                        reader == null ? ReaderProfile.FULL : Readers.load(reader, Path.of("")),
+                        reader == null ? ReaderProfile.FULL : Workbench.reader(reader),
                         console::note);
         ComparisonReport.print(comparison, cost, format.get(), console.out());
         console.out().flush();

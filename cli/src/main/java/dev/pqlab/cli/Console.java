@@ -5,7 +5,9 @@ import dev.pqlab.core.io.Locations;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
 
 /** Where commands print. */
@@ -28,6 +30,11 @@ public final class Console {
         if (noted.add(line)) {
             aside(line);
         }
+    }
+
+    /** Says that a rewrite has ended well. */
+    public void wrote(long rows, Path output) {
+        note(String.format(Locale.ROOT, "Wrote %,d rows to %s, and checked them against the input.", rows, output));
     }
 
     void aside(String line) {

@@ -1,15 +1,14 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.analysis.explain.Explainer;
+import dev.pqlab.analysis.Workbench;
 import dev.pqlab.analysis.explain.Explanation;
 import dev.pqlab.analysis.report.ExplanationReport;
 import dev.pqlab.analysis.report.OutputFormat;
-import dev.pqlab.analysis.workload.Catalog;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogWriter;
 import java.io.IOException;
@@ -25,7 +24,11 @@ import picocli.CommandLine.Option;
 @Command(
         name = "explain",
         description = "Show what each condition of a query dropped, and why the rest was read.",
-        footer = "%nExample: pqlab explain \"SELECT sum(amount) FROM 'sales.parquet' WHERE city = 'Oslo'\"")
+        footer = {
+            "%nExamples:",
+            "  pqlab explain \"SELECT sum(amount) FROM 'sales.parquet' WHERE city = 'Oslo'\"",
+            "  pqlab explain --plan-only --table sales=sales.parquet --file queries.sql"
+        })
 final class ExplainCommand implements Callable<Integer> {
     private final Console console;
 
@@ -63,8 +66,7 @@ final class ExplainCommand implements Callable<Integer> {
         }
         String gap = "";
         for (SqlStatement statement : statements.statements()) {
-            for (Explanation explanation :
-                    Explainer.explain(Tables.local(), statement, catalog.sourcesOf(statement), reader)) {
+            for (Explanation explanation : Workbench.explain(catalog, statement, reader)) {
                 console.out().write(gap);
                 ExplanationReport.print(explanation, format.get(), console.out());
                 console.out().flush();

@@ -1,9 +1,7 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.work.Progress;
-import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.TableWriter;
+import dev.pqlab.analysis.rewrite.DatasetFiles;
+import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.writer.generate.Datasets;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -15,11 +13,14 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "generate",
         description = "Write a generated dataset as Parquet, in constant memory.",
-        footer = "%nExample: pqlab generate tpch --scale 1 --out data/out/tpch")
+        footer = {"%nExample:", "  pqlab generate meters --scale 10 --out tables"})
 final class GenerateCommand implements Callable<Integer> {
     private final Console console;
 
-    @Parameters(paramLabel = "DATASET", description = "meters, sales, tpch or wide.")
+    @Parameters(
+            paramLabel = "DATASET",
+            completionCandidates = Choices.OfDataset.class,
+            description = "One of ${COMPLETION-CANDIDATES}.")
     private String dataset = "";
 
     @Option(
@@ -32,24 +33,18 @@ final class GenerateCommand implements Callable<Integer> {
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder for a file of each table.")
     private Path out = Path.of("");
 
+    @Option(names = "--overwrite", description = "Replace files in DIR even if they were not generated.")
+    private boolean overwrite;
+
     GenerateCommand(Console console) {
         this.console = console;
     }
 
     @Override
     public Integer call() {
-        Datasets.tables(dataset, scale).forEach((table, rows) -> {
-            Path file = out.resolve(table + ".parquet");
-            try (TerminalProgress progress = new TerminalProgress()) {
-                progress.begin(table, Progress.UNKNOWN);
-                TableWriter.standard()
-                        .write(
-                                rows.peeking(batch -> progress.advance(batch.size())),
-                                Layout.of(FileFormat.PARQUET),
-                                file);
-            }
-            console.note("Wrote " + file);
-        });
+        TerminalProgress.showing(progress -> new DatasetFiles(Rewrite.standard(progress), out)
+                        .write(Datasets.tables(dataset, scale), overwrite))
+                .forEach(file -> console.note("Wrote " + file));
         return 0;
     }
 }

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "inspect",
         description = "Show how a table is stored: each column's size, encoding, indexes and clustering.",
-        footer = "%nExample: pqlab inspect sales.parquet --verify")
+        footer = {"%nExample:", "  pqlab inspect sales.parquet --verify"})
 final class InspectCommand implements Callable<Integer> {
     private final Console console;
 

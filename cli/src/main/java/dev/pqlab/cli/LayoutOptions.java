@@ -44,7 +44,11 @@ public final class LayoutOptions {
     @Option(names = "--file-rows", paramLabel = "N", description = "Write a folder of files with this many rows each.")
     private @Nullable Long fileRows;
 
-    @Option(names = "--codec", paramLabel = "NAME", description = "uncompressed, snappy, gzip, zstd or lz4_raw.")
+    @Option(
+            names = "--codec",
+            paramLabel = "NAME",
+            completionCandidates = Choices.OfCodec.class,
+            description = "uncompressed, snappy, gzip, zstd or lz4_raw.")
     private @Nullable String codec;
 
     @Option(names = "--level", paramLabel = "N", description = "The level of gzip or zstd.")
@@ -53,6 +57,7 @@ public final class LayoutOptions {
     @Option(
             names = "--value-encoding",
             paramLabel = "NAME",
+            completionCandidates = Choices.OfEncoding.class,
             description = "plain, dictionary, delta, byte_stream_split or auto, for every column.")
     private @Nullable String encoding;
 

@@ -17,6 +17,7 @@ import java.io.Writer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -35,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
         sortOptions = false,
+        abbreviateSynopsis = true,
         usageHelpAutoWidth = true)
 public final class Main {
     private static final int DATA_PROBLEM = 1;
@@ -59,11 +61,14 @@ public final class Main {
                 new ExplainCommand(console),
                 new InspectCommand(console),
                 new CompareCommand(console),
-                new AdviseCommand(console));
+                new AdviseCommand(console),
+                new CompletionCommand(console));
     }
 
     /** Runs one of some commands, and ends the process if it fails. */
     public static void run(Function<Console, List<Object>> commands, String... arguments) {
+        // Messages are in English, so their numbers are too.
+        Locale.setDefault(Locale.ROOT);
         // System.out would swallow a full disk or a closed pipe.
         Writer out = new BufferedWriter(
                 new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), OUTPUT_BUFFER_CHARACTERS);

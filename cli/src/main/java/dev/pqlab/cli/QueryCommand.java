@@ -27,7 +27,12 @@ import picocli.CommandLine.Option;
 @Command(
         name = "query",
         description = "Answer SQL on Parquet, CSV or Avro, and count what the answer cost.",
-        footer = "%nExample: pqlab query \"SELECT count(*) FROM 'sales.parquet' WHERE amount > 100\"")
+        footer = {
+            "%nExamples:",
+            "  pqlab query \"SELECT count(*) FROM 'sales.parquet' WHERE amount > 100\"",
+            "  pqlab query --table sales=sales.parquet --file queries.sql --log old.jsonl",
+            "  pqlab query --table sales=sorted.parquet --file queries.sql --log new.jsonl"
+        })
 final class QueryCommand implements Callable<Integer> {
     private final Console console;
 

@@ -1,16 +1,14 @@
 package dev.pqlab.cli;
 
+import dev.pqlab.analysis.Workbench;
 import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.analysis.experiment.Experiment;
-import dev.pqlab.analysis.experiment.ExperimentRun;
 import dev.pqlab.analysis.experiment.Experiments;
 import dev.pqlab.analysis.experiment.Findings;
-import dev.pqlab.analysis.html.HtmlReport;
 import dev.pqlab.analysis.report.ComparisonReport;
 import dev.pqlab.analysis.report.FindingsText;
 import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.analysis.report.TextGrid;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,13 +24,14 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "run",
         description = "Write a table in several layouts, run queries on each, and compare what they cost.",
-        footer = "%nExample: pqlab run meters --out /tmp/meters")
+        footer = {"%nExamples:", "  pqlab run --list", "  pqlab run meters --out results"})
 final class RunCommand implements Callable<Integer> {
     private final Console console;
 
     @Parameters(
             arity = "0..1",
             paramLabel = "EXPERIMENT",
+            completionCandidates = Choices.OfExperiment.class,
             description = "A bundled experiment (default: meters), or a YAML file.")
     private String nameOrPath = Experiments.DEFAULT;
 
@@ -41,6 +40,9 @@ final class RunCommand implements Callable<Integer> {
             paramLabel = "DIR",
             description = "Where the files and logs go (default: data/out/EXPERIMENT).")
     private @Nullable Path out;
+
+    @Option(names = "--overwrite", description = "Replace files in DIR even if no earlier run left them.")
+    private boolean overwrite;
 
     @Option(names = "--list", description = "List the bundled experiments.")
     private boolean list;
@@ -66,11 +68,8 @@ final class RunCommand implements Callable<Integer> {
         }
         Experiment experiment = Experiments.load(nameOrPath, csv.get(), console::note);
         Path folder = out != null ? out : Path.of("data", "out", experiment.name());
-        Findings findings;
-        try (TerminalProgress progress = new TerminalProgress()) {
-            findings = ExperimentRun.run(experiment, folder, Tables.local(), progress);
-        }
-        HtmlReport.write(findings);
+        Findings findings =
+                TerminalProgress.showing(progress -> new Workbench(progress, overwrite).run(experiment, folder));
         if (format.get() == OutputFormat.TABLE) {
             FindingsText.print(findings, console.out());
         } else {
@@ -78,7 +77,7 @@ final class RunCommand implements Callable<Integer> {
                     new LogComparison(findings.logs().values()), Counter.BYTES_FETCHED, format.get(), console.out());
         }
         console.out().flush();
-        console.note("The report is " + folder.resolve(HtmlReport.FILE_NAME) + ", beside the files and the read logs.");
+        console.note("The report is " + findings.report() + ", beside the files and the read logs.");
         return 0;
     }
 }

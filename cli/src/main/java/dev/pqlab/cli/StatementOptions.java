@@ -1,10 +1,10 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.analysis.config.Readers;
-import dev.pqlab.analysis.workload.Catalog;
+import dev.pqlab.analysis.Workbench;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.csv.CsvOptions;
 import java.nio.file.Path;
@@ -39,6 +39,7 @@ public final class StatementOptions {
     @Option(
             names = "--reader",
             paramLabel = "NAME",
+            completionCandidates = Choices.OfReader.class,
             description = "early, late, skip, full (the default), stock, spark, duckdb, pyarrow, or a YAML file.")
     private String reader = ReaderProfile.FULL.name();
 
@@ -68,6 +69,6 @@ public final class StatementOptions {
     }
 
     public ReaderProfile reader() {
-        return Readers.load(reader, Path.of(""));
+        return Workbench.reader(reader);
     }
 }

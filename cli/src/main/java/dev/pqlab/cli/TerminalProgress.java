@@ -2,6 +2,7 @@ package dev.pqlab.cli;
 
 import dev.pqlab.core.work.Progress;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -21,6 +22,13 @@ final class TerminalProgress implements Progress, AutoCloseable {
     private String stage = "";
     private long total;
     private long done;
+
+    /** Does some work with a bar that is gone when it ends. */
+    static <T> T showing(Function<Progress, T> work) {
+        try (TerminalProgress progress = new TerminalProgress()) {
+            return work.apply(progress);
+        }
+    }
 
     @Override
     public synchronized void begin(String name, long steps) {

@@ -1,12 +1,10 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.analysis.rewrite.Append;
-import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.analysis.Workbench;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +15,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "write",
         description = "Write a table in another layout or format, and check the copy against it.",
-        footer = "%nExample: pqlab write sales.csv sales.parquet --sort 'city, day DESC' --codec zstd")
+        footer = {
+            "%nExamples:",
+            "  pqlab write sales.csv sales.parquet",
+            "  pqlab write sales.parquet sorted.parquet --sort \"city, day DESC\"",
+            "  pqlab write sales.csv batches --append"
+        })
 final class WriteCommand implements Callable<Integer> {
     private final Console console;
 
@@ -51,29 +54,20 @@ final class WriteCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Layout layout = options.layoutOf(output, append);
-        if (append) {
-            return append(layout);
-        }
-        long rows;
-        try (TerminalProgress progress = new TerminalProgress()) {
-            rows = Rewrite.standard(progress)
-                    .run(new TableSource(input, csv.get(), console::note), layout, output, overwrite);
-        }
-        console.note(
-                String.format(Locale.ROOT, "Wrote %,d rows to %s, and checked them against the input.", rows, output));
-        return 0;
-    }
-
-    private int append(Layout layout) {
-        if (overwrite) {
+        TableSource source = new TableSource(input, csv.get(), console::note);
+        if (append && overwrite) {
             throw new BadRequestException("give either --append or --overwrite");
         }
-        Path part;
-        try (TerminalProgress progress = new TerminalProgress()) {
-            part = new Append(Rewrite.standard(progress))
-                    .run(new TableSource(input, csv.get(), console::note), layout, output);
+        if (append) {
+            Path part =
+                    TerminalProgress.showing(progress -> new Workbench(progress, false).append(source, layout, output));
+            console.note("Appended " + part + ", and checked it against the input.");
+        } else {
+            console.wrote(
+                    TerminalProgress.showing(
+                            progress -> new Workbench(progress, overwrite).rewrite(source, layout, output)),
+                    output);
         }
-        console.note("Appended " + part + ", and checked it against the input.");
         return 0;
     }
 }

@@ -38,7 +38,7 @@ public record QueryRunner(Tables tables) {
      *
      * @param scans what was asked of each of the statement's tables
      */
-    public record Outcome(Trace trace, Determinacy determinacy, Map<Integer, ScanSpec> scans) {}
+    public record Outcome(Query query, Trace trace, Determinacy determinacy, Map<Integer, ScanSpec> scans) {}
 
     /** Takes the rows of an answer, on the thread that started the run. */
     @FunctionalInterface
@@ -101,7 +101,7 @@ public record QueryRunner(Tables tables) {
         other.ifPresent(run.open()::add);
         Table table = other.orElseGet(() -> indexed(own, source, run));
         Determinacy determinacy = execute(rolled.map(RollUp.Rolled::query).orElse(query), table::scan, run);
-        return new Outcome(run.ledger().close(), determinacy, Map.of(0, query.scan()));
+        return new Outcome(query, run.ledger().close(), determinacy, Map.of(0, query.scan()));
     }
 
     private Outcome joined(Query query, SqlStatement statement, List<TableSource> sources, Run run) {
@@ -132,7 +132,7 @@ public record QueryRunner(Tables tables) {
                 query.scan().outputs());
         Determinacy determinacy =
                 execute(query, scan -> new Join(members, scan.of(spec), tableOfSlot, scans).morsels(), run);
-        return new Outcome(run.ledger().close(), determinacy, scans);
+        return new Outcome(query, run.ledger().close(), determinacy, scans);
     }
 
     private Determinacy execute(Query query, Function<Scan, Iterator<Morsel>> rows, Run run) {

@@ -34,16 +34,14 @@ final class SortedFiles implements AutoCloseable {
         this.tables = tables;
     }
 
-    /** Empty unless every file has the folder's columns and says that it is sorted so, and they fit the memory together. */
+    /**
+     * Empty unless every file has the folder's columns and says that it is sorted so, and they fit the memory together.
+     */
     Optional<List<Iterator<Batch>>> runs(TableSource folder, Schema schema, String orderBy, long memoryBytes) {
         List<Path> files = FolderTable.files(folder.path());
         long held = 0;
         for (Path file : files.size() > MOST_OPEN ? List.<Path>of() : files) {
-            Table table = tables.open(
-                    new TableSource(file, folder.csv(), folder.notes()),
-                    column -> true,
-                    ReaderProfile.FULL,
-                    new Ledger());
+            Table table = tables.open(new TableSource(file, folder.csv(), folder.notes()));
             open.add(table);
             if (!(table instanceof ParquetTable parquet)
                     || !orderBy.equals(table.metadata().get(BatchSource.SORTED_BY_KEY))

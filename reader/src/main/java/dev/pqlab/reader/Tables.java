@@ -53,6 +53,11 @@ public record Tables(Storage storage, Workers workers) {
         return new MemberTable(folder.path(), name, schema, openFile(file, name, column -> true, reader, ledger));
     }
 
+    /** Opens a table to look at: every column is typed, and nothing is counted. */
+    public Table open(TableSource source) {
+        return open(source, column -> true, ReaderProfile.FULL, new Ledger());
+    }
+
     /** Of a CSV file's columns, only those that pass the test get their types worked out; the others are text. */
     public Table open(TableSource source, Predicate<String> used, ReaderProfile reader, Ledger ledger) {
         Table table = openFileOrFolder(source, used, reader, ledger);

@@ -20,6 +20,7 @@ import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.PartFiles;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.order.BatchBytes;
 import dev.pqlab.writer.order.RowOrder;
@@ -186,8 +187,7 @@ final class SparkRewrite {
                         ? written.stream().limit(1)
                         : written.stream().filter(task -> task.digest().rows() > 0))
                 .flatMap(task -> task.files().stream())
-                .forEachOrdered(
-                        file -> files.put(TableWriter.partName(files.size(), layout.format()), Locations.of(file)));
+                .forEachOrdered(file -> files.put(PartFiles.name(files.size(), layout.format()), Locations.of(file)));
         return files;
     }
 

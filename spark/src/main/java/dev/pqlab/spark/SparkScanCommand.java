@@ -1,11 +1,11 @@
 package dev.pqlab.spark;
 
 import dev.pqlab.analysis.report.CostText;
-import dev.pqlab.analysis.workload.Catalog;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.cli.Console;
 import dev.pqlab.cli.StatementOptions;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.log.ReadLog;

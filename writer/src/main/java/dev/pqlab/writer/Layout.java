@@ -70,6 +70,11 @@ public record Layout(
         return new Layout(format, newOrder, rowGroupRows, pageRows, fileRows, settings, columns, companions);
     }
 
+    /** Sorted by keys written as after ORDER BY. */
+    public Layout sortedBy(String orderBy) {
+        return withOrder(new RowOrder.Sorted(orderBy));
+    }
+
     public Layout withRowGroupRows(int rows) {
         return new Layout(format, order, rows, pageRows, fileRows, settings, columns, companions);
     }

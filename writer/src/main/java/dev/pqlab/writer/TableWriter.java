@@ -7,8 +7,6 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.Locations;
-import dev.pqlab.core.io.Staging;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.SortKey;
@@ -31,16 +29,13 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /**
  * Writes a table to a file, or to a folder of files. The same rows and layout give the same bytes, whatever the threads
@@ -49,9 +44,6 @@ import java.util.regex.Pattern;
  * @param sortMemoryBytes what sorting may hold before it spills to a hidden folder beside the target
  */
 public record TableWriter(Workers workers, long sortMemoryBytes) {
-    private static final Pattern PART_NAME =
-            Pattern.compile("part-\\d{5,}(-\\p{XDigit}{16})?\\.(parquet|csv|avro)|" + Staging.UNFINISHED);
-
     /** All cores, and a third of the heap for sorting: joining and encoding columns take more beside it. */
     public static TableWriter standard() {
         return new TableWriter(Workers.allCores(), Runtime.getRuntime().maxMemory() / 3);
@@ -77,6 +69,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         }
     }
 
+    /** Replaces the target once all of it is written. The layout's companions are not built. */
     public void write(BatchSource table, Layout layout, Path target) {
         write(table, layout, target, Progress.NONE, written -> {});
     }
@@ -105,11 +98,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         });
     }
 
-    public static String partName(int number, FileFormat format) {
-        return String.format(Locale.ROOT, "part-%05d.%s", number, format.label());
-    }
-
-    /** A folder is replaced whole, so it must hold nothing but the parts of an earlier write. */
+    /** Throws unless the target is free, or is a file or a folder of parts as the layout makes. */
     public static void requireReplaceable(Layout layout, Path target) {
         if (Files.exists(target) && Files.isDirectory(target) != (layout.fileRows() != null)) {
             throw new StorageException(
@@ -118,13 +107,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
                             ? "is a folder, not a file"
                             : "is a file, and rows for each file make a folder");
         }
-        for (Path entry : Locations.entriesOf(target)) {
-            String name = String.valueOf(entry.getFileName());
-            if (!PART_NAME.matcher(name).matches() || !Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {
-                throw new StorageException(
-                        target, "holds " + name + ", which pqlab did not write, so the folder is not replaced");
-            }
-        }
+        PartFiles.requireOnlyParts(target);
     }
 
     private static FormatOutput open(
@@ -167,7 +150,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
 
         private FormatOutput next() throws IOException {
             stream = AtomicFile.create(
-                    layout.fileRows() == null ? content : content.resolve(partName(files++, layout.format())));
+                    layout.fileRows() == null ? content : content.resolve(PartFiles.name(files++, layout.format())));
             rowsInFile = 0;
             Map<String, String> metadata = new TreeMap<>(table.metadata());
             if (layout.fileRows() != null && layout.order() instanceof RowOrder.Sorted by) {

@@ -32,6 +32,12 @@ public record AdviceRequest(
             throw new BadRequestException("--sample-rows takes from " + FEWEST_SAMPLE_ROWS + " to " + MOST_SAMPLE_ROWS);
         }
     }
+    /** For one copy in zstd on a local disk, as the command advises by default. */
+    public static AdviceRequest of(TableSource input, Path workload, ReaderProfile reader, Path output) {
+        return new AdviceRequest(
+                input, workload, List.of(), new Goal(reader, Pricing.LOCAL, Codec.ZSTD, 1), null, 1, output);
+    }
+
     /** What a layout is for, and what it may be. */
     public record Goal(ReaderProfile reader, Pricing pricing, Codec codec, int replicas) {
         public static final int MOST_REPLICAS = 6;

@@ -2,11 +2,11 @@ package dev.pqlab.analysis.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pqlab.analysis.workload.Catalog;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.log.AnswerDigest;

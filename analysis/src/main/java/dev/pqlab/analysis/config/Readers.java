@@ -69,7 +69,7 @@ public final class Readers {
         }
     }
 
-    private static List<String> bundledNames() {
+    public static List<String> bundledNames() {
         return Stream.concat(ReaderProfile.BUILT_IN.stream().map(ReaderProfile::name), ENGINES.stream())
                 .toList();
     }

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * @param joined the others, which are read as they are
  * @param repeats how often to time each read; 0 for not at all
  * @param views empty for a summary
- *
  */
 public record Experiment(
         String name,
@@ -43,6 +42,10 @@ public record Experiment(
         List<View> views) {
     public double weight(String query) {
         return weights.getOrDefault(query, 1.0);
+    }
+
+    List<Source> generatedJoins() {
+        return joined.stream().filter(other -> other.input() == null).toList();
     }
 
     /**

@@ -36,14 +36,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Writes an experiment's layouts, runs every read, and checks that all of them agree. */
 public final class ExperimentRun {
     private static final int ANSWER_ROWS_KEPT = 20;
 
     private final Experiment experiment;
-    private final Path out;
+    private final RunFolder out;
     private final QueryRunner runner;
     private final Rewrite rewrite;
     private final BatchSource rows;
@@ -65,7 +64,7 @@ public final class ExperimentRun {
     private ExperimentRun(Experiment experiment, Path out, Tables tables, Progress progress) {
         this.progress = progress;
         this.experiment = experiment;
-        this.out = out;
+        this.out = new RunFolder(out);
         runner = new QueryRunner(tables);
         rewrite = Rewrite.standard(progress);
         rows = experiment.table().rows().apply(progress);
@@ -80,9 +79,12 @@ public final class ExperimentRun {
     /**
      * Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong.
      */
-    public static Findings run(Experiment experiment, Path out, Tables tables, Progress progress) {
+    public static Findings run(Experiment experiment, Path out, Tables tables, Progress progress, boolean overwrite) {
         ExperimentRun run = new ExperimentRun(experiment, out, tables, progress);
         run.checkBeforeWriting();
+        if (!overwrite) {
+            run.out.requireReplaceable(experiment, run.rows, run.rewrite);
+        }
         experiment.joined().forEach(run::provide);
         experiment.layouts().forEach(run::write);
         progress.begin(
@@ -104,18 +106,11 @@ public final class ExperimentRun {
                 throw new BadRequestException("query " + name + ": " + e.getMessage(), e);
             }
         });
-        List<TableSource> inputs = Stream.concat(Stream.of(experiment.table()), experiment.joined().stream())
-                .map(Experiment.Source::input)
-                .filter(Objects::nonNull)
-                .toList();
         for (Experiment.Target target : experiment.layouts().values()) {
             TableWriter.check(rows.schema(), target.layout());
             TargetWriter.placesOf(target.families(), rows.schema());
-            inputs.forEach(input -> Rewrite.requireApart(input.path(), out.resolve(target.file())));
         }
-        experiment.joined().stream()
-                .filter(other -> other.input() == null)
-                .forEach(other -> inputs.forEach(input -> Rewrite.requireApart(input.path(), fileOf(other))));
+        out.requireApartFromInputs(experiment);
     }
 
     private Query bind(SqlStatement statement) {
@@ -130,15 +125,11 @@ public final class ExperimentRun {
                 .toList();
     }
 
-    private Path fileOf(Experiment.Source generated) {
-        return out.resolve("joined").resolve(generated.name() + ".parquet");
-    }
-
     private void provide(Experiment.Source other) {
         if (other.input() == null) {
-            rewrite.run(other.rows().apply(progress), Layout.of(FileFormat.PARQUET), fileOf(other));
+            rewrite.run(other.rows().apply(progress), Layout.of(FileFormat.PARQUET), out.fileOf(other));
         }
-        joined.put(other.name(), Objects.requireNonNullElse(other.input(), TableSource.of(fileOf(other))));
+        joined.put(other.name(), Objects.requireNonNullElse(other.input(), TableSource.of(out.fileOf(other))));
     }
 
     private void requireHeldByEveryLayout(SqlStatement statement, Query query) {
@@ -168,7 +159,7 @@ public final class ExperimentRun {
     }
 
     private void write(String name, Experiment.Target target) {
-        Path file = out.resolve(target.file());
+        Path file = out.fileOf(target);
         long start = System.nanoTime();
         long bytes = new TargetWriter(rewrite, rows).write(target, file);
         long beside = target.layout().companions().isEmpty()
@@ -240,9 +231,9 @@ public final class ExperimentRun {
                 statement.sql(),
                 outcome.trace(),
                 fingerprint.digest(outcome.determinacy()));
-        ReadLogWriter.write(
-                List.of(log), out.resolve("logs").resolve(String.join(".", layout, query, reader.name(), "jsonl")));
-        logs.put(new Experiment.Read(query, layout, reader.name()), log);
+        Experiment.Read read = new Experiment.Read(query, layout, reader.name());
+        ReadLogWriter.write(List.of(log), out.logOf(read));
+        logs.put(read, log);
         answers.putIfAbsent(
                 query,
                 new Findings.Answer(

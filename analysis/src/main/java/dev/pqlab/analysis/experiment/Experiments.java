@@ -31,6 +31,10 @@ public final class Experiments {
 
     private Experiments() {}
 
+    public static Experiment load(String nameOrPath) {
+        return load(nameOrPath, CsvOptions.DEFAULT, note -> {});
+    }
+
     /** Paths in the file are relative to it. Its table is read with the given options if it is CSV. */
     public static Experiment load(String nameOrPath, CsvOptions csv, Consumer<String> notes) {
         Path folder = Locations.of(nameOrPath).resolveSibling("");

@@ -38,6 +38,10 @@ public record Findings(
     /** A query with the first rows of its answer. */
     public record Answer(Query query, Batch firstRows, long rows) {}
 
+    public Path report() {
+        return new RunFolder(folder).report();
+    }
+
     public ReadLog log(Experiment.Read read) {
         return requireNonNull(logs.get(read));
     }

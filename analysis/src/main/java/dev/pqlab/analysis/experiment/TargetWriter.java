@@ -15,7 +15,7 @@ import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.reader.join.FamilyTable;
 import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.PartFiles;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,9 +136,7 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
                     });
                 });
                 rewrite.run(
-                        family,
-                        target.layout(),
-                        staging.content().resolve(TableWriter.partName(number++, FileFormat.AVRO)));
+                        family, target.layout(), staging.content().resolve(PartFiles.name(number++, FileFormat.AVRO)));
             }
         });
     }

@@ -21,7 +21,6 @@ import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.writer.ColumnSettings;
@@ -60,7 +59,7 @@ final class CompanionWriter {
         this.rewrite = rewrite;
         written = TableSource.of(file);
         rows = rewrite.tables().rows(written, rewrite.progress());
-        try (Table table = rewrite.tables().open(written, column -> true, ReaderProfile.FULL, new Ledger())) {
+        try (Table table = rewrite.tables().open(written)) {
             marks = Map.of(
                     CompanionFiles.VERSION_KEY,
                     CompanionFiles.VERSION,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.error.PqlabException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
@@ -79,9 +80,7 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         CompanionWriter.check(layout.companions(), table.schema());
         Digested rows = new Digested(storable);
         writer.write(rows, layout, output, progress, written -> {
-            RowDigest copy = tables.rows(
-                            new TableSource(written, CsvOptions.ofWritten(storable.schema()), note -> {}), progress)
-                    .digest();
+            RowDigest copy = readBack(written, storable.schema()).digest();
             if (!copy.matches(rows.digest())) {
                 throw new FailedCheckException(
                         "%s was not written: read back, its %d rows are not the %d rows of the input"
@@ -95,6 +94,28 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
             CompanionFiles.of(output).delete();
         }
         return rows.digest().rows();
+    }
+
+    private TableRows readBack(Path written, Schema schema) {
+        return tables.rows(new TableSource(written, CsvOptions.ofWritten(schema), note -> {}), progress);
+    }
+
+    /** Whether a file or folder holds just the columns and rows that writing a table there would, in any order. */
+    public boolean isCopy(Path written, BatchSource table, Layout layout) {
+        BatchSource storable = storable(table, layout);
+        RowDigest held;
+        try {
+            TableRows rows = readBack(written, storable.schema());
+            if (!rows.schema().names().equals(storable.schema().names())) {
+                return false;
+            }
+            held = rows.digest();
+        } catch (PqlabException unreadable) {
+            return false;
+        }
+        RowDigest wanted = new RowDigest();
+        storable.forEach(wanted);
+        return held.matches(wanted);
     }
 
     /** The rows as a layout's format can hold them. */

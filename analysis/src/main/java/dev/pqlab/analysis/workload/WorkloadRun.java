@@ -4,6 +4,7 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.PartialScan;
 import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;

@@ -53,7 +53,7 @@ class ExperimentTest {
 
     @BeforeAll
     static void runTheMeterExperiment() {
-        findings = ExperimentRun.run(load("meters"), meters, Tables.local(), Progress.NONE);
+        findings = ExperimentRun.run(load("meters"), meters, Tables.local(), Progress.NONE, false);
     }
 
     @ParameterizedTest
@@ -65,7 +65,8 @@ class ExperimentTest {
                 "{version: 1, table: {name: t, path: '%s'}, layouts: {c: {format: csv}}, queries: {q: SELECT %s FROM t}}"
                         .formatted(table, selected));
 
-        assertThatThrownBy(() -> ExperimentRun.run(experiment, folder.resolve("out"), Tables.local(), Progress.NONE))
+        assertThatThrownBy(() ->
+                        ExperimentRun.run(experiment, folder.resolve("out"), Tables.local(), Progress.NONE, false))
                 .hasMessageContaining("query q: CSV holds the binary or nested column " + column);
         assertThat(folder.resolve("out")).doesNotExist();
     }
@@ -130,7 +131,7 @@ class ExperimentTest {
 
     @Test
     void aSecondRunElsewhereWritesTheSameBytes() throws IOException {
-        ExperimentRun.run(load("meters"), folder, new Tables(Storage.ANYWHERE, new Workers(1)), Progress.NONE);
+        ExperimentRun.run(load("meters"), folder, new Tables(Storage.ANYWHERE, new Workers(1)), Progress.NONE, false);
         try (Stream<Path> files = Files.walk(meters)) {
             assertThat(files.filter(Files::isRegularFile))
                     .hasSize(105)
@@ -153,10 +154,10 @@ class ExperimentTest {
                 path -> Storage.ANYWHERE.open(path.endsWith("mixed.parquet") ? other : path), Workers.allCores());
         Experiment experiment = experiment(TINY.replace("SELECT count(*) FROM t", sql));
 
-        assertThat(ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE)
+        assertThat(ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE, false)
                         .logs())
                 .hasSize(2);
-        assertThatThrownBy(() -> ExperimentRun.run(experiment, folder, swapped, Progress.NONE))
+        assertThatThrownBy(() -> ExperimentRun.run(experiment, folder, swapped, Progress.NONE, false))
                 .isInstanceOf(FailedCheckException.class)
                 .hasMessageContaining("layout mixed with reader full gives another answer");
     }
@@ -173,7 +174,7 @@ class ExperimentTest {
             })
     void answersThatMayRightlyDifferDoNotFailARun(String sql, Determinacy determinacy) throws IOException {
         Findings run = ExperimentRun.run(
-                experiment(TINY.replace("SELECT count(*) FROM t", sql)), folder, Tables.local(), Progress.NONE);
+                experiment(TINY.replace("SELECT count(*) FROM t", sql)), folder, Tables.local(), Progress.NONE, false);
         assertThat(run.logs().values())
                 .extracting(log -> log.answer().determinacy())
                 .containsExactly(determinacy, determinacy);
@@ -199,8 +200,8 @@ class ExperimentTest {
             })
     void aFaultyFileIsRefusedBeforeAnythingIsWritten(String right, String wrong, String cause) {
         Path out = folder.resolve("out");
-        assertThatThrownBy(() ->
-                        ExperimentRun.run(experiment(TINY.replace(right, wrong)), out, Tables.local(), Progress.NONE))
+        assertThatThrownBy(() -> ExperimentRun.run(
+                        experiment(TINY.replace(right, wrong)), out, Tables.local(), Progress.NONE, false))
                 .isInstanceOf(BadRequestException.class)
                 .hasMessageContaining(cause);
         assertThat(out).doesNotExist();
@@ -218,7 +219,7 @@ class ExperimentTest {
                 workload: w.sql
                 weights: {q2: 50}
                 repeats: 2
-                """), folder, Tables.local(), Progress.NONE);
+                """), folder, Tables.local(), Progress.NONE, false);
 
         assertThat(run.experiment().layouts().keySet())
                 .hasSize(6)
@@ -237,12 +238,12 @@ class ExperimentTest {
                 .replace("plain: {}", "mine: {format: csv}")
                 .replace("count(*) FROM t", "zip, sum(amount), count(note) FROM t GROUP BY zip");
 
-        assertThat(ExperimentRun.run(experiment(yaml), folder.resolve("out"), Tables.local(), Progress.NONE)
+        assertThat(ExperimentRun.run(experiment(yaml), folder.resolve("out"), Tables.local(), Progress.NONE, false)
                         .answer("q")
                         .rows())
                 .isEqualTo(2);
-        assertThatThrownBy(() ->
-                        ExperimentRun.run(experiment(yaml), folder.resolve("out/.."), Tables.local(), Progress.NONE))
+        assertThatThrownBy(() -> ExperimentRun.run(
+                        experiment(yaml), folder.resolve("out/.."), Tables.local(), Progress.NONE, false))
                 .hasMessageContaining("own input");
     }
 }

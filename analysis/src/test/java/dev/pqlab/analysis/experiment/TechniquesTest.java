@@ -38,7 +38,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The bundled experiments at a fifth of their size: their answers against DuckDB, and where each technique wins and loses. */
+/**
+ * The bundled experiments at a fifth of their size: their answers against DuckDB, and where each technique wins and
+ * loses.
+ */
 class TechniquesTest {
     @TempDir
     Path folder;
@@ -53,7 +56,7 @@ class TechniquesTest {
                         "$1, scale: " + (name.equals("bloom-lookup") ? 1 : 0.2) + "}");
         Experiment experiment = Experiments.load(
                 Files.writeString(folder.resolve(name + ".yaml"), yaml).toString(), CsvOptions.DEFAULT, note -> {});
-        findings = ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE);
+        findings = ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE, false);
         StringWriter printed = new StringWriter();
         FindingsText.print(findings, printed);
         HtmlReport.write(findings);

@@ -36,8 +36,7 @@ public record CsvOptions(
         boolean keepBlankRows) {
     public static final Set<String> USUAL_NULL_WORDS = Set.of(
             "NA", "N/A", "n/a", "na", "NULL", "null", "Null", "None", "none", "nil", "#N/A", "<NA>", "NaT", "\\N", "-");
-    public static final CsvOptions DEFAULT =
-            new CsvOptions(UTF_8, null, null, null, null, null, null, null, USUAL_NULL_WORDS, Map.of(), false);
+    public static final CsvOptions DEFAULT = builder().build();
 
     public CsvOptions {
         if (delimiter != null && (delimiter > '~' || delimiter == '"' || delimiter == '\n' || delimiter == '\r')) {
@@ -54,7 +53,17 @@ public record CsvOptions(
 
     /** For a file that pqlab wrote from a table of this schema, which leaves nothing to work out. */
     public static CsvOptions ofWritten(Schema schema) {
-        return new CsvOptions(UTF_8, ',', 0, 0, 0, true, '.', null, Set.of(), Map.of(), true).withTypes(schema);
+        return builder()
+                .delimiter(',')
+                .skipLines(0)
+                .skipAfterHeader(0)
+                .skipFooter(0)
+                .header(true)
+                .decimalMark('.')
+                .nullWords(Set.of())
+                .keepBlankRows(true)
+                .build()
+                .withTypes(schema);
     }
 
     /** Adds a schema's types for the columns that have none yet. */
@@ -78,5 +87,96 @@ public record CsvOptions(
     /** None of the usual null words is a number or a date, but a user's may be: -999, say. */
     boolean hasOwnNullWords() {
         return !USUAL_NULL_WORDS.containsAll(nullWords);
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Starts from the defaults, and sets the components by name. */
+    public static final class Builder {
+        private Charset encoding = UTF_8;
+        private @Nullable Character delimiter;
+        private @Nullable Integer skipLines;
+        private @Nullable Integer skipAfterHeader;
+        private @Nullable Integer skipFooter;
+        private @Nullable Boolean header;
+        private @Nullable Character decimalMark;
+        private @Nullable Boolean dayFirst;
+        private Set<String> nullWords = USUAL_NULL_WORDS;
+        private Map<String, ColumnType> types = Map.of();
+        private boolean keepBlankRows;
+
+        private Builder() {}
+
+        public Builder encoding(Charset value) {
+            encoding = value;
+            return this;
+        }
+
+        public Builder delimiter(@Nullable Character value) {
+            delimiter = value;
+            return this;
+        }
+
+        public Builder skipLines(@Nullable Integer value) {
+            skipLines = value;
+            return this;
+        }
+
+        public Builder skipAfterHeader(@Nullable Integer value) {
+            skipAfterHeader = value;
+            return this;
+        }
+
+        public Builder skipFooter(@Nullable Integer value) {
+            skipFooter = value;
+            return this;
+        }
+
+        public Builder header(@Nullable Boolean value) {
+            header = value;
+            return this;
+        }
+
+        public Builder decimalMark(@Nullable Character value) {
+            decimalMark = value;
+            return this;
+        }
+
+        public Builder dayFirst(@Nullable Boolean value) {
+            dayFirst = value;
+            return this;
+        }
+
+        public Builder nullWords(Set<String> value) {
+            nullWords = value;
+            return this;
+        }
+
+        public Builder types(Map<String, ColumnType> value) {
+            types = value;
+            return this;
+        }
+
+        public Builder keepBlankRows(boolean value) {
+            keepBlankRows = value;
+            return this;
+        }
+
+        public CsvOptions build() {
+            return new CsvOptions(
+                    encoding,
+                    delimiter,
+                    skipLines,
+                    skipAfterHeader,
+                    skipFooter,
+                    header,
+                    decimalMark,
+                    dayFirst,
+                    nullWords,
+                    types,
+                    keepBlankRows);
+        }
     }
 }

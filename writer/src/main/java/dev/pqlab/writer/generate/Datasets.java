@@ -7,6 +7,8 @@ import java.util.Map;
 
 /** The datasets that can be generated, by name. */
 public final class Datasets {
+    public static final List<String> NAMES = List.of("meters", "sales", "tpch", "wide");
+
     private Datasets() {}
 
     /** A dataset's tables, by name. */
@@ -16,7 +18,7 @@ public final class Datasets {
             case "sales" -> Sales.tables(scale);
             case "wide" -> Map.of(dataset, Wide.table(scale));
             case "tpch" -> Tpch.tables(scale);
-            default -> throw Names.unknown("dataset", dataset, List.of("meters", "sales", "tpch", "wide"));
+            default -> throw Names.unknown("dataset", dataset, NAMES);
         };
     }
 

@@ -1,12 +1,10 @@
-package dev.pqlab.cli;
+package dev.pqlab.dist;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.io.Writer;
+import dev.pqlab.cli.Main;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs the usual commands on small files, so that the build can archive the classes that they load. */
+/** Runs the usual commands on small files, so that the build can list the classes that they load. */
 final class Rehearsal {
     private Rehearsal() {}
 
@@ -19,7 +17,7 @@ final class Rehearsal {
         String sql = "SELECT region, count(*), sum(reading_m3 * 2), avg(reading_m3), min(period) FROM t"
                 + " WHERE period >= '2024-03' AND tier LIKE '%1%' AND reading_m3 BETWEEN 1 AND 20"
                 + " GROUP BY region ORDER BY region LIMIT 5; SELECT * FROM t WHERE period IN ('2024-01', '2024-02')";
-        rehearse("run", "--out", folder.toString());
+        rehearse("run", "--out", folder.toString(), "--overwrite");
         for (String codec : List.of("zstd", "snappy")) {
             rehearse(
                     "write",
@@ -36,10 +34,8 @@ final class Rehearsal {
         rehearse("compare", log, log);
     }
 
+    /** A command that fails ends the process, and so the build. */
     private static void rehearse(String... command) {
-        StringWriter errors = new StringWriter();
-        if (Main.execute(Writer.nullWriter(), new PrintWriter(errors), command) != 0) {
-            throw new IllegalStateException(errors.toString());
-        }
+        Main.main(command);
     }
 }

@@ -1,0 +1,79 @@
+package dev.pqlab.analysis;
+
+import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.advise.AdviceFiles;
+import dev.pqlab.analysis.advise.AdviceRequest;
+import dev.pqlab.analysis.advise.Advisor;
+import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.analysis.experiment.Experiment;
+import dev.pqlab.analysis.experiment.ExperimentRun;
+import dev.pqlab.analysis.experiment.Findings;
+import dev.pqlab.analysis.explain.Explainer;
+import dev.pqlab.analysis.explain.Explanation;
+import dev.pqlab.analysis.html.AdvicePage;
+import dev.pqlab.analysis.html.HtmlReport;
+import dev.pqlab.analysis.rewrite.Append;
+import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.Catalog;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.writer.Layout;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The jobs that join reading and writing, as the commands run them.
+ *
+ * @param overwrite whether a job may replace files that it would otherwise refuse to
+ */
+public record Workbench(Progress progress, boolean overwrite) {
+    /** Shows no progress, and replaces nothing of the user's. */
+    public static final Workbench STANDARD = new Workbench(Progress.NONE, false);
+
+    /** A bundled reader by name, or another by the path of its YAML file. */
+    public static ReaderProfile reader(String nameOrPath) {
+        return Readers.load(nameOrPath, Path.of(""));
+    }
+
+    /** The layout in a layout file, which is of Parquet unless it names another format. */
+    public static Layout layout(Path file) {
+        return LayoutEntry.load(file, FileFormat.PARQUET);
+    }
+
+    /** Runs a statement, and says for each of its tables why it read what it did. */
+    public static List<Explanation> explain(Catalog catalog, SqlStatement statement, ReaderProfile reader) {
+        return Explainer.explain(Tables.local(), statement, catalog.sourcesOf(statement), reader);
+    }
+
+    /** Writes a table in a layout, and names the copy once it has been read back and checked. Returns its rows. */
+    public long rewrite(TableSource input, Layout layout, Path output) {
+        return Rewrite.standard(progress).run(input, layout, output, overwrite);
+    }
+
+    /** Adds a table to a folder as one more file, whole or not at all. Returns that file. */
+    public Path append(TableSource input, Layout layout, Path folder) {
+        return new Append(Rewrite.standard(progress)).run(input, layout, folder);
+    }
+
+    /** Runs an experiment, and leaves its files, logs and report in a folder. */
+    public Findings run(Experiment experiment, Path folder) {
+        Findings findings = ExperimentRun.run(experiment, folder, Tables.local(), progress, overwrite);
+        HtmlReport.write(findings);
+        return findings;
+    }
+
+    /** Recommends a layout, and writes it with the report and the recipes beside it. */
+    public Advice advise(AdviceRequest request) {
+        AdviceFiles files = new AdviceFiles(request.output());
+        files.requireReplaceable(request, overwrite);
+        Advice advice = Advisor.advise(request, Tables.local(), progress);
+        files.write(advice);
+        AdvicePage.write(advice, files.report());
+        return advice;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.pqlab.cli;
+
+import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.analysis.experiment.Experiments;
+import dev.pqlab.analysis.report.OutputFormat;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.writer.Codec;
+import dev.pqlab.writer.ValueEncoding;
+import dev.pqlab.writer.generate.Datasets;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.Locale;
+
+/**
+ * The names that an argument takes, for its help and for the shell's completion. picocli wants a class for each list.
+ */
+final class Choices {
+    private Choices() {}
+
+    static final class OfReader implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Readers.bundledNames().iterator();
+        }
+    }
+
+    static final class OfExperiment implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Experiments.BUNDLED.iterator();
+        }
+    }
+
+    static final class OfDataset implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Datasets.NAMES.iterator();
+        }
+    }
+
+    static final class OfCodec implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Arrays.stream(Codec.values()).map(Codec::label).iterator();
+        }
+    }
+
+    static final class OfEncoding implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Arrays.stream(ValueEncoding.values())
+                    .map(ValueEncoding::label)
+                    .iterator();
+        }
+    }
+
+    static final class OfCounter implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Arrays.stream(Counter.values()).map(Counter::key).iterator();
+        }
+    }
+
+    static final class OfFormat implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Arrays.stream(OutputFormat.values())
+                    .map(format -> format.name().toLowerCase(Locale.ROOT))
+                    .iterator();
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.pqlab.cli;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** {@code pqlab completion}. */
+@Command(
+        name = "completion",
+        description = "Print the script that makes Tab complete pqlab's commands, options and names in bash or zsh.",
+        footer = {"%nExample:", "  source <(pqlab completion)"})
+final class CompletionCommand implements Callable<Integer> {
+    private final Console console;
+
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.create();
+
+    CompletionCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        console.out().write(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
+        return 0;
+    }
+}
