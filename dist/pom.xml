@@ -44,6 +44,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
 /** {@code pqlab advise}. */
 @Command(
         name = "advise",
+        customSynopsis = "pqlab advise [OPTIONS] INPUT --workload=FILE --reader=NAME --out=LAYOUT",
         description = "Recommend a layout for a workload, with measured proof and recipes for DuckDB and Spark.",
         footer = {
             "%nExample:",

@@ -12,6 +12,7 @@ import picocli.CommandLine.Parameters;
 /** {@code pqlab generate}. */
 @Command(
         name = "generate",
+        customSynopsis = "pqlab generate [OPTIONS] DATASET --out=DIR",
         description = "Write a generated dataset as Parquet, in constant memory.",
         footer = {"%nExample:", "  pqlab generate meters --scale 10 --out tables"})
 final class GenerateCommand implements Callable<Integer> {

@@ -16,10 +16,12 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -100,7 +102,7 @@ public final class Main {
                         : refuse(failure, console))
                 .setExecutionExceptionHandler((failure, command, parsed) -> main.report(failure, console));
         try {
-            int status = commands.execute(arguments);
+            int status = commands.execute(withHelpAsOption(arguments));
             if (status == 0) {
                 out.flush();
             }
@@ -108,6 +110,14 @@ public final class Main {
         } catch (IOException | OutOfMemoryError | StackOverflowError e) {
             return main.report(e, console);
         }
+    }
+
+    /** People try {@code help query} before {@code query --help}. */
+    private static String[] withHelpAsOption(String[] arguments) {
+        return arguments.length > 0 && arguments[0].equals("help")
+                ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
+                        .toArray(String[]::new)
+                : arguments;
     }
 
     private static int refuse(ParameterException failure, Console console) {

@@ -49,6 +49,11 @@ public final class StatementOptions {
                 throw new BadRequestException(
                         "the SQL has characters that this locale cannot pass on; put it in a UTF-8 file and use --file");
             }
+            if (sql.matches("[^\\s;]+\\.\\w+")) {
+                throw new BadRequestException(
+                        sql + " is a file's name, not SQL; use --file for a file of SQL, or write \"SELECT * FROM '"
+                                + sql + "' LIMIT 5\"");
+            }
             return SqlStatement.parseAll(sql);
         }
         if (sql != null || file == null) {

@@ -65,8 +65,7 @@ class PackageTest {
 
         assertThat(printed.out())
                 .containsPattern(SKIPPING_LINE)
-                .contains(
-                        "É3199", "from 1 to 22", "pqlab " + System.getProperty("pqlab.version"), "/lib/classes-");
+                .contains("É3199", "from 1 to 22", "pqlab " + System.getProperty("pqlab.version"), "/lib/classes-");
         assertThat(printed.err().lines().filter(line -> !line.contains("setlocale")))
                 .containsExactly("The report is data/out/meters/report.html, beside the files and the read logs.");
     }

@@ -33,15 +33,14 @@ public record PartialScan(Tables tables, SqlStatement statement, TableSource sou
         if (reader.stock()) {
             throw new BadRequestException("the stock reader cannot plan without reading; spark fetches as it does");
         }
-        (Files.isDirectory(source.path()) ? FolderTable.files(source.path()) : List.of(source.path()))
-                .stream()
-                        .filter(file -> FileFormat.ofName(String.valueOf(file.getFileName()))
-                                        .orElse(FileFormat.PARQUET)
+        FolderTable.files(source.path()).stream()
+                .filter(file ->
+                        FileFormat.ofName(String.valueOf(file.getFileName())).orElse(FileFormat.PARQUET)
                                 != FileFormat.PARQUET)
-                        .findFirst()
-                        .ifPresent(file -> {
-                            throw notParquet(file);
-                        });
+                .findFirst()
+                .ifPresent(file -> {
+                    throw notParquet(file);
+                });
         Ledger ledger = new Ledger();
         if (Files.isDirectory(CompanionFiles.of(source.path()).folder())) {
             ledger.note("the plan is of the file itself; a read may use its indexes, cube or copies instead");

@@ -28,7 +28,6 @@ import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
@@ -99,8 +98,7 @@ public record Tables(Storage storage, Workers workers) {
 
     /** Opens each file of a table in turn, and hands it over with its name, as logs have it. Nothing is counted. */
     public void forEachFile(TableSource source, BiConsumer<Table, String> visit) {
-        List<Path> files = Files.isDirectory(source.path()) ? FolderTable.files(source.path()) : List.of(source.path());
-        for (Path file : files) {
+        for (Path file : FolderTable.files(source.path())) {
             TableSource one = new TableSource(file, source.csv(), source.notes());
             String name = file.equals(source.path())
                     ? one.name()

@@ -16,6 +16,7 @@ import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.reader.join.FamilyTable;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.PartFiles;
+import dev.pqlab.writer.TableWriter;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,11 +48,7 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
     }
 
     static long bytesOf(Path path) {
-        return Files.isDirectory(path)
-                ? FolderTable.files(path).stream()
-                        .mapToLong(TargetWriter::bytesOf)
-                        .sum()
-                : Locations.sizeOf(path);
+        return FolderTable.files(path).stream().mapToLong(Locations::sizeOf).sum();
     }
 
     /** The first batch replaces what an earlier run left. */
@@ -113,6 +110,7 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
     }
 
     private void families(Experiment.Target target, Path folder) {
+        TableWriter.requireReplaceable(target.layout().asFolder(), folder);
         AtomicFile.replace(folder, staging -> {
             Files.createDirectory(staging.content());
             int number = 0;

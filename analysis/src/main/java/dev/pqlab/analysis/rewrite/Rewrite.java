@@ -126,8 +126,7 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
     /** Refuses an output that is the input, lies within it, or holds it or any file that it links to. */
     public static void requireApart(Path input, Path output) {
         Path to = resolved(output);
-        Stream<Path> members = Files.isDirectory(input) ? FolderTable.files(input).stream() : Stream.empty();
-        if (Stream.concat(Stream.of(input), members)
+        if (Stream.concat(Stream.of(input), FolderTable.files(input).stream())
                 .map(Rewrite::resolved)
                 .anyMatch(from -> to.startsWith(from) || from.startsWith(to))) {
             throw new BadRequestException(

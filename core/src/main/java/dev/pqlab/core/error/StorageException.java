@@ -14,7 +14,13 @@ public final class StorageException extends PqlabException {
     }
 
     public StorageException(Object place, IOException cause) {
-        super(place + ": " + describe(cause), cause);
+        super(place + ": " + describe(cause) + cure(place, cause), cause);
+    }
+
+    private static String cure(Object place, IOException cause) {
+        return cause instanceof NoSuchFileException && place.toString().contains("*")
+                ? "; * is not expanded, but a folder's name stands for all its files"
+                : "";
     }
 
     private static String describe(IOException cause) {

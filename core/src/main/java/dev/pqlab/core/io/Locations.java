@@ -23,9 +23,15 @@ public final class Locations {
 
     private static final Pattern LOCAL = Pattern.compile("(?is)file:(?://)?+(/.*)");
 
+    /** A shell expands this at the start of an argument, but not within SQL or a file. */
+    private static final String HOME = "~/";
+
     private Locations() {}
 
     public static Path of(String written) {
+        if (written.startsWith(HOME)) {
+            return Path.of(System.getProperty("user.home"), written.substring(HOME.length()));
+        }
         if (!SCHEME.matcher(written).lookingAt()) {
             return Path.of(written);
         }
@@ -39,7 +45,7 @@ public final class Locations {
 
     /** A URI stands alone; any other path is taken from the folder. */
     public static Path within(Path folder, String written) {
-        return SCHEME.matcher(written).lookingAt() ? of(written) : folder.resolve(written);
+        return SCHEME.matcher(written).lookingAt() ? of(written) : folder.resolve(of(written));
     }
 
     public static boolean isRemote(Path path) {

@@ -27,6 +27,7 @@ import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SetOperationList;
+import net.sf.jsqlparser.statement.select.TableFunction;
 
 /** A SELECT that has been parsed, and not yet bound to the columns of its tables. */
 public final class SqlStatement {
@@ -85,7 +86,10 @@ public final class SqlStatement {
 
     private static Table tableOf(FromItem item) {
         if (!(item instanceof Table table)) {
-            throw SqlText.unsupported("a subquery or function in FROM", item);
+            throw item instanceof TableFunction
+                    ? new BadRequestException("a function in FROM is not supported: " + SqlText.brief(item)
+                            + "; write the path alone, in single quotes")
+                    : SqlText.unsupported("a subquery in FROM", item);
         }
         // The parser takes the word before such a JOIN for an alias.
         if (table.getAlias() != null

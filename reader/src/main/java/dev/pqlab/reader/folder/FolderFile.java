@@ -20,8 +20,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A data file within a folder.
@@ -29,23 +31,27 @@ import java.util.Set;
  * @param name its path from the folder, with forward slashes
  * @param partitions the values in folder names such as {@code year=2024}; a null value has no entry
  * @param partitionNames the names in those folder names, outermost first
+ * @param listed what the listing said of it; null if it was named instead
  */
-record FolderFile(Path path, String name, Map<String, String> partitions, List<String> partitionNames) {
-    private static final Set<String> LOG_FOLDERS = Set.of("_delta_log", ".hoodie");
+record FolderFile(
+        Path path,
+        String name,
+        Map<String, String> partitions,
+        List<String> partitionNames,
+        @Nullable BasicFileAttributes listed) {
     private static final Set<String> NULL_NAMES = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL");
 
     /** The files under a folder by name, without those that writers hide or use as markers. */
     static List<FolderFile> list(Path folder) {
+        VersionedTables.requireNoMarkAbove(folder);
         List<FolderFile> files = new ArrayList<>();
         try {
             Files.walkFileTree(
                     folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
                         @Override
                         public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
-                            if (LOG_FOLDERS.contains(String.valueOf(inner.getFileName())) && !inner.equals(folder)) {
-                                throw new UnsupportedDataException(
-                                        String.valueOf(inner.getParent()),
-                                        "it is a Delta or Hudi table, whose files include rows that have been deleted or replaced");
+                            if (!inner.equals(folder)) {
+                                VersionedTables.requireNoMark(inner, folder);
                             }
                             return !inner.equals(folder) && isHidden(inner)
                                     ? FileVisitResult.SKIP_SUBTREE
@@ -54,6 +60,7 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
 
                         @Override
                         public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                            VersionedTables.requireNoMark(file, folder);
                             if (file.endsWith(Staging.UNFINISHED)) {
                                 throw new StorageException(
                                         requireNonNull(file.getParent()),
@@ -61,7 +68,7 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
                             }
                             // Spark writes a CSV file of no bytes for a partition of no rows.
                             if (!isHidden(file) && !(attributes.size() == 0 && isCsv(file))) {
-                                files.add(of(file, folder.relativize(file)));
+                                files.add(of(file, folder.relativize(file), attributes));
                             }
                             return FileVisitResult.CONTINUE;
                         }
@@ -84,6 +91,24 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
         return files;
     }
 
+    /**
+     * Throws if the name now holds another file than was listed. A scan opens the files in turn, and would otherwise
+     * mix the rows of a folder with those of its replacement.
+     */
+    void requireUnchanged() {
+        try {
+            BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+            if (listed != null
+                    && (now.size() != listed.size()
+                            || !now.lastModifiedTime().equals(listed.lastModifiedTime())
+                            || !Objects.equals(now.fileKey(), listed.fileKey()))) {
+                throw new StorageException(path, "it changed while its folder was being read; run the query again");
+            }
+        } catch (IOException e) {
+            throw new StorageException(path, e);
+        }
+    }
+
     static boolean isCsv(Path path) {
         return FileFormat.ofName(String.valueOf(path.getFileName())).equals(Optional.of(FileFormat.CSV));
     }
@@ -93,7 +118,7 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
         return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
     }
 
-    static FolderFile of(Path file, Path relative) {
+    static FolderFile of(Path file, Path relative, @Nullable BasicFileAttributes listed) {
         List<String> steps = new ArrayList<>();
         relative.forEach(step -> steps.add(step.toString()));
         Map<String, String> partitions = new HashMap<>();
@@ -107,7 +132,7 @@ record FolderFile(Path path, String name, Map<String, String> partitions, List<S
                 }
             }
         }
-        return new FolderFile(file, String.join("/", steps), partitions, names);
+        return new FolderFile(file, String.join("/", steps), partitions, names, listed);
     }
 
     /** A plus, and a percent sign that starts no escape, stand for themselves. */

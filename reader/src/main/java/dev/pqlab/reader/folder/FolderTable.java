@@ -12,6 +12,7 @@ import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -74,9 +75,11 @@ public final class FolderTable implements Table {
         return Locations.isRemote(folder) && !FolderFile.isCsv(files.get(0).path()) ? REMOTE_FILES_AHEAD : 1;
     }
 
-    /** The paths of the files that make up a folder's table. */
-    public static List<Path> files(Path folder) {
-        return FolderFile.list(folder).stream().map(FolderFile::path).toList();
+    /** The paths of the files that make up a table: those of a folder, or the one file itself. */
+    public static List<Path> files(Path table) {
+        return Files.isDirectory(table)
+                ? FolderFile.list(table).stream().map(FolderFile::path).toList()
+                : List.of(table);
     }
 
     @Override
@@ -127,6 +130,7 @@ public final class FolderTable implements Table {
             Ledger section = ledger.section();
             Table table = opener.open(file.path(), file.name(), union.stored(), section);
             open = table;
+            file.requireUnchanged();
             opened.set(index);
             return new MemberScan(scan, schema, file, table.schema(), firstRows[index]).morsels(table, section);
         }));
