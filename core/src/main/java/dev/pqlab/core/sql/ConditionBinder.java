@@ -12,9 +12,6 @@ import dev.pqlab.core.function.Comparisons;
 import dev.pqlab.core.function.Functions;
 import dev.pqlab.core.function.Like;
 import dev.pqlab.core.vector.Value;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import net.sf.jsqlparser.expression.BinaryExpression;
@@ -46,9 +43,9 @@ final class ConditionBinder {
 
     /** Empty if the node is not itself a comparison or a logical operator. */
     Optional<Condition> tryBind(Expression parenthesized, boolean negated) {
-        Expression node = unwrap(parenthesized);
+        Expression node = Nodes.unwrap(parenthesized);
         if (node instanceof AndExpression || node instanceof OrExpression) {
-            List<Condition> parts = operands(node, ((BinaryExpression) node).getClass()).stream()
+            List<Condition> parts = Nodes.operands(node, ((BinaryExpression) node).getClass()).stream()
                     .map(part -> bind(part, negated))
                     .toList();
             return Optional.of(Junction.of((node instanceof AndExpression) != negated, parts));
@@ -81,26 +78,6 @@ final class ConditionBinder {
 
     private Condition isTruth(Expression node, boolean negated) {
         return Comparisons.is(values.bind(node), !negated);
-    }
-
-    /** The operands of a chain of one operator, left to right. */
-    static List<Expression> operands(Expression chain, Class<? extends BinaryExpression> operator) {
-        List<Expression> operands = new ArrayList<>();
-        Deque<Expression> pending = new ArrayDeque<>(List.of(chain));
-        while (!pending.isEmpty()) {
-            Expression node = pending.pop();
-            if (operator.isInstance(unwrap(node))) {
-                pending.push(operator.cast(unwrap(node)).getRightExpression());
-                pending.push(operator.cast(unwrap(node)).getLeftExpression());
-            } else {
-                operands.add(node);
-            }
-        }
-        return operands;
-    }
-
-    static Expression unwrap(Expression node) {
-        return node instanceof ParenthesedExpressionList<?> list && list.size() == 1 ? unwrap(list.get(0)) : node;
     }
 
     private static Relation relationOf(ComparisonOperator comparison) {

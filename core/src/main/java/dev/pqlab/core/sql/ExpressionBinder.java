@@ -28,14 +28,12 @@ import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.CaseExpression;
 import net.sf.jsqlparser.expression.CastExpression;
-import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.ExtractExpression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.IntervalExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.WhenClause;
-import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.Select;
 
@@ -52,8 +50,8 @@ final class ExpressionBinder {
     }
 
     Expression bind(net.sf.jsqlparser.expression.Expression parenthesized) {
-        var node = ConditionBinder.unwrap(parenthesized);
-        Optional<Expression> simple = nameParts(node).map(names::resolve).or(() -> Constants.bind(node));
+        var node = Nodes.unwrap(parenthesized);
+        Optional<Expression> simple = Nodes.nameParts(node).map(names::resolve).or(() -> Constants.bind(node));
         if (simple.isPresent()) {
             return simple.get();
         }
@@ -88,28 +86,6 @@ final class ExpressionBinder {
         return node instanceof Select ? "a subquery" : "this expression";
     }
 
-    /** The parts of a column's name. The parser takes a bare {@code year} or {@code day} for a unit of time. */
-    static Optional<List<String>> nameParts(net.sf.jsqlparser.expression.Expression node) {
-        if (node instanceof DateUnitExpression unit) {
-            return Optional.of(List.of(unit.toString()));
-        }
-        if (!(node instanceof Column column)) {
-            return Optional.empty();
-        }
-        if (column.getArrayConstructor() != null || column.getOldOracleJoinSyntax() != 0) {
-            throw SqlText.unsupported("this use of a column", column);
-        }
-        return Optional.of(partsOf(column));
-    }
-
-    static List<String> partsOf(Column column) {
-        List<String> parts = new ArrayList<>(List.of(column.getColumnName()));
-        if (column.getTable() != null) {
-            column.getTable().getNameParts().stream().filter(Objects::nonNull).forEach(part -> parts.add(0, part));
-        }
-        return parts.stream().map(SqlText::unquote).toList();
-    }
-
     /** A negative constant keeps the narrow type of its digits. */
     private static Expression negate(Expression operand) {
         return operand instanceof Literal literal
@@ -122,8 +98,8 @@ final class ExpressionBinder {
 
     private Expression operator(BinaryExpression binary) {
         String symbol = binary.getStringExpression();
-        var left = ConditionBinder.unwrap(binary.getLeftExpression());
-        var right = ConditionBinder.unwrap(binary.getRightExpression());
+        var left = Nodes.unwrap(binary.getLeftExpression());
+        var right = Nodes.unwrap(binary.getRightExpression());
         if (right instanceof IntervalExpression interval && (symbol.equals("+") || symbol.equals("-"))) {
             return DateFunctions.addInterval(bind(left), symbol.equals("+") ? 1 : -1, Constants.interval(interval));
         }

@@ -174,7 +174,7 @@ final class FromClause {
         if (where == null) {
             return;
         }
-        List<Expression> conjuncts = ConditionBinder.operands(where, AndExpression.class);
+        List<Expression> conjuncts = Nodes.operands(where, AndExpression.class);
         conjuncts.stream()
                 .filter(FromClause::isJoin)
                 .map(node -> Mentions.in(node).names())
@@ -210,7 +210,7 @@ final class FromClause {
     /** Gives the table's scans those parts of a HAVING that are on the groups' keys, and so hold for their rows. */
     void imply(@Nullable Expression having) {
         Stream.ofNullable(having)
-                .flatMap(all -> ConditionBinder.operands(all, AndExpression.class).stream())
+                .flatMap(all -> Nodes.operands(all, AndExpression.class).stream())
                 .filter(node -> Mentions.in(node).names().stream().noneMatch(name -> aliases.containsKey(name.get(0))))
                 .forEach(node -> pushQuietly(node, uses()));
     }
@@ -224,11 +224,11 @@ final class FromClause {
 
     /** A condition on one use alone that chooses at least the rows that the node does. */
     private Condition implied(Expression parenthesized, TableUse use, List<String> obstacles) {
-        Expression node = ConditionBinder.unwrap(parenthesized);
+        Expression node = Nodes.unwrap(parenthesized);
         if (node instanceof AndExpression || node instanceof OrExpression) {
             return Junction.of(
                     node instanceof AndExpression,
-                    ConditionBinder.operands(node, ((BinaryExpression) node).getClass()).stream()
+                    Nodes.operands(node, ((BinaryExpression) node).getClass()).stream()
                             .map(part -> implied(part, use, obstacles))
                             .toList());
         }
@@ -246,7 +246,7 @@ final class FromClause {
     }
 
     private static boolean isJoin(Expression node) {
-        return ConditionBinder.unwrap(node) instanceof EqualsTo equal
+        return Nodes.unwrap(node) instanceof EqualsTo equal
                 && Stream.of(equal.getLeftExpression(), equal.getRightExpression())
                         .allMatch(Column.class::isInstance);
     }

@@ -70,7 +70,7 @@ final class Mentions extends ExpressionVisitorAdapter<@Nullable Void> {
 
     @Override
     public <S> @Nullable Void visit(Column column, S context) {
-        names.add(ExpressionBinder.partsOf(column));
+        names.add(Nodes.partsOf(column));
         return null;
     }
 

@@ -21,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
 import net.sf.jsqlparser.statement.select.GroupByElement;
@@ -80,18 +81,7 @@ final class SelectBinder {
 
     private void addItem(SelectItem<?> item) {
         if (item.getExpression() instanceof AllColumns star) {
-            if (star instanceof AllTableColumns of
-                    && !scope.isQualifier(SqlText.unquote(of.getTable().getName()))) {
-                throw new BadRequestException("unknown table in " + SqlText.restore(star));
-            }
-            SqlText.requireNothingMore(item, star instanceof AllTableColumns of ? of.getTable() + ".*" : "*");
-            for (ColumnRef column : scope.star(
-                    star instanceof AllTableColumns of
-                            ? SqlText.unquote(of.getTable().getName())
-                            : null)) {
-                projections.add(column);
-                names.add(scope.nameOf(column));
-            }
+            addStar(item, star);
             return;
         }
         Expression expression = overRows.bind(item.getExpression());
@@ -100,11 +90,24 @@ final class SelectBinder {
             names.add(SqlText.unquote(item.getAlias().getName()));
             aliases.putIfAbsent(names.get(names.size() - 1), expression);
         } else {
-            boolean bare = ExpressionBinder.nameParts(item.getExpression()).isPresent();
+            boolean bare = Nodes.nameParts(item.getExpression()).isPresent();
             names.add(
                     bare && expression instanceof ColumnRef column
                             ? scope.nameOf(column)
                             : SqlText.restore(item.getExpression()));
+        }
+    }
+
+    private void addStar(SelectItem<?> item, AllColumns star) {
+        Table table = star instanceof AllTableColumns of ? of.getTable() : null;
+        String qualifier = table == null ? null : SqlText.unquote(table.getName());
+        if (qualifier != null && !scope.isQualifier(qualifier)) {
+            throw new BadRequestException("unknown table in " + SqlText.restore(star));
+        }
+        SqlText.requireNothingMore(item, table == null ? "*" : table + ".*");
+        for (ColumnRef column : scope.star(qualifier)) {
+            projections.add(column);
+            names.add(scope.nameOf(column));
         }
     }
 
@@ -115,7 +118,7 @@ final class SelectBinder {
                         .flatMap(List::stream)
                         .flatMap(join -> join.getOnExpressions().stream()),
                 Stream.ofNullable(select.getWhere()));
-        for (var node : clauses.flatMap(clause -> ConditionBinder.operands(clause, AndExpression.class).stream())
+        for (var node : clauses.flatMap(clause -> Nodes.operands(clause, AndExpression.class).stream())
                 .toList()) {
             Condition condition = overRows.conditions().bind(node, false);
             requireNoAggregate("WHERE", List.of(condition));
@@ -156,7 +159,7 @@ final class SelectBinder {
             }
             Expression key = element.getExpression() instanceof LongValue position
                     ? projectionAt("ORDER BY", position)
-                    : ExpressionBinder.nameParts(element.getExpression())
+                    : Nodes.nameParts(element.getExpression())
                             .filter(parts -> parts.size() == 1)
                             .map(parts -> aliases.get(parts.get(0)))
                             .orElseGet(() -> binder.bind(element.getExpression()));

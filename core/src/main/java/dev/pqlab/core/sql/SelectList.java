@@ -61,7 +61,7 @@ final class SelectList {
                     ? columns.stream()
                             .skip(Math.max(0, position.getValue() - 1))
                             .findFirst()
-                    : key instanceof Column column ? rows.find(ExpressionBinder.partsOf(column)) : Optional.empty();
+                    : key instanceof Column column ? rows.find(Nodes.partsOf(column)) : Optional.empty();
             selected.ifPresentOrElse(field -> field.need().run(), () -> keys.add(key));
         });
         Stream.ofNullable(select.getWindowDefinitions()).flatMap(List::stream).forEach(window -> {
