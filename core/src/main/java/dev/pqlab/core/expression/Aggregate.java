@@ -37,7 +37,7 @@ public record Aggregate(Kind kind, Expression argument, boolean distinct) implem
         };
     }
 
-    /** The aggregates within a term, without repeats. */
+    /** The aggregates within some terms, without repeats. */
     public static Set<Aggregate> within(List<? extends Term> terms) {
         Set<Aggregate> found = new LinkedHashSet<>();
         terms.forEach(

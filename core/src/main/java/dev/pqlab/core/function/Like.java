@@ -41,9 +41,8 @@ public final class Like {
             return byMatching;
         }
         byte[] prefix = fixed.prefix();
-        ValueSet range = ValueSet.from(new Value.Bytes(prefix))
-                .and(ValueSet.from(fixed.isLiteral() ? new Value.Bytes(prefix).next() : after(prefix))
-                        .otherValues());
+        Value first = new Value.Bytes(prefix);
+        ValueSet range = ValueSet.between(first, fixed.isLiteral() ? first.next() : after(prefix));
         Condition byRange = InSet.of(text, negated ? range.otherValues() : range);
         if (fixed.isDecidedByPrefix()) {
             return byRange;

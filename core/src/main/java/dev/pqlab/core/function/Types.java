@@ -53,7 +53,7 @@ public final class Types {
     }
 
     /** Converts expressions to their common type. Nulls and quoted constants adapt to the others. */
-    public static List<Expression> unify(String use, List<Expression> expressions) {
+    static List<Expression> unify(String use, List<Expression> expressions) {
         List<Expression> typed = expressions.stream()
                 .filter(expression -> !Literal.isNull(expression))
                 .toList();

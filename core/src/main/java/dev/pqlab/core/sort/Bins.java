@@ -1,7 +1,5 @@
 package dev.pqlab.core.sort;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
@@ -22,11 +20,6 @@ public final class Bins {
 
     public int nullBin() {
         return cuts.size() + 1;
-    }
-
-    /** The least value that a bin other than the first can hold. */
-    public Value start(int bin) {
-        return requireNonNull(cuts.get(bin - 1));
     }
 
     /** The bin of each row. */

@@ -102,16 +102,14 @@ public final class Batch {
 
     /** Followed by the columns that a wider batch has beyond this one's. */
     public Batch withColumnsOf(Batch wider) {
-        @Nullable Vector[] both = wider.columns.clone();
-        System.arraycopy(columns, 0, both, 0, columns.length);
-        return new Batch(both, size);
+        return filledFrom(wider);
     }
 
     /** About what the rows occupy, without their dictionaries. */
     public long usedBytes() {
         long bytes = 0;
         for (Vector column : columns) {
-            bytes += column instanceof FlatVector flat ? flat.usedBytes() : (long) Integer.BYTES * size;
+            bytes += column == null ? 0 : column.usedBytes();
         }
         return bytes;
     }
@@ -125,9 +123,9 @@ public final class Batch {
         return new Batch(left, size);
     }
 
-    /** With the columns that it lacks taken from another batch of its size and width. */
+    /** With the columns that it lacks taken from another batch of its size, which may be wider. */
     public Batch filledFrom(Batch other) {
-        @Nullable Vector[] both = columns.clone();
+        @Nullable Vector[] both = Arrays.copyOf(columns, other.width());
         for (int index = 0; index < both.length; index++) {
             both[index] = both[index] == null ? other.columns[index] : both[index];
         }

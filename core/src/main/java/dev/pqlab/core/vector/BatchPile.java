@@ -35,15 +35,11 @@ public final class BatchPile {
         for (int index = 0; index < types.size(); index++) {
             Vector piece = batch.column(index);
             pieces.get(index).add(piece);
-            if (piece instanceof DictionaryVector encoded) {
-                usedBytes[index] += (long) Integer.BYTES * batch.size()
-                        + (encoded.dictionary().equals(lastDictionaries[index])
-                                ? 0
-                                : encoded.dictionary().entries().usedBytes());
+            usedBytes[index] += piece.usedBytes();
+            if (piece instanceof DictionaryVector encoded
+                    && !encoded.dictionary().equals(lastDictionaries[index])) {
+                usedBytes[index] += encoded.dictionary().entries().usedBytes();
                 lastDictionaries[index] = encoded.dictionary();
-            } else {
-                usedBytes[index] +=
-                        piece instanceof FlatVector flat ? flat.usedBytes() : (long) Integer.BYTES * batch.size();
             }
         }
         size = Math.addExact(size, batch.size());
@@ -79,7 +75,7 @@ public final class BatchPile {
     }
 
     /** Keeps only some rows, given in ascending order. */
-    public void retain(int[] rows) {
+    void retain(int[] rows) {
         List<List<Vector>> before = IntStream.range(0, types.size())
                 .mapToObj(this::take)
                 .map(column -> (List<Vector>) new ArrayList<>(column))

@@ -47,6 +47,7 @@ public abstract sealed class FlatVector implements Vector permits LongVector, Do
     abstract long hash(int row);
 
     /** Bytes that the rows occupy, without spare capacity. */
+    @Override
     public abstract long usedBytes();
 
     abstract Value valueAt(int row);

@@ -27,7 +27,7 @@ public final class ValueBloom {
 
     /** Sets each row's byte to 0 if its value is null or surely absent, and else to 1. */
     public void mark(FlatVector values, byte[] marks) {
-        if (values instanceof LongVector longs && !longs.hasWide() && !longs.hasNulls()) {
+        if (values instanceof LongVector longs && longs.isPlain()) {
             long[] numbers = longs.values();
             for (int row = 0; row < longs.size(); row++) {
                 marks[row] = mayHold(numbers[row]);

@@ -7,6 +7,11 @@ public sealed interface Vector permits FlatVector, DictionaryVector, RunVector {
     /** False only if no row is null. */
     boolean mayHaveNulls();
 
+    /** About what the rows occupy. An encoded vector counts an id for each row, and not its dictionary. */
+    default long usedBytes() {
+        return (long) Integer.BYTES * size();
+    }
+
     /** The same values, one slot for each row. The result may share this vector's arrays. */
     FlatVector flat();
 

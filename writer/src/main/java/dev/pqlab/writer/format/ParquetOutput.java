@@ -201,7 +201,7 @@ public final class ParquetOutput implements FormatOutput {
                     .map(ofColumn -> ofColumn.stream().map(ChunkEncoder::new).toList())
                     .toList();
         }
-        // Text is the slowest to encode, so it starts first.
+        // The largest columns take longest to encode, so they start first.
         List<Integer> columns = IntStream.range(0, schema.size())
                 .boxed()
                 .sorted(Comparator.comparingLong(column -> -waiting.usedBytes(column)))

@@ -72,9 +72,7 @@ final class ComputedTable implements BatchSource {
     }
 
     ComputedTable text(String name, List<String> words, LongUnaryOperator choice) {
-        BytesVector entries = new BytesVector(words.size());
-        words.forEach(entries::append);
-        Dictionary dictionary = new Dictionary(entries);
+        Dictionary dictionary = dictionaryOf(words);
         return add(
                 name,
                 ColumnType.TEXT,
@@ -88,6 +86,13 @@ final class ComputedTable implements BatchSource {
                         false));
     }
 
+    static Dictionary dictionaryOf(List<String> words) {
+        BytesVector entries = new BytesVector(words.size());
+        words.forEach(entries::append);
+        return new Dictionary(entries);
+    }
+
+    /** The prefix followed by each number below the count, in two digits, or in four if there are over 100. */
     static List<String> numbered(String prefix, int count) {
         return IntStream.range(0, count)
                 .mapToObj(number -> prefix + String.valueOf(10_000 + number).substring(count > 100 ? 1 : 3))

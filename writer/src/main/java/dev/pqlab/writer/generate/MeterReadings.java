@@ -13,7 +13,6 @@ import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Value;
 import dev.pqlab.writer.order.SeededRandom;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -25,9 +24,9 @@ final class MeterReadings implements BatchSource {
     private static final long SEED = 1246;
     private static final List<Period> PERIODS =
             List.of(new Period("2024-01", 1329), new Period("2024-02", 1035), new Period("2024-03", 835));
-    private static final Dictionary REGIONS =
-            dictionary("north", "east", "center", "center", "center", "south", "west", "center", "center", "east");
-    private static final Dictionary TIERS = dictionary("0-10", "10-25", "25-40");
+    private static final Dictionary REGIONS = ComputedTable.dictionaryOf(
+            List.of("north", "east", "center", "center", "center", "south", "west", "center", "center", "east"));
+    private static final Dictionary TIERS = ComputedTable.dictionaryOf(List.of("0-10", "10-25", "25-40"));
     private static final Schema SCHEMA = new Schema(List.of(
             new Column("subscriber_id", ColumnType.INT, false),
             new Column("meter_id", ColumnType.TEXT, false),
@@ -88,11 +87,5 @@ final class MeterReadings implements BatchSource {
                         readings,
                         new DictionaryVector(TIERS, tiers, count, false)),
                 count);
-    }
-
-    private static Dictionary dictionary(String... entries) {
-        BytesVector texts = new BytesVector(entries.length);
-        Arrays.stream(entries).forEach(texts::append);
-        return new Dictionary(texts);
     }
 }

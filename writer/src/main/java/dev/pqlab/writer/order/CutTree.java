@@ -18,7 +18,7 @@ public record CutTree(List<String> steps) implements Serializable {
     /** A leaf that ends only its page. */
     public static final String PAGE = "page";
 
-    public static final int MOST_STEPS = 50_000;
+    private static final int MOST_STEPS = 50_000;
 
     public CutTree {
         steps = List.copyOf(steps);

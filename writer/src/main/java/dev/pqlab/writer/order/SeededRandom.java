@@ -11,7 +11,7 @@ public final class SeededRandom {
     }
 
     /** A number from 0 to 2^32 - 1. None repeats within 2^32 draws. */
-    public long nextState() {
+    long nextState() {
         state = (1_103_515_245L * state + 12_345) & (MODULUS - 1);
         return state;
     }
