@@ -8,9 +8,11 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.schema.Shape;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.writer.order.RowOrder;
@@ -20,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -134,6 +137,31 @@ class TableWriterTest {
             }
             assertThat(left).isZero();
         }
+    }
+
+    @Test
+    void aBloomFilterGoesToItsOwnLeafWhenAColumnIsNamedLikeAField() throws SQLException {
+        Shape struct = Shape.group(
+                "a",
+                Shape.Repetition.OPTIONAL,
+                Shape.Role.STRUCT,
+                List.of(Shape.leaf("b", Shape.Repetition.OPTIONAL, ColumnType.INT)));
+        Schema schema = new Schema(
+                List.of(new Column("a.b", ColumnType.INT, true), new Column("a", ColumnType.nested(struct), true)));
+        Batch rows = Batch.of(
+                List.of(RunVector.of(ColumnType.INT, Value.of(5), 3), RunVector.of(ColumnType.nested(struct), null, 3)),
+                3);
+        Path file = folder.resolve("t.parquet");
+        TableWriter.standard()
+                .write(
+                        BatchSource.of(schema, Map.of(), consumer -> consumer.accept(rows)),
+                        PARQUET.withColumn("a", ColumnSettings.BLOOM),
+                        file);
+        assertThat(DuckDbRows.of(
+                        "SELECT bloom_filter_offset IS NOT NULL FROM parquet_metadata(?) ORDER BY column_id", file))
+                .containsExactly("false", "true");
+        assertThat(DuckDbRows.of("SELECT count(*) FROM read_parquet(?) WHERE \"a.b\" = 5", file))
+                .containsExactly("3");
     }
 
     @Test

@@ -21,6 +21,7 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageWriter;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -229,7 +230,7 @@ final class ChunkEncoder {
         store.flushToFileWriter(file);
         store.close();
         if (bloom != null) {
-            file.addBloomFilter(String.join(".", plan.leaf().getPath()), bloom.build());
+            file.addBloomFilterForPath(ColumnPath.get(plan.leaf().getPath()), bloom.build());
         }
     }
 }
