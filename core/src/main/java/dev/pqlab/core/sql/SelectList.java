@@ -35,15 +35,18 @@ final class SelectList {
     }
 
     static boolean isCut(Select select) {
+        return isLimited(select) || select.getOffset() != null;
+    }
+
+    private static boolean isLimited(Select select) {
         return select.getLimit() != null
-                || select.getOffset() != null
                 || select.getFetch() != null
                 || (select instanceof PlainSelect plain && plain.getTop() != null);
     }
 
     /** Whether a query is sure to need only the first rows that its FROM gives. */
     static boolean stopsEarly(PlainSelect select) {
-        return isCut(select)
+        return isLimited(select)
                 && Stream.of(select.getGroupBy(), select.getOrderByElements(), select.getDistinct())
                         .allMatch(Objects::isNull)
                 && select.getSelectItems().stream()

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A user's file of SQL in any dialect. Each statement is parsed alone, so one that fails costs only itself. */
 public final class SqlScript {
-    /** A semicolon takes along a comment on the rest of its line. */
+    /** A semicolon takes along a comment on the rest of its line. Only at the start of a line is // a comment. */
     private static final Pattern PIECE = Pattern.compile(
-            "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|\\$\\$.*?\\$\\$|(?<comment>--[^\\n]*+|/\\*.*?\\*/)|(?<end>;[ \\t]*+(?:--[^\\n]*+)?|(?m:^[ \\t]*+(?i:go|/)[ \\t]*+$)|\\z)",
+            "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|\\$\\$.*?\\$\\$|(?<comment>--[^\\n]*+|(?m:^[ \\t]*+//[^\\n]*+)|/\\*.*?\\*/)|(?<end>;[ \\t]*+(?:--[^\\n]*+)?|(?m:^[ \\t]*+(?i:go|/)[ \\t]*+$)|\\z)",
             Pattern.DOTALL);
 
     private static final Pattern WEIGHT = Pattern.compile("(?i)(?:--|/\\*)\\s*weight\\b\\s*[:=]?\\s*([^\\s*]*)");
@@ -66,6 +66,7 @@ public final class SqlScript {
     /** Respells what lies outside quotes. A semi or anti join scans its tables as an inner or left one does. */
     private static String plainer(String code, @Nullable String now) {
         String plain = code.replaceAll("[\\p{Zs}]", " ")
+                .replace("//", " DIV ")
                 .replaceAll("(?i)\\b(LEFT +)?ANTI +JOIN\\b", "LEFT JOIN")
                 .replaceAll("(?i)\\b(LEFT +)?SEMI +JOIN\\b", "JOIN");
         return now == null

@@ -15,16 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs JSqlParser, shielding it from the text that it would misread. */
 final class SqlText {
-    static final int DEEPEST_NESTING = 100;
-    static final int MOST_CHARACTERS = 10_000_000;
-
+    private static final int DEEPEST_NESTING = 100;
+    private static final int MOST_CHARACTERS = 10_000_000;
     private static final int DEEPEST_FOR_FULL_GRAMMAR = 6;
 
     /** The parser splits even quoted names at dots, so they cross it as this Unicode noncharacter. */
     private static final char HIDDEN_DOT = (char) 0xFDD0;
 
+    /** The parser can take a backslash before a quote for an escape, which SQL does not have. */
+    private static final char HIDDEN_BACKSLASH = (char) 0xFDD1;
+
     private static final Pattern PIECE = Pattern.compile(
-            "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|[()\\n]|\\b(?:case|end)\\b",
+            "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|//|[()\\n]|\\b(?:case|end)\\b",
             Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
 
     private SqlText() {}
@@ -80,6 +82,11 @@ final class SqlText {
         Matcher piece = PIECE.matcher(sql);
         while (piece.find()) {
             String text = piece.group();
+            if (text.equals("//")) {
+                // The parser would drop the rest of the line as a comment.
+                throw new BadRequestException(
+                        "the operator // is not supported; divide with trunc(a / b), or start a comment with --");
+            }
             depth += text.equals("(") || text.equalsIgnoreCase("case")
                     ? 1
                     : text.equals(")") || text.equalsIgnoreCase("end") ? -1 : 0;
@@ -90,6 +97,7 @@ final class SqlText {
             // A trailing space keeps blank lines, and lines of only "/" or "go", from ending a statement.
             String safe = switch (text.charAt(0)) {
                 case '"', '`' -> text.replace('.', HIDDEN_DOT);
+                case '\'' -> text.replace('\\', HIDDEN_BACKSLASH);
                 case '\n' -> " \n";
                 case '-', '/' -> text.replaceAll("[^\\n]", " ").replace("\n", " \n");
                 default -> text;
@@ -101,7 +109,7 @@ final class SqlText {
 
     /** The SQL of a parsed node. */
     static String restore(@Nullable Object node) {
-        return String.valueOf(node).replace(HIDDEN_DOT, '.');
+        return String.valueOf(node).replace(HIDDEN_DOT, '.').replace(HIDDEN_BACKSLASH, '\\');
     }
 
     /** A name without its quotes. */

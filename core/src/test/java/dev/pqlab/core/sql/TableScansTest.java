@@ -84,6 +84,9 @@ class TableScansTest {
             SELECT FROM WHERE; SELECT b FROM t|b:01234|cannot parse
             DELETE FROM t||not a query
             SELECT * FROM t LIMIT 5||first rows
+            SELECT * FROM t OFFSET 5|a,b,c,day:01234|
+            SELECT a // b FROM t WHERE c = 1|a,b:1|
+            // SELECT a FROM t||
             SELECT nope, b FROM t|b:01234|no such column: nope
             """)
     void eachScanGetsItsColumnsAndOnlySoundConditions(String sql, String scans, String remark) {
