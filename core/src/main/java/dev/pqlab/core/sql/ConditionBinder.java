@@ -13,6 +13,7 @@ import dev.pqlab.core.function.Functions;
 import dev.pqlab.core.function.Like;
 import dev.pqlab.core.vector.Value;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
@@ -153,6 +154,9 @@ final class ConditionBinder {
                 : Literal.textOf(values.bind(like.getEscape()))
                         .filter(text -> text.codePoints().count() <= 1)
                         .orElseThrow(() -> new BadRequestException("ESCAPE needs one quoted character"));
+        if (anyCase && !escape.toLowerCase(Locale.ROOT).equals(escape.toUpperCase(Locale.ROOT))) {
+            throw SqlText.unsupported("a letter as the ESCAPE of ILIKE", like);
+        }
         var text = values.bind(like.getLeftExpression());
         var pattern = values.bind(like.getRightExpression());
         return anyCase

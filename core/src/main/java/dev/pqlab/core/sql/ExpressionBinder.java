@@ -40,9 +40,15 @@ import net.sf.jsqlparser.statement.select.Select;
 /** Binds the parser's expressions to typed ones. What it does not know, it refuses. */
 final class ExpressionBinder {
     private final NameResolver names;
+    private boolean sawAggregate;
 
     ExpressionBinder(NameResolver names) {
         this.names = names;
+    }
+
+    /** Whether anything bound so far was written with an aggregate. Constants may have decided it without that. */
+    boolean sawAggregate() {
+        return sawAggregate;
     }
 
     ConditionBinder conditions() {
@@ -169,6 +175,7 @@ final class ExpressionBinder {
             throw new BadRequestException(
                     "%s needs numbers, not %s".formatted(SqlText.restore(function), argument.type()));
         }
+        sawAggregate = true;
         return new Aggregate(kind, argument, function.isDistinct());
     }
 

@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllColumns;
@@ -39,10 +42,15 @@ final class SelectBinder {
     private final Map<String, Expression> aliases = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final ExpressionBinder overRows;
 
+    /** Binds the selected items, and the keys of an ORDER BY without GROUP BY, where an aggregate makes one group. */
+    private final ExpressionBinder ofResults;
+
     SelectBinder(PlainSelect select, Scope scope) {
         this.select = select;
         this.scope = scope;
-        overRows = new ExpressionBinder(new AliasesAndColumns(scope, aliases, column -> true));
+        NameResolver columnsFirst = new AliasesAndColumns(scope, aliases, column -> true);
+        overRows = new ExpressionBinder(columnsFirst);
+        ofResults = new ExpressionBinder(columnsFirst);
     }
 
     Query bind() {
@@ -53,12 +61,12 @@ final class SelectBinder {
         Condition having = select.getHaving() == null
                 ? Junction.TRUE
                 : overGroups.conditions().bind(select.getHaving(), false);
-        List<SortKey> order = order(select.getGroupBy() == null ? overRows : overGroups);
+        List<SortKey> order = order(select.getGroupBy() == null ? ofResults : overGroups);
 
         List<Term> results = new ArrayList<>(projections);
         results.add(having);
         List<Aggregate> aggregates = List.copyOf(Aggregate.within(results));
-        boolean grouped = select.getGroupBy() != null || select.getHaving() != null || !aggregates.isEmpty();
+        boolean grouped = select.getGroupBy() != null || select.getHaving() != null || ofResults.sawAggregate();
         Query.Grouping grouping = grouped ? new Query.Grouping(keys, aggregates, having, Map.of()) : null;
         if (select.getDistinct() != null) {
             grouping = distinct(grouped);
@@ -84,7 +92,7 @@ final class SelectBinder {
             addStar(item, star);
             return;
         }
-        Expression expression = overRows.bind(item.getExpression());
+        Expression expression = ofResults.bind(item.getExpression());
         projections.add(expression);
         if (item.getAlias() != null) {
             names.add(SqlText.unquote(item.getAlias().getName()));
@@ -136,8 +144,10 @@ final class SelectBinder {
             throw SqlText.unsupported("grouping by sets", groupBy);
         }
         if (SqlText.restore(groupBy).equalsIgnoreCase("GROUP BY ALL")) {
+            // A constant is no key beside an aggregate, which has a result even for no rows.
             return projections.stream()
                     .filter(projection -> Aggregate.within(List.of(projection)).isEmpty())
+                    .filter(projection -> !(projection instanceof Literal && ofResults.sawAggregate()))
                     .distinct()
                     .toList();
         }
@@ -157,12 +167,7 @@ final class SelectBinder {
             if (element.getWithFill() != null || element.isMysqlWithRollup()) {
                 throw SqlText.unsupported("this ORDER BY", element);
             }
-            Expression key = element.getExpression() instanceof LongValue position
-                    ? projectionAt("ORDER BY", position)
-                    : Nodes.nameParts(element.getExpression())
-                            .filter(parts -> parts.size() == 1)
-                            .map(parts -> aliases.get(parts.get(0)))
-                            .orElseGet(() -> binder.bind(element.getExpression()));
+            Expression key = orderKey(Nodes.unwrap(element.getExpression()), binder);
             Types.requireOrdered("ORDER BY", List.of(key));
             if (!projections.contains(key)) {
                 projections.add(key);
@@ -173,6 +178,22 @@ final class SelectBinder {
                     element.getNullOrdering() == OrderByElement.NullOrdering.NULLS_FIRST));
         }
         return order;
+    }
+
+    private Expression orderKey(net.sf.jsqlparser.expression.Expression node, ExpressionBinder binder) {
+        if (node instanceof LongValue position) {
+            return projectionAt("ORDER BY", position);
+        }
+        var unsigned = node instanceof SignedExpression signed ? signed.getExpression() : node;
+        if (unsigned instanceof StringValue || unsigned instanceof LongValue || unsigned instanceof DoubleValue) {
+            throw new BadRequestException(
+                    "ORDER BY %s orders nothing, as a key is a constant; a column's name takes double quotes or none"
+                            .formatted(SqlText.brief(node)));
+        }
+        return Nodes.nameParts(node)
+                .filter(parts -> parts.size() == 1)
+                .map(parts -> aliases.get(parts.get(0)))
+                .orElseGet(() -> binder.bind(node));
     }
 
     private Expression projectionAt(String clause, LongValue position) {
