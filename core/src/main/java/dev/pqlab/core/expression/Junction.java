@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ public record Junction(boolean all, List<Condition> inputs) implements Condition
         return truth ? TRUE : FALSE;
     }
 
-    /** Joins conditions, flattening nested junctions and merging all tests of one expression into one set. */
+    /** Joins conditions, flattening nested junctions and merging all tests of one expression into one set. Those that can fail come last, so that the others guard them. */
     public static Condition of(boolean all, List<Condition> conditions) {
         List<Condition> parts = new ArrayList<>();
         Map<Expression, List<ValueSet>> setsOfOperand = new HashMap<>();
@@ -48,6 +49,7 @@ public record Junction(boolean all, List<Condition> inputs) implements Condition
             }
             return part;
         });
+        parts.sort(Comparator.comparing(Condition::canFail));
         return parts.size() == 1 ? parts.get(0) : new Junction(all, List.copyOf(parts));
     }
 

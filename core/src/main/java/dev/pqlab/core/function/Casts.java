@@ -49,12 +49,16 @@ public final class Casts {
         }
         String name = (nullOnFailure ? "try_cast to " : "cast to ") + type;
         Call call = new Call(name, List.of(input), type, kernel(from, type, nullOnFailure));
-        boolean keepsOrder = from.isNumber()
-                ? type.isNumber()
-                : from.isBytes() ? type.kind() == Kind.BINARY : from.isDated() && type.isDated();
-        boolean total = type.isBytes() || (!from.isBytes() && (type.kind() == Kind.FLOAT || !type.isNumber()));
+        boolean keepsOrder = from.isNumber() ? type.isNumber() : from.isDated() && type.isDated();
         call.monotone(keepsOrder ? Monotone.Extent.EVERYWHERE : Monotone.Extent.NOWHERE);
-        return Literal.fold(total || nullOnFailure ? call : call.fallible());
+        return Literal.fold(nullOnFailure || alwaysFits(from, type) ? call : call.fallible());
+    }
+
+    private static boolean alwaysFits(ColumnType from, ColumnType to) {
+        if (to.isBytes() || from.isBytes()) {
+            return to.isBytes();
+        }
+        return to.kind() == Kind.FLOAT ? !from.equals(ColumnType.DOUBLE) : !to.isNumber();
     }
 
     private static boolean isPossible(ColumnType from, ColumnType to) {
@@ -102,7 +106,9 @@ public final class Casts {
 
     private static @Nullable Value convert(ColumnType from, Value value, ColumnType to) {
         if (value instanceof Value.Bytes bytes) {
-            return to.isBytes() ? value : parse(bytes.text().strip(), to);
+            return to.kind() == Kind.BINARY
+                    ? new Value.Bytes(ValueText.unescaped(bytes.bytes()))
+                    : parse(bytes.text().strip(), to);
         }
         if (value instanceof Value.Real real) {
             return fromDouble(real.number(), to);
@@ -112,7 +118,8 @@ public final class Casts {
 
     private static @Nullable Value fromDouble(double number, ColumnType to) {
         if (to.kind() == Kind.FLOAT) {
-            return new Value.Real(to.width() < Double.SIZE ? (float) number : number);
+            double nearest = to.width() < Double.SIZE ? (float) number : number;
+            return Double.isInfinite(nearest) && Double.isFinite(number) ? null : new Value.Real(nearest);
         }
         if (!Double.isFinite(number)) {
             return to.kind() == Kind.BOOLEAN ? Value.of(1) : null;
@@ -145,7 +152,8 @@ public final class Casts {
     /** The value that a text spells, or null if it spells none of this type. */
     public static @Nullable Value parse(String text, ColumnType type) {
         if (type.isBytes()) {
-            return Value.of(text);
+            Value.Bytes bytes = Value.of(text);
+            return type.kind() == Kind.TEXT ? bytes : new Value.Bytes(ValueText.unescaped(bytes.bytes()));
         }
         String word = text.toLowerCase(Locale.ROOT);
         if (type.kind() == Kind.UUID) {
@@ -161,11 +169,14 @@ public final class Casts {
             return new Value.Real(word.endsWith("nan") ? Double.NaN : infinity);
         }
         BigDecimal magnitude = parseMagnitude(text, type);
+        if (type.kind() == Kind.FLOAT && magnitude != null && magnitude.signum() == 0 && text.startsWith("-")) {
+            return new Value.Real(-0.0);
+        }
         return magnitude == null ? null : fromMagnitude(magnitude, type);
     }
 
     /** The number, or the seconds, that a text spells, with every digit kept. */
-    static @Nullable BigDecimal parseMagnitude(String text, ColumnType type) {
+    private static @Nullable BigDecimal parseMagnitude(String text, ColumnType type) {
         if (type.isNumber()) {
             return NUMBER.matcher(text).matches() ? new BigDecimal(text) : null;
         }

@@ -76,8 +76,8 @@ public final class Comparisons {
     /** Reads a quoted constant as the type that it meets, and rounds an exact one to the float that it meets. */
     private static Literal adapt(Literal constant, ColumnType type) {
         Optional<String> text = Literal.textOf(constant);
-        if (text.isPresent() && !type.isBytes()) {
-            boolean plainCast = type.kind() == Kind.FLOAT || type.kind() == Kind.BOOLEAN || type.kind() == Kind.UUID;
+        if (text.isPresent() && type.kind() != Kind.TEXT) {
+            boolean plainCast = type.kind() == Kind.FLOAT || type.kind() == Kind.BOOLEAN || type.isHeldAsBytes();
             return plainCast ? (Literal) Casts.cast(constant, type) : Casts.exactly(text.get(), type);
         }
         if (type.kind() == Kind.BOOLEAN && constant.type().kind() == Kind.INTEGER) {

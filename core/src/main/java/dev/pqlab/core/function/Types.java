@@ -83,6 +83,15 @@ public final class Types {
         if (from.equals(type)) {
             return expression;
         }
+        if (from.isBytes() && !(expression instanceof Literal)) {
+            // Unlike CAST, this reads no escapes: the bytes are those that a comparison sees.
+            return new Call(
+                            "bytes of",
+                            List.of(expression),
+                            type,
+                            (row, out) -> out.append(row.vector(0), row.index(), 1))
+                    .monotone(Monotone.Extent.EVERYWHERE);
+        }
         if (Literal.isNull(expression) || from.isBytes() || type.kind() == Kind.FLOAT) {
             return Casts.cast(expression, type);
         }

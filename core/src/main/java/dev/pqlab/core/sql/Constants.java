@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the constants and type names of SQL. */
 final class Constants {
-    private static final Pattern TYPE =
-            Pattern.compile("([A-Z0-9_ ]+?) ?(?:\\((\\d{1,2})(?:, ?(\\d{1,2}))?\\)|\\(\\d+\\))?");
+    private static final Pattern TYPE = Pattern.compile("([A-Z0-9_ ]+?) ?(?:\\((\\d{1,9})(?:, ?(\\d{1,9}))?\\))?");
     private static final int MICROSECONDS = 6;
+    private static final int MOST_DIGITS = 99;
+    private static final int BITS_OF_FLOAT_MANTISSA = 24;
 
     private Constants() {}
 
@@ -54,10 +55,12 @@ final class Constants {
         if (cast.getColDataType() == null || cast.getFormat() != null) {
             throw SqlText.unsupported("this CAST", cast);
         }
-        ColumnType type = type(cast.getColDataType().toString());
+        String written = cast.getColDataType().toString();
+        ColumnType type = type(written);
         boolean nullOnFailure = String.valueOf(cast.keyword).matches("(?i)(try|safe)_cast");
         Optional<String> text = Literal.textOf(operand);
-        return text.isPresent() && !nullOnFailure ? typed(text.get(), type) : Casts.cast(operand, type, nullOnFailure);
+        boolean keepsDigits = !nullOnFailure && !written.contains("(");
+        return text.isPresent() && keepsDigits ? typed(text.get(), type) : Casts.cast(operand, type, nullOnFailure);
     }
 
     private static Expression typed(String text, ColumnType type) {
@@ -75,7 +78,11 @@ final class Constants {
 
     static ColumnType type(String written) {
         Matcher type = TYPE.matcher(written.toUpperCase(Locale.ROOT).strip());
-        return switch (type.matches() ? type.group(1) : "") {
+        if (!type.matches()) {
+            throw SqlText.unsupported("this type", written);
+        }
+        Integer precision = type.group(2) == null ? null : Integer.valueOf(type.group(2));
+        return switch (type.group(1)) {
             case "BOOLEAN", "BOOL" -> ColumnType.BOOLEAN;
             case "TINYINT" -> ColumnType.integer(8, false);
             case "SMALLINT" -> ColumnType.integer(16, false);
@@ -83,25 +90,32 @@ final class Constants {
             case "BIGINT", "LONG" -> ColumnType.BIGINT;
             case "UBIGINT" -> ColumnType.integer(64, true);
             case "HUGEINT" -> ColumnType.HUGEINT;
-            case "FLOAT", "REAL" -> ColumnType.FLOAT;
+            case "FLOAT", "REAL" ->
+                precision != null && precision > BITS_OF_FLOAT_MANTISSA ? ColumnType.DOUBLE : ColumnType.FLOAT;
             case "DOUBLE", "DOUBLE PRECISION" -> ColumnType.DOUBLE;
-            case "DECIMAL", "NUMERIC" -> decimal(type.group(2), type.group(3), written);
+            case "DECIMAL", "NUMERIC" -> decimal(precision, type.group(3), written);
             case "VARCHAR", "TEXT", "STRING", "CHAR" -> ColumnType.TEXT;
             case "BLOB", "BINARY" -> ColumnType.BINARY;
             case "UUID" -> ColumnType.UUID;
             case "DATE" -> ColumnType.DATE;
-            case "TIME" -> ColumnType.time(MICROSECONDS, false);
-            case "TIMESTAMP", "DATETIME" ->
-                ColumnType.timestamp(type.group(2) == null ? MICROSECONDS : Integer.parseInt(type.group(2)), false);
-            case "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE" -> ColumnType.timestamp(MICROSECONDS, true);
+            case "TIME" -> ColumnType.time(digits(precision, MICROSECONDS, written), false);
+            case "TIMESTAMP", "DATETIME" -> ColumnType.timestamp(digits(precision, MICROSECONDS, written), false);
+            case "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE" ->
+                ColumnType.timestamp(digits(precision, MICROSECONDS, written), true);
             default -> throw SqlText.unsupported("this type", written);
         };
     }
 
-    private static ColumnType decimal(@Nullable String digits, @Nullable String scale, String written) {
-        ColumnType type = digits == null
-                ? ColumnType.decimal(18, 3)
-                : ColumnType.decimal(Integer.parseInt(digits), scale == null ? 0 : Integer.parseInt(scale));
+    private static int digits(@Nullable Integer precision, int usual, String written) {
+        if (precision != null && precision > MOST_DIGITS) {
+            throw new BadRequestException(written + " has more than the limit of " + MOST_DIGITS + " digits");
+        }
+        return precision == null ? usual : precision;
+    }
+
+    private static ColumnType decimal(@Nullable Integer precision, @Nullable String scale, String written) {
+        ColumnType type = ColumnType.decimal(
+                digits(precision, 18, written), precision == null ? 3 : scale == null ? 0 : Integer.parseInt(scale));
         if (type.width() == 0 || type.scale() > type.width()) {
             throw new BadRequestException(written + " needs at least one digit, and no more decimals than digits");
         }

@@ -8,6 +8,7 @@ import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Value;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
@@ -77,5 +78,23 @@ public final class ValueText {
             }
         }
         return text.toString();
+    }
+
+    /** The binary value that a text spells: {@code \xNN} is one byte, and the rest is its own UTF-8. */
+    public static byte[] unescaped(byte[] text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(text.length);
+        for (int at = 0; at < text.length; ) {
+            boolean escape = at + 3 < text.length
+                    && text[at] == '\\'
+                    && text[at + 1] == 'x'
+                    && HexFormat.isHexDigit(text[at + 2])
+                    && HexFormat.isHexDigit(text[at + 3]);
+            bytes.write(
+                    escape
+                            ? HexFormat.fromHexDigit(text[at + 2]) << 4 | HexFormat.fromHexDigit(text[at + 3])
+                            : text[at]);
+            at += escape ? 4 : 1;
+        }
+        return bytes.toByteArray();
     }
 }

@@ -8,6 +8,7 @@ import dev.pqlab.core.expression.InSet;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Value;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -15,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlStatementTest {
     private static final Schema SCHEMA = new Schema(List.of(
@@ -71,6 +73,12 @@ class SqlStatementTest {
                 "SELECT 'open FROM t|quote",
                 "SELECT lower(n) FROM t|needs text",
                 "SELECT left(s) FROM t|takes 2",
+                "SELECT n FROM t WHERE n = 4 // 2|operator //",
+                "SELECT n FROM t ORDER BY 'n'|double quotes",
+                "SELECT n FROM t ORDER BY -1|a key is a constant",
+                "SELECT s ILIKE 'aX%' ESCAPE 'X' FROM t|ESCAPE of ILIKE",
+                "SELECT CAST(n AS DECIMAL(100)) FROM t|limit of 99 digits",
+                "SELECT CAST(1e300 AS FLOAT) FROM t|cannot cast",
                 "-- nothing|no SQL"
             })
     void whatIsNotUnderstoodIsRefusedByName(String sql, String name) {
@@ -85,6 +93,27 @@ class SqlStatementTest {
                 .bind(SCHEMA);
         assertThat(query.names()).containsExactly("n", "s", "day", "a.b", "x.\"y", "TWIN", "_row");
         assertThat(query.scan().sources()).containsExactly(0, 1, 2, 3, 5, ScanSpec.ROW_NUMBER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT count(*) > 0 OR true FROM t",
+                "SELECT coalesce(1, sum(n)) FROM t",
+                "SELECT CASE WHEN 1 = 1 THEN 0 ELSE sum(n) END FROM t",
+                "SELECT 1 FROM t ORDER BY count(*) > 0 AND false",
+                "SELECT 'all', count(*) FROM t GROUP BY ALL"
+            })
+    void anAggregateMakesOneGroupWhateverConstantsSurroundIt(String sql) {
+        assertThat(SqlStatement.parse(sql).bind(SCHEMA).grouping().keys()).isEmpty();
+    }
+
+    @Test
+    void parenthesesHideNoPositionOrAliasFromOrderBy() {
+        assertThat(SqlStatement.parse("SELECT s, -n AS n FROM t ORDER BY (n), (1)")
+                        .bind(SCHEMA)
+                        .order())
+                .containsExactly(SortKey.ascending(1), SortKey.ascending(0));
     }
 
     @Test
