@@ -53,7 +53,7 @@ public final class Types {
     }
 
     /** Converts expressions to their common type. Nulls and quoted constants adapt to the others. */
-    public static List<Expression> unify(String use, List<Expression> expressions) {
+    static List<Expression> unify(String use, List<Expression> expressions) {
         List<Expression> typed = expressions.stream()
                 .filter(expression -> !Literal.isNull(expression))
                 .toList();
@@ -82,6 +82,15 @@ public final class Types {
         ColumnType from = expression.type();
         if (from.equals(type)) {
             return expression;
+        }
+        if (from.isBytes() && !(expression instanceof Literal)) {
+            // Unlike CAST, this reads no escapes: the bytes are those that a comparison sees.
+            return new Call(
+                            "bytes of",
+                            List.of(expression),
+                            type,
+                            (row, out) -> out.append(row.vector(0), row.index(), 1))
+                    .monotone(Monotone.Extent.EVERYWHERE);
         }
         if (Literal.isNull(expression) || from.isBytes() || type.kind() == Kind.FLOAT) {
             return Casts.cast(expression, type);

@@ -19,8 +19,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
 import net.sf.jsqlparser.statement.select.GroupByElement;
@@ -38,10 +42,15 @@ final class SelectBinder {
     private final Map<String, Expression> aliases = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final ExpressionBinder overRows;
 
+    /** Binds the selected items, and the keys of an ORDER BY without GROUP BY, where an aggregate makes one group. */
+    private final ExpressionBinder ofResults;
+
     SelectBinder(PlainSelect select, Scope scope) {
         this.select = select;
         this.scope = scope;
-        overRows = new ExpressionBinder(new AliasesAndColumns(scope, aliases, column -> true));
+        NameResolver columnsFirst = new AliasesAndColumns(scope, aliases, column -> true);
+        overRows = new ExpressionBinder(columnsFirst);
+        ofResults = new ExpressionBinder(columnsFirst);
     }
 
     Query bind() {
@@ -52,12 +61,12 @@ final class SelectBinder {
         Condition having = select.getHaving() == null
                 ? Junction.TRUE
                 : overGroups.conditions().bind(select.getHaving(), false);
-        List<SortKey> order = order(select.getGroupBy() == null ? overRows : overGroups);
+        List<SortKey> order = order(select.getGroupBy() == null ? ofResults : overGroups);
 
         List<Term> results = new ArrayList<>(projections);
         results.add(having);
         List<Aggregate> aggregates = List.copyOf(Aggregate.within(results));
-        boolean grouped = select.getGroupBy() != null || select.getHaving() != null || !aggregates.isEmpty();
+        boolean grouped = select.getGroupBy() != null || select.getHaving() != null || ofResults.sawAggregate();
         Query.Grouping grouping = grouped ? new Query.Grouping(keys, aggregates, having, Map.of()) : null;
         if (select.getDistinct() != null) {
             grouping = distinct(grouped);
@@ -80,31 +89,33 @@ final class SelectBinder {
 
     private void addItem(SelectItem<?> item) {
         if (item.getExpression() instanceof AllColumns star) {
-            if (star instanceof AllTableColumns of
-                    && !scope.isQualifier(SqlText.unquote(of.getTable().getName()))) {
-                throw new BadRequestException("unknown table in " + SqlText.restore(star));
-            }
-            SqlText.requireNothingMore(item, star instanceof AllTableColumns of ? of.getTable() + ".*" : "*");
-            for (ColumnRef column : scope.star(
-                    star instanceof AllTableColumns of
-                            ? SqlText.unquote(of.getTable().getName())
-                            : null)) {
-                projections.add(column);
-                names.add(scope.nameOf(column));
-            }
+            addStar(item, star);
             return;
         }
-        Expression expression = overRows.bind(item.getExpression());
+        Expression expression = ofResults.bind(item.getExpression());
         projections.add(expression);
         if (item.getAlias() != null) {
             names.add(SqlText.unquote(item.getAlias().getName()));
             aliases.putIfAbsent(names.get(names.size() - 1), expression);
         } else {
-            boolean bare = ExpressionBinder.nameParts(item.getExpression()).isPresent();
+            boolean bare = Nodes.nameParts(item.getExpression()).isPresent();
             names.add(
                     bare && expression instanceof ColumnRef column
                             ? scope.nameOf(column)
                             : SqlText.restore(item.getExpression()));
+        }
+    }
+
+    private void addStar(SelectItem<?> item, AllColumns star) {
+        Table table = star instanceof AllTableColumns of ? of.getTable() : null;
+        String qualifier = table == null ? null : SqlText.unquote(table.getName());
+        if (qualifier != null && !scope.isQualifier(qualifier)) {
+            throw new BadRequestException("unknown table in " + SqlText.restore(star));
+        }
+        SqlText.requireNothingMore(item, table == null ? "*" : table + ".*");
+        for (ColumnRef column : scope.star(qualifier)) {
+            projections.add(column);
+            names.add(scope.nameOf(column));
         }
     }
 
@@ -115,7 +126,7 @@ final class SelectBinder {
                         .flatMap(List::stream)
                         .flatMap(join -> join.getOnExpressions().stream()),
                 Stream.ofNullable(select.getWhere()));
-        for (var node : clauses.flatMap(clause -> ConditionBinder.operands(clause, AndExpression.class).stream())
+        for (var node : clauses.flatMap(clause -> Nodes.operands(clause, AndExpression.class).stream())
                 .toList()) {
             Condition condition = overRows.conditions().bind(node, false);
             requireNoAggregate("WHERE", List.of(condition));
@@ -133,8 +144,10 @@ final class SelectBinder {
             throw SqlText.unsupported("grouping by sets", groupBy);
         }
         if (SqlText.restore(groupBy).equalsIgnoreCase("GROUP BY ALL")) {
+            // A constant is no key beside an aggregate, which has a result even for no rows.
             return projections.stream()
                     .filter(projection -> Aggregate.within(List.of(projection)).isEmpty())
+                    .filter(projection -> !(projection instanceof Literal && ofResults.sawAggregate()))
                     .distinct()
                     .toList();
         }
@@ -154,12 +167,7 @@ final class SelectBinder {
             if (element.getWithFill() != null || element.isMysqlWithRollup()) {
                 throw SqlText.unsupported("this ORDER BY", element);
             }
-            Expression key = element.getExpression() instanceof LongValue position
-                    ? projectionAt("ORDER BY", position)
-                    : ExpressionBinder.nameParts(element.getExpression())
-                            .filter(parts -> parts.size() == 1)
-                            .map(parts -> aliases.get(parts.get(0)))
-                            .orElseGet(() -> binder.bind(element.getExpression()));
+            Expression key = orderKey(Nodes.unwrap(element.getExpression()), binder);
             Types.requireOrdered("ORDER BY", List.of(key));
             if (!projections.contains(key)) {
                 projections.add(key);
@@ -170,6 +178,22 @@ final class SelectBinder {
                     element.getNullOrdering() == OrderByElement.NullOrdering.NULLS_FIRST));
         }
         return order;
+    }
+
+    private Expression orderKey(net.sf.jsqlparser.expression.Expression node, ExpressionBinder binder) {
+        if (node instanceof LongValue position) {
+            return projectionAt("ORDER BY", position);
+        }
+        var unsigned = node instanceof SignedExpression signed ? signed.getExpression() : node;
+        if (unsigned instanceof StringValue || unsigned instanceof LongValue || unsigned instanceof DoubleValue) {
+            throw new BadRequestException(
+                    "ORDER BY %s orders nothing, as a key is a constant; a column's name takes double quotes or none"
+                            .formatted(SqlText.brief(node)));
+        }
+        return Nodes.nameParts(node)
+                .filter(parts -> parts.size() == 1)
+                .map(parts -> aliases.get(parts.get(0)))
+                .orElseGet(() -> binder.bind(node));
     }
 
     private Expression projectionAt(String clause, LongValue position) {

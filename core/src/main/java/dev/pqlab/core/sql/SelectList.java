@@ -35,15 +35,18 @@ final class SelectList {
     }
 
     static boolean isCut(Select select) {
+        return isLimited(select) || select.getOffset() != null;
+    }
+
+    private static boolean isLimited(Select select) {
         return select.getLimit() != null
-                || select.getOffset() != null
                 || select.getFetch() != null
                 || (select instanceof PlainSelect plain && plain.getTop() != null);
     }
 
     /** Whether a query is sure to need only the first rows that its FROM gives. */
     static boolean stopsEarly(PlainSelect select) {
-        return isCut(select)
+        return isLimited(select)
                 && Stream.of(select.getGroupBy(), select.getOrderByElements(), select.getDistinct())
                         .allMatch(Objects::isNull)
                 && select.getSelectItems().stream()
@@ -61,7 +64,7 @@ final class SelectList {
                     ? columns.stream()
                             .skip(Math.max(0, position.getValue() - 1))
                             .findFirst()
-                    : key instanceof Column column ? rows.find(ExpressionBinder.partsOf(column)) : Optional.empty();
+                    : key instanceof Column column ? rows.find(Nodes.partsOf(column)) : Optional.empty();
             selected.ifPresentOrElse(field -> field.need().run(), () -> keys.add(key));
         });
         Stream.ofNullable(select.getWindowDefinitions()).flatMap(List::stream).forEach(window -> {
