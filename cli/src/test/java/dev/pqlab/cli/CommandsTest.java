@@ -237,6 +237,24 @@ class CommandsTest {
     }
 
     @Test
+    void aSortKeyMayBeANameThatTheShellHasUnquoted() throws IOException {
+        Path input = Files.writeString(folder.resolve("in.csv"), "Order Date,select,n\n1,5,1\n2,5,2\n1,4,3\n");
+
+        Invocation.of("write", input, folder.resolve("out.csv"), "--sort", "order date DESC, select, -n");
+
+        assertThat(folder.resolve("out.csv")).hasContent("Order Date,select,n\n2,5,2\n1,4,3\n1,5,1");
+    }
+
+    @Test
+    void aPathInSqlMayStartAtHome() {
+        Path fromHome = Path.of(System.getProperty("user.home")).relativize(meters.resolve("period.parquet"));
+
+        assertThat(Invocation.of("query", "--format=csv", "SELECT count(*) n FROM '~/" + fromHome + "'")
+                        .out())
+                .isEqualTo("n\n3199\n");
+    }
+
+    @Test
     void aLogNeverReplacesData() throws IOException {
         Path data = Files.copy(meters.resolve("meters.csv"), folder.resolve("t.csv"));
         assertThat(Invocation.of("query", "--log", data, "--table", "t=" + data, QUESTION)
@@ -251,10 +269,15 @@ class CommandsTest {
             quoteCharacter = '~',
             value = {
                 "2|SELECT regoin FROM t|unknown column \"regoin\"; did you mean \"region\"?",
-                        "2|SELECT * FORM t|cannot parse the SQL at line 1", "2|SELECT * FROM t WHERE|cannot parse",
+                "2|SELECT * FORM t|cannot parse the SQL at line 1",
+                "2|SELECT * FROM t WHERE|cannot parse",
                 "2|SELECT * FROM u|unknown table \"u\"",
-                        "2|SELECT * FROM t WHERE period > 3|cannot compare TEXT with INT32",
-                        "2|SELECT region, tier FROM t GROUP BY tier|\"region\" must be in GROUP BY",
+                "2|SELECT * FROM t WHERE period > 3|cannot compare TEXT with INT32",
+                "2|SELECT region, tier FROM t GROUP BY tier|\"region\" must be in GROUP BY",
+                "2|SELECT * FROM my-sales.csv|a path takes single quotes, as in 'my-sales.csv'",
+                "2|SELECT * FROM read_parquet('a.parquet')|write the path alone",
+                "2|queries.sql|use --file",
+                "1|SELECT * FROM 'absent/*.parquet'|a folder's name stands for all its files",
                 "1|SELECT * FROM 'absent.parquet'|absent.parquet: no such file"
             })
     void anErrorIsOneLineAndSetsTheStatus(int status, String sql, String cause) {

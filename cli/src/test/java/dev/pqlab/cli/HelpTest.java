@@ -33,7 +33,7 @@ class HelpTest {
 
         for (String command : commands) {
             List<String> examples = EXAMPLE.matcher(
-                            Invocation.of(command, "--help").out())
+                            Invocation.of("help", command).out())
                     .results()
                     .map(found -> found.group(1))
                     .toList();

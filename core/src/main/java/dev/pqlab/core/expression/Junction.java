@@ -23,7 +23,10 @@ public record Junction(boolean all, List<Condition> inputs) implements Condition
         return truth ? TRUE : FALSE;
     }
 
-    /** Joins conditions, flattening nested junctions and merging all tests of one expression into one set. Those that can fail come last, so that the others guard them. */
+    /**
+     * Joins conditions, flattening nested junctions and merging all tests of one expression into one set. Those that
+     * can fail come last, so that the others guard them.
+     */
     public static Condition of(boolean all, List<Condition> conditions) {
         List<Condition> parts = new ArrayList<>();
         Map<Expression, List<ValueSet>> setsOfOperand = new HashMap<>();

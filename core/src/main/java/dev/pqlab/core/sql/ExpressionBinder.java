@@ -133,7 +133,6 @@ final class ExpressionBinder {
         understood.setDistinct(function.isDistinct() && aggregate.isPresent());
         understood.setAllColumns(function.isAllColumns());
         SqlText.requireNothingMore(function, understood);
-
         List<net.sf.jsqlparser.expression.Expression> nodes = new ArrayList<>();
         if (function.getParameters() != null) {
             nodes.addAll(function.getParameters());

@@ -62,7 +62,6 @@ final class SelectBinder {
                 ? Junction.TRUE
                 : overGroups.conditions().bind(select.getHaving(), false);
         List<SortKey> order = order(select.getGroupBy() == null ? ofResults : overGroups);
-
         List<Term> results = new ArrayList<>(projections);
         results.add(having);
         List<Aggregate> aggregates = List.copyOf(Aggregate.within(results));

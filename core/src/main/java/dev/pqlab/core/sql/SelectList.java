@@ -124,7 +124,6 @@ final class SelectList {
         String name = item.getAlias() != null
                 ? SqlText.unquote(item.getAlias().getName())
                 : node instanceof Column column ? SqlText.unquote(column.getColumnName()) : SqlText.restore(node);
-
         Map<TableUse, Supplier<dev.pqlab.core.expression.Expression>> values = new LinkedHashMap<>();
         from.usesOf(node).forEach(use -> values.put(use, () -> from.valueIn(use, node)));
         AtomicBoolean needed = new AtomicBoolean();

@@ -35,11 +35,9 @@ public final class SqlScript {
         return TODAY.matcher(sql).find() || NOW.matcher(sql).find();
     }
 
-    public SqlScript(String sql) {
-        this(sql, null);
-    }
-
-    /** Takes the moment that {@code now()} and its kin stand for, spelled as a timestamp; null to leave them unknown. */
+    /**
+     * Takes the moment that {@code now()} and its kin stand for, spelled as a timestamp; null to leave them unknown.
+     */
     public SqlScript(String sql, @Nullable String now) {
         SqlText.requireWithinLimit(sql);
         String text = sql.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");

@@ -29,6 +29,9 @@ final class SqlText {
             "'[^']*+'|\"[^\"]*+\"|`[^`]*+`|--[^\\n]*+|/\\*.*?\\*/|//|[()\\n]|\\b(?:case|end)\\b",
             Pattern.DOTALL | Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern BARE_PATH = Pattern.compile(
+            "(?i)\\b(?:from|join)\\s++((?:[\\w.:~=-]{0,255}+/[^\\s,;)]++)|[\\w.-]{1,255}\\.(?:csv|tsv|txt|gz|avro|parquet)\\b)");
+
     private SqlText() {}
 
     static void requireWithinLimit(String sql) {
@@ -58,10 +61,15 @@ final class SqlText {
                         .Statements();
             }
         } catch (ParseException e) {
-            throw new BadRequestException("cannot parse the SQL" + place(e), e);
+            throw new BadRequestException("cannot parse the SQL" + place(e) + cure(sql), e);
         } catch (TokenMgrException e) {
             throw new BadRequestException("cannot parse the SQL; is a quote left open? " + restore(e.getMessage()), e);
         }
+    }
+
+    private static String cure(String sql) {
+        Matcher path = BARE_PATH.matcher(sql);
+        return path.find() ? "; a path takes single quotes, as in '" + brief(path.group(1)) + "'" : "";
     }
 
     private static String place(ParseException failure) {

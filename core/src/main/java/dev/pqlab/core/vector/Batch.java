@@ -100,11 +100,6 @@ public final class Batch {
         return new Batch(wider, size);
     }
 
-    /** Followed by the columns that a wider batch has beyond this one's. */
-    public Batch withColumnsOf(Batch wider) {
-        return filledFrom(wider);
-    }
-
     /** About what the rows occupy, without their dictionaries. */
     public long usedBytes() {
         long bytes = 0;

@@ -24,7 +24,7 @@ class TableScansTest {
             .toList());
 
     private static TableScans find(String sql) {
-        return TableScans.of(new SqlScript(sql), Set.of("t"), SCHEMA);
+        return TableScans.of(new SqlScript(sql, null), Set.of("t"), SCHEMA);
     }
 
     /** The columns needed after filtering, and which of the rows 0 to 4, alike in all columns, pass the filter. */

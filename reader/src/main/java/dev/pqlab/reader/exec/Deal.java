@@ -40,7 +40,7 @@ final class Deal {
         for (int row = 0; row < hashes.length; row++) {
             order[next[partitionOf(hashes[row])]++] = row;
         }
-        return new Deal(order, starts, keys.withColumnsOf(rows).select(order, order.length));
+        return new Deal(order, starts, keys.filledFrom(rows).select(order, order.length));
     }
 
     private static int partitionOf(long hash) {

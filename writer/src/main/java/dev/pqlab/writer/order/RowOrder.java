@@ -9,8 +9,11 @@ import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.LongVector;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An order of rows, stated without reference to any one table. Rows that tie stay in the order in which they came. */
@@ -90,8 +93,7 @@ public sealed interface RowOrder extends Serializable {
     /** A query whose slots and first projections are the table's columns, ordered by the keys. */
     private static Query bind(String orderBy, Schema schema) {
         try {
-            Query query =
-                    SqlStatement.parse("SELECT * FROM t ORDER BY\n" + orderBy).bind(new Schema(schema.columns()));
+            Query query = sortedBy(orderBy, new Schema(schema.columns()));
             if (query.rowsNeeded() != Query.NO_LIMIT
                     || query.offset() != 0
                     || query.scan().rowNumberSlot() >= 0) {
@@ -106,5 +108,31 @@ public sealed interface RowOrder extends Serializable {
         } catch (BadRequestException e) {
             throw new BadRequestException("cannot sort by \"" + orderBy + "\": " + e.getMessage(), e);
         }
+    }
+
+    /**
+     * A shell strips the quotes that a name like {@code Order Date} needs, so keys that fail as SQL are tried as names.
+     */
+    private static Query sortedBy(String orderBy, Schema schema) {
+        Function<String, Query> bound =
+                keys -> SqlStatement.parse("SELECT * FROM t ORDER BY\n" + keys).bind(schema);
+        try {
+            return bound.apply(orderBy);
+        } catch (BadRequestException asSql) {
+            String quoted = Arrays.stream(orderBy.split(",", -1))
+                    .map(key -> withNameQuoted(key, schema))
+                    .collect(Collectors.joining(","));
+            if (quoted.equals(orderBy)) {
+                throw asSql;
+            }
+            return bound.apply(quoted);
+        }
+    }
+
+    private static String withNameQuoted(String key, Schema schema) {
+        String name = key.strip().replaceFirst("(?i)(\\s(asc|desc))?(\\snulls\\s(first|last))?$", "");
+        return schema.find(name).isEmpty() || SqlStatement.nameInSql(name).equals(name)
+                ? key
+                : SqlStatement.nameInSql(name) + key.strip().substring(name.length());
     }
 }

@@ -39,7 +39,7 @@ class WideningTest {
             rows.column(3).append(Value.of("k" + random.nextInt(50)));
             rows.endRow();
         }
-        Workload own = Workload.merging(TableScans.of(new SqlScript(sql), Set.of("t"), SCHEMA).scans().stream()
+        Workload own = Workload.merging(TableScans.of(new SqlScript(sql, null), Set.of("t"), SCHEMA).scans().stream()
                 .map(scan -> new WeightedScan(scan.spec(), scan.weight(), List.of(scan.line()))));
         Workload drawn = new Widening(own, rows.view()).draw(300, new SplittableRandom(1));
         assertThat(drawn.weight()).isCloseTo(own.weight(), within(1e-6));

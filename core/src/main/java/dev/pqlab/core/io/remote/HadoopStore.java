@@ -74,7 +74,7 @@ public final class HadoopStore extends java.nio.file.FileSystem {
                 throw new StorageException(
                         uri,
                         uri.startsWith("s3a:")
-                                ? "the S3 connector is not installed; add it with: mvn -q -Ps3 -DskipTests package (and on Spark, --jars)"
+                                ? "the S3 connector is not installed; build it with mvn -q -Ps3 -DskipTests package, and start bin/pqlab (on Spark, pass --jars)"
                                 : "its connector is not installed; add its jars to PQLAB_CLASSPATH");
             }
             throw failure(uri, e);
