@@ -66,8 +66,7 @@ public final class Join {
     /** The joined rows, in the order of the facts. Nothing is read until the first piece is asked for. */
     public Iterator<Morsel> morsels() {
         Condition residue = new Junction(true, tree.residue());
-        Iterator<Morsel> joined = Iterators.flatten(
-                Iterators.map(List.of(tree.root()).iterator(), root -> morsels(root, finalSlots, scan.ledger())));
+        Iterator<Morsel> joined = Iterators.deferred(() -> morsels(tree.root(), finalSlots, scan.ledger()));
         return tree.residue().isEmpty()
                 ? joined
                 : Iterators.map(

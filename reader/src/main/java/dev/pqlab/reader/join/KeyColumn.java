@@ -15,6 +15,7 @@ import dev.pqlab.core.vector.ValueIds;
 import dev.pqlab.core.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers the distinct values of one of a dimension's keys. Once built, any thread may look values up. */
@@ -36,17 +37,15 @@ final class KeyColumn {
         ids.assign(values, new int[values.size()]);
         finder = ids.finder();
         FlatVector distinct = ids.distinct();
-        int low = -1;
-        int high = -1;
-        for (int id = 0; id < distinct.size(); id++) {
-            if (!distinct.isNull(id)) {
-                low = low < 0 || distinct.compare(id, distinct, low) < 0 ? id : low;
-                high = high < 0 || distinct.compare(id, distinct, high) > 0 ? id : high;
-            }
-        }
-        least = low < 0 ? null : distinct.get(low);
-        greatest = high < 0 ? null : distinct.get(high);
-        long[] numbers = low >= 0 && distinct instanceof LongVector longs && !longs.hasWide() ? longs.values() : null;
+        int[] valueIds = IntStream.range(0, distinct.size())
+                .filter(id -> !distinct.isNull(id))
+                .toArray();
+        FlatVector keys = distinct.hasNulls() ? distinct.select(valueIds, valueIds.length) : distinct;
+        int low = keys.size() == 0 ? -1 : keys.extreme(0, keys.size(), false);
+        int high = keys.size() == 0 ? -1 : keys.extreme(0, keys.size(), true);
+        least = low < 0 ? null : keys.get(low);
+        greatest = high < 0 ? null : keys.get(high);
+        long[] numbers = low >= 0 && keys instanceof LongVector longs && !longs.hasWide() ? longs.values() : null;
         first = numbers == null ? 0 : numbers[low];
         long span = numbers == null ? -1 : numbers[high] - first;
         direct = span >= 0 && span < Math.min(1 << 28, Math.max(FEW_PLACES, (long) PLACES_PER_KEY * distinct.size()))
@@ -54,10 +53,8 @@ final class KeyColumn {
                 : null;
         if (direct != null && numbers != null) {
             Arrays.fill(direct, ValueIds.ABSENT);
-            for (int id = 0; id < distinct.size(); id++) {
-                if (!distinct.isNull(id)) {
-                    direct[(int) (numbers[id] - first)] = id;
-                }
+            for (int index = 0; index < valueIds.length; index++) {
+                direct[(int) (numbers[index] - first)] = valueIds[index];
             }
         }
     }

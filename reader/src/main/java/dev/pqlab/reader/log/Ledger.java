@@ -153,7 +153,8 @@ public final class Ledger {
         Totals totals = new Totals();
         addTo(totals);
         Map<String, Cost> columns = new LinkedHashMap<>();
-        totals.columns.forEach((name, tally) -> columns.put(name, tally.cost(Trace.COLUMN_COUNTERS, totals.blind())));
+        totals.columns.forEach(
+                (name, tally) -> columns.put(name, tally.cost(Trace.COLUMN_COUNTERS, totals.overall.unobservable)));
         return new Trace(
                 totals.requests,
                 totals.skips,
@@ -191,10 +192,6 @@ public final class Ledger {
 
         Tally of(String column) {
             return columns.computeIfAbsent(column, unused -> new Tally());
-        }
-
-        Set<Counter> blind() {
-            return overall.unobservable;
         }
 
         void add(@Nullable String column, Counter counter, long amount) {

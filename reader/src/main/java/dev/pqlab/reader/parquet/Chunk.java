@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.vector.Dictionary;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.reader.decode.Decompressor;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.input.Slice;
 import dev.pqlab.reader.log.Counter;
@@ -13,7 +12,6 @@ import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.scan.RowBatch;
 import dev.pqlab.reader.scan.Segment;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -33,11 +31,11 @@ final class Chunk {
     private final ChunkTrail trail;
     private final BitSet wanted = new BitSet();
     private boolean wantedWhole;
-    private boolean pretendedWhole;
+
     private @Nullable PageDirectory directory;
     private @Nullable Slice[] pageBytes = {};
     /** Headers that were decoded while walking a chunk that has no directory. */
-    private final List<StoredPage> walked = new ArrayList<>();
+    private List<StoredPage> walked = List.of();
 
     private @Nullable Slice dictionaryBytes;
     private @Nullable Dictionary dictionary;
@@ -120,7 +118,7 @@ final class Chunk {
     List<Part> missingParts() {
         List<Part> parts = new ArrayList<>();
         if (directory == null) {
-            if (wantedWhole && !pretendedWhole) {
+            if (wantedWhole && !trail.isFetchedWhole()) {
                 dictionaryPart().ifPresent(parts::add);
                 long start = dictionaryBytes == null
                         ? Math.max(metadata.start(), metadata.stored().getData_page_offset())
@@ -179,17 +177,15 @@ final class Chunk {
     void forgetBytes() {
         forgetDictionaryBytes();
         Arrays.fill(pageBytes, null);
-        walked.clear();
+        walked = List.of();
     }
 
     /** Takes a part for fetched, so that it is not missing again. Nothing can be read of it. */
     void pretendToReceive(Part part) {
-        Slice nothing = new Slice(new byte[0], 0, (int) part.length());
         if (directory == null && part.purpose() == Purpose.DATA) {
-            pretendedWhole = true;
             trail.fetchedWhole();
         } else {
-            receive(part, nothing);
+            receive(part, new Slice(new byte[0], 0, (int) part.length()));
         }
     }
 
@@ -201,7 +197,10 @@ final class Chunk {
             dictionaryBytes = null;
             receive(metadata.part(metadata.start(), metadata.end(), Purpose.DATA), whole);
         } else if (directory == null) {
-            use(locating(() -> walk(bytes, part.offset())));
+            PageWalk walk = locating(() -> PageWalk.of(metadata, bytes, part.offset()));
+            dictionaryBytes = dictionaryBytes == null ? walk.dictionary() : dictionaryBytes;
+            walked = walk.dataPages();
+            use(walk.directory());
             IntStream.range(0, pageBytes.length).forEach(page -> keep(page, part, bytes));
         } else {
             IntStream.range(part.firstPage(), part.firstPage() + part.pages()).forEach(page -> keep(page, part, bytes));
@@ -226,37 +225,6 @@ final class Chunk {
         PageDirectory pages = requireNonNull(directory);
         pageBytes[page] = bytes.slice(pages.start(page) - part.offset(), pages.end(page) - pages.start(page));
         trail.fetched(page);
-    }
-
-    /** Finds the pages by their headers. */
-    private PageDirectory walk(Slice bytes, long offset) {
-        LongArrayList firstRows = LongArrayList.of(metadata.firstRow());
-        LongArrayList starts = new LongArrayList();
-        LongArrayList ends = new LongArrayList();
-        Decompressor decompressor = new Decompressor();
-        long entries = 0;
-        for (int at = 0; at < bytes.length() && entries < metadata.stored().getNum_values(); ) {
-            StoredPage page = StoredPage.at(bytes.from(at));
-            if (page.isDictionary() && dictionaryBytes == null) {
-                dictionaryBytes = bytes.slice(at, page.length());
-            } else if (page.isData()) {
-                entries += page.entries();
-                long rows = leaf().maxRepetition() == 0
-                        ? page.entries()
-                        : SlicedPage.rowsStartingIn(page.open(leaf(), metadata.codec(), decompressor));
-                firstRows.add(firstRows.getLong(walked.size()) + rows);
-                starts.add(offset + at);
-                ends.add(offset + at + page.length());
-                walked.add(page);
-            }
-            at += page.length();
-        }
-        long rows = firstRows.getLong(walked.size()) - metadata.firstRow();
-        if (rows != metadata.endRow() - metadata.firstRow()) {
-            throw new MalformedException("its pages hold %d rows, but the footer says %d"
-                    .formatted(rows, metadata.endRow() - metadata.firstRow()));
-        }
-        return new PageDirectory(firstRows.toLongArray(), starts.toLongArray(), ends.toLongArray());
     }
 
     /** A data page that has been received. */

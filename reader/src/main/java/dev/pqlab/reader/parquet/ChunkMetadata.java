@@ -117,7 +117,7 @@ public final class ChunkMetadata {
     }
 
     /** The number of data pages, if the footer has it. */
-    public OptionalLong dataPages() {
+    OptionalLong dataPages() {
         return stored.getEncoding_statsSize() == 0
                 ? OptionalLong.empty()
                 : OptionalLong.of(

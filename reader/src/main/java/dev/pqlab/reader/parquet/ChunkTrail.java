@@ -71,6 +71,10 @@ public final class ChunkTrail {
         fetchedWhole = true;
     }
 
+    boolean isFetchedWhole() {
+        return fetchedWhole;
+    }
+
     public void fetched(int page) {
         fetched[page] = true;
     }

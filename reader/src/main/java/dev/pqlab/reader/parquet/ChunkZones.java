@@ -16,13 +16,13 @@ import org.apache.parquet.schema.ColumnOrder.ColumnOrderName;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a chunk's statistics and page index into zones. Whatever is missing, doubtful or inconsistent proves nothing. */
-public final class ChunkZones {
+final class ChunkZones {
     private static final long UNKNOWN = -1;
 
     private ChunkZones() {}
 
     /** Empty if the chunk has no statistics. The library discards the bounds that old writers got wrong. */
-    public static Optional<Zone> ofChunk(ChunkMetadata chunk) {
+    static Optional<Zone> ofChunk(ChunkMetadata chunk) {
         if (!chunk.stored().isSetStatistics()) {
             return Optional.empty();
         }
@@ -47,7 +47,7 @@ public final class ChunkZones {
     }
 
     /** One zone for each page. */
-    public static List<Zone> ofPages(ChunkMetadata chunk, Slice columnIndex, PageDirectory pages) {
+    static List<Zone> ofPages(ChunkMetadata chunk, Slice columnIndex, PageDirectory pages) {
         ColumnIndex index = Thrift.read("column index", columnIndex.stream(), Util::readColumnIndex);
         int count = pages.size();
         if (index.getNull_pagesSize() != count

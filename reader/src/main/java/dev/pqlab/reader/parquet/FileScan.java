@@ -67,8 +67,7 @@ final class FileScan {
         for (Optional<Kept> next = nextKept(scan.ledger()); next.isPresent(); next = nextKept(scan.ledger())) {
             Kept group = next.get();
             RowGroupChunks chunks = new RowGroupChunks(this, group);
-            long rows = new RowGroupPlanner(this, chunks, group)
-                    .plan().stream().mapToLong(Segment::rows).sum();
+            long rows = Segment.rowsOf(new RowGroupPlanner(this, chunks, group).plan());
             bytes += Math.round((double) neededBytes(group.index())
                     * (double) rows
                     / (double) group.rows().rows());
@@ -76,7 +75,8 @@ final class FileScan {
         return bytes;
     }
 
-    private long neededBytes(int rowGroup) {
+    /** The stored size of the chunks that the scan needs of a row group. */
+    long neededBytes(int rowGroup) {
         return neededLeaves.stream()
                 .mapToLong(leaf -> metadata(rowGroup, leaf).stored().getTotal_compressed_size())
                 .sum();

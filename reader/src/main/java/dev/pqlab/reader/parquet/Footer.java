@@ -33,7 +33,6 @@ public final class Footer {
     private static final int TAIL_BYTES = Integer.BYTES + MAGIC_BYTES;
 
     private final FileMetaData metadata;
-    private final MessageType message;
     private final ParquetColumns columns;
     private final long[] firstRows;
     private final long offset;
@@ -43,8 +42,7 @@ public final class Footer {
         this.bytes = bytes;
         this.metadata = metadata;
         this.offset = offset;
-        message = messageOf(metadata);
-        columns = new ParquetColumns(message);
+        columns = new ParquetColumns(messageOf(metadata));
         firstRows = new long[rowGroups() + 1];
         int leaves = columns.leaves().size();
         for (int index = 0; index < rowGroups(); index++) {
@@ -131,10 +129,6 @@ public final class Footer {
         } catch (IOException | RuntimeException | StackOverflowError e) {
             throw new MalformedException("the footer's schema is not valid (" + e.getMessage() + ")", e);
         }
-    }
-
-    public MessageType message() {
-        return message;
     }
 
     public ParquetColumns columns() {

@@ -54,15 +54,15 @@ public final class PageDirectory {
         return starts.length;
     }
 
-    public long firstRow(int page) {
+    long firstRow(int page) {
         return firstRows[page];
     }
 
-    public long rows(int page) {
+    long rows(int page) {
         return firstRows[page + 1] - firstRows[page];
     }
 
-    public LongStream firstRows() {
+    LongStream firstRows() {
         return Arrays.stream(firstRows, 0, size());
     }
 
@@ -75,7 +75,7 @@ public final class PageDirectory {
     }
 
     /** The page in which a row starts. */
-    public int pageOf(long row) {
+    int pageOf(long row) {
         int low = 0;
         int high = size() - 1;
         while (low < high) {
@@ -90,7 +90,7 @@ public final class PageDirectory {
     }
 
     /** Visits the pages that hold any of the rows left in a batch. */
-    public void forEachPageOf(RowBatch batch, IntConsumer visit) {
+    void forEachPageOf(RowBatch batch, IntConsumer visit) {
         for (int index = 0; index < batch.size(); ) {
             int page = pageOf(batch.row(index));
             visit.accept(page);

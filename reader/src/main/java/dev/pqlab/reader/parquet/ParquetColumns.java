@@ -128,7 +128,7 @@ public final class ParquetColumns {
     }
 
     /** The leaves that a scan reads, in the file's order. */
-    public List<Leaf> leavesOf(ScanSpec spec) {
+    List<Leaf> leavesOf(ScanSpec spec) {
         return spec.neededSlots().stream()
                 .mapToObj(slot -> source(spec.sources().get(slot)))
                 .flatMap(source -> source.leaves().stream())

@@ -144,8 +144,7 @@ final class Probes {
         Zone zone = statistics.of(slot);
         FlatVector bounds = chunk(slot).leaf().stored().newVector(2);
         Stream.of(zone.min(), zone.max()).filter(Objects::nonNull).forEach(bounds::append);
-        return bounds.size() > 0
-                && Marks.toRows(Evaluator.over(slot, bounds).marksOf(condition), bounds.size(), new int[2]) > 0;
+        return bounds.size() > 0 && Marks.count(Evaluator.over(slot, bounds).marksOf(condition), bounds.size()) > 0;
     }
 
     private boolean byBloomFilter(Condition condition, int slot, long stake) {

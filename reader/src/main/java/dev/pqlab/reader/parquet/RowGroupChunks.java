@@ -2,6 +2,7 @@ package dev.pqlab.reader.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.input.Buffers;
 import dev.pqlab.reader.input.Slice;
@@ -54,6 +55,15 @@ final class RowGroupChunks {
         return requireNonNull(bySlot.get(slot));
     }
 
+    /** The chunks that are needed after the filter. */
+    List<Chunk> outputs() {
+        ScanSpec spec = file.scan().spec();
+        return spec.stored(spec.outputSlots()).stream()
+                .boxed()
+                .flatMap(slot -> of(slot).stream())
+                .toList();
+    }
+
     /** The chunk of a column that is not nested. */
     Chunk only(int slot) {
         return of(slot).get(0);
@@ -63,9 +73,9 @@ final class RowGroupChunks {
     long rowsIn(long bytes) {
         double bytesPerRow = 0;
         for (Chunk chunk : all()) {
-            ChunkMetadata facts = chunk.metadata();
-            bytesPerRow +=
-                    (double) facts.stored().getTotal_uncompressed_size() / (double) (facts.endRow() - facts.firstRow());
+            ChunkMetadata metadata = chunk.metadata();
+            bytesPerRow += (double) metadata.stored().getTotal_uncompressed_size()
+                    / (double) (metadata.endRow() - metadata.firstRow());
         }
         return bytesPerRow <= 0 ? Long.MAX_VALUE : Math.max(1, (long) ((double) bytes / bytesPerRow));
     }

@@ -77,10 +77,7 @@ final class RowGroupMorsel implements Morsel {
 
     /** Asks for the pages of the output columns that hold the matches found by {@link #filterAhead}. */
     void wantMatches(boolean compact) {
-        List<Chunk> wanted = spec.stored(spec.outputSlots()).stream()
-                .boxed()
-                .flatMap(slot -> chunks.of(slot).stream())
-                .toList();
+        List<Chunk> wanted = chunks.outputs();
         for (Filtered batch : requireNonNull(filtered)) {
             wanted.forEach(chunk -> chunk.want(batch.rows()));
             if (compact) {

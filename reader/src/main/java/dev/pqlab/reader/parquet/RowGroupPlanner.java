@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -47,7 +46,7 @@ final class RowGroupPlanner {
 
     /** Whether tests of {@code _row} drop some of the rows, without any index. */
     boolean isCutByPosition() {
-        return positional.stream().mapToLong(Segment::rows).sum() < group.rows().rows();
+        return Segment.rowsOf(positional) < group.rows().rows();
     }
 
     /** The rows that are left. Whatever is dropped goes to the ledger, with its reason. */
@@ -68,10 +67,7 @@ final class RowGroupPlanner {
         if (frugal && !segments.isEmpty() && isExcludedByProbes(segments)) {
             return List.of();
         }
-        Set<Chunk> outputs = scan.spec().stored(scan.spec().outputSlots()).stream()
-                .boxed()
-                .flatMap(slot -> chunks.of(slot).stream())
-                .collect(Collectors.toSet());
+        Set<Chunk> outputs = Set.copyOf(chunks.outputs());
         chunks.all()
                 .forEach(chunk -> chunk.trail()
                         .plan(new ChunkTrail.Plan(
@@ -88,11 +84,8 @@ final class RowGroupPlanner {
         if (open.isEmpty()) {
             return false;
         }
-        double share = (double) segments.stream().mapToLong(Segment::rows).sum()
-                / (double) group.rows().rows();
-        long bytes = chunks.all().stream()
-                .mapToLong(chunk -> chunk.metadata().stored().getTotal_compressed_size())
-                .sum();
+        double share = (double) Segment.rowsOf(segments) / (double) group.rows().rows();
+        long bytes = file.neededBytes(group.index());
         Optional<Skip.Reason> proof =
                 new Probes(chunks, file, group.statistics()).exclude(open, (long) (share * (double) bytes));
         proof.ifPresent(reason -> {

@@ -48,7 +48,7 @@ final class RowGroupScan {
         RowGroupChunks chunks = new RowGroupChunks(file, group);
         RowGroupPlanner planner = new RowGroupPlanner(file, chunks, group);
         List<Segment> segments = planner.plan();
-        long rows = segments.stream().mapToLong(Segment::rows).sum();
+        long rows = Segment.rowsOf(segments);
         chunks.ledger().add(null, Counter.ROWS_KEPT, rows);
         return new RowGroupScan(file.scan(), chunks).fetch(segments, rows, planner.isCutByPosition());
     }
@@ -88,8 +88,7 @@ final class RowGroupScan {
     private void plan(List<Segment> segments, boolean late) {
         boolean fetched = chunks.pretendToFetchWanted(false);
         if (late) {
-            spec.stored(spec.outputSlots()).stream()
-                    .forEach(slot -> chunks.of(slot).forEach(chunk -> segments.forEach(chunk::want)));
+            chunks.outputs().forEach(chunk -> segments.forEach(chunk::want));
             fetched |= chunks.pretendToFetchWanted(true);
         }
         chunks.ledger().add(null, Counter.ROW_GROUPS_READ, fetched ? 1 : 0);

@@ -84,7 +84,7 @@ public abstract class RowTable implements Table {
         Ledger ledger = scan.ledger().section();
         Stream.of(Counter.ROW_GROUPS_READ, Counter.ROW_GROUPS_TOTAL, Counter.PAGES_READ, Counter.PAGES_TOTAL)
                 .forEach(counter -> ledger.unobservable(null, counter));
-        return Iterators.flatten(Iterators.map(List.of(ledger).iterator(), section -> morsels(scan, section)));
+        return Iterators.deferred(() -> morsels(scan, ledger));
     }
 
     private Iterator<Morsel> morsels(Scan scan, Ledger ledger) {
@@ -96,7 +96,7 @@ public abstract class RowTable implements Table {
         }
         boolean selective = scan.uses(Technique.LATE_MATERIALIZATION)
                 && scan.spec().rowNumberSlot() >= 0
-                && wanted.stream().mapToLong(Segment::rows).sum() < all.rows();
+                && Segment.rowsOf(wanted) < all.rows();
         if (selective && isAddressable()) {
             return Iterators.map(
                     fetch(locate(wanted, ledger.setup(OFFSETS_STEP)), scan, ledger),

@@ -62,6 +62,11 @@ public final class Iterators {
         });
     }
 
+    /** The elements of an iterator that is not made until the first is asked for. */
+    public static <T> Iterator<T> deferred(Supplier<Iterator<T>> elements) {
+        return flatten(map(List.of(elements).iterator(), Supplier::get));
+    }
+
     /** The elements of a list, letting go of each as it is handed out. */
     public static <T> Iterator<T> draining(List<? extends T> elements) {
         Deque<T> left = new ArrayDeque<>(elements);

@@ -73,16 +73,16 @@ public final class RowBatch {
         return found >= 0 ? found : -found - 1;
     }
 
-    public boolean has(int slot) {
+    boolean has(int slot) {
         return columns[slot] != null;
     }
 
     /** Gives a column its values for the rows that are left. */
-    public void set(int slot, Vector values) {
+    void set(int slot, Vector values) {
         columns[slot] = values;
     }
 
-    public LongVector rowNumbers() {
+    LongVector rowNumbers() {
         LongVector numbers = new LongVector(size);
         for (int index = 0; index < size; index++) {
             numbers.append(row(index));
@@ -91,7 +91,7 @@ public final class RowBatch {
     }
 
     /** Keeps the rows that a condition chooses, and of the columns only those that are still needed. */
-    public void filter(Condition condition, BitSet stillNeeded, Scratch scratch) {
+    void filter(Condition condition, BitSet stillNeeded, Scratch scratch) {
         new Evaluator(batch()).mark(condition, scratch.marks);
         int count = Marks.toRows(scratch.marks, size, scratch.rows);
         for (int slot = 0; slot < columns.length; slot++) {

@@ -16,6 +16,10 @@ public record Segment(long from, long to, List<Condition> undecided) {
         return to - from;
     }
 
+    public static long rowsOf(List<Segment> segments) {
+        return segments.stream().mapToLong(Segment::rows).sum();
+    }
+
     /** The parts of some segments, which are in order, that lie within a range of rows. */
     public static List<Segment> within(List<Segment> segments, long from, long to) {
         int found = Collections.binarySearch(
