@@ -69,6 +69,10 @@ class CsvTest {
                 false);
     }
 
+    private static CsvOptions typed(CsvOptions options, ColumnType typeOfV) {
+        return options.withTypes(new Schema(List.of(new Column("v", typeOfV, true))));
+    }
+
     static Stream<Arguments> savedForms() {
         return Stream.of(
                 Arguments.of(
@@ -89,6 +93,12 @@ class CsvTest {
                 Arguments.of(
                         "Sales,,,,\n,,,,\nid,city,day,amount,\n1,Zürich,2024/1/31,1\u00a0234.50,\n2,\"a, \"\"b\"\"\",2024/2/14,\u22127.25,\n3,,2024/12/5,,\n,,,,\n",
                         "blank row"),
+                Arguments.of(
+                        "id,city,day,amount,,,,,,\n1,Zürich,2024-01-31,1234.50,,,,,,\n2,\"a, \"\"b\"\"\",2024-02-14,-7.25,,,,,,\n3,,2024-12-05,,,,,,,\n",
+                        ""),
+                Arguments.of(
+                        "id; \"city\"; day; amount\n1; \"Zürich\"; \"2024-01-31\"; 1234.50\n2; \"a, \"\"b\"\"\" ; 2024-02-14; \"-7.25\"\n3; ; 2024-12-05; \n",
+                        "dropped the spaces"),
                 Arguments.of(
                         "\"id\",\"city\",\"day\",\"amount\"\n\"1\",\"Zürich\",\"2024-01-31\",\"1234.50\"\n\"2\",\"a, \"\"b\"\"\",\"2024-02-14\",\"-7.25\"\n\"3\",\"\",\"2024-12-05\",\"\"\n",
                         ""));
@@ -198,6 +208,26 @@ class CsvTest {
                         options(UTF_8, null, null, null, ',', null),
                         "1200;950"),
                 Arguments.of(
+                        "k,v\nx,1\nk,v\ny,2\n",
+                        "line 3: this row repeats the header",
+                        options(UTF_8, 0, null, true, null, null),
+                        "1;v;2"),
+                Arguments.of(
+                        "k,v\n,kg\ny,1\nz,NA\nw,2\n",
+                        "line 2: this row has only text",
+                        options(UTF_8, 1, null, null, null, null),
+                        "1;null;2"),
+                Arguments.of(
+                        "v\n1\n\n3\n",
+                        "line 3: in a file of one column",
+                        CsvOptions.ofWritten(new Schema(List.of())),
+                        "1;null;3"),
+                Arguments.of(
+                        "k,v\nx,9007199254740993\ny,NaN\n",
+                        "could round",
+                        typed(CsvOptions.DEFAULT, ColumnType.TEXT),
+                        "9007199254740993;NaN"),
+                Arguments.of(
                         "v,2020\nx,1\n", "--header or --no-header", options(UTF_8, null, null, true, null, null), "x"));
     }
 
@@ -223,10 +253,64 @@ class CsvTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"name\nSmith, John\nDoe, Jane\nRoe, Rich\n", "amount\n1,5\n2,25\n3,75\n", "name,\nAl,x\nBo,y\n"})
+            strings = {
+                "name\nSmith, John\nDoe, Jane\nRoe, Rich\n",
+                "amount\n1,5\n2,25\n3,75\n",
+                "name,\nAl,x\nBo,y\n",
+                "name,,\nAl,x,y\nBo,z,w\n",
+                "name,,\nAl,NA,x\nBo,1,y\n",
+                "address\n1 Main St, Springfield, IL\n2 Elm St, Salem, OR\n"
+            })
     void aHeaderIsNeverTakenForATitleOnSoLittle(String text) {
         assertThatThrownBy(() -> read(text, CsvOptions.DEFAULT, "SELECT * FROM t"))
                 .hasMessageContaining("line 1: cannot tell whether this line is a title");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Al,1\nBo,\nCy,3\n",
+                "Al,1\nBo,NA\nCy,3\n",
+                "00501,Holtsville\n10001,New York\n00544,Holtsville\n",
+                "Al,10:00:00\nBo,11:00:00\nCy,12:00:00\n",
+                "Al,true\nBo,false\nCy,true\n"
+            })
+    void aFirstRowOfDataIsNotTakenForTheHeader(String text) throws IOException {
+        String sql = "SELECT count(*) FROM t";
+        assertThatThrownBy(() -> read(text, CsvOptions.DEFAULT, sql)).hasMessageContaining("--no-header");
+        assertThat(read(text, options(UTF_8, null, null, false, null, null), sql)
+                        .joined())
+                .isEqualTo("3");
+    }
+
+    @Test
+    void aColumnDeclaredANumberFollowsTheDecimalMarkThoughItLooksLikeCodes() throws IOException {
+        String sql = "SELECT v FROM t";
+        CsvOptions comma = typed(options(UTF_8, null, null, null, ',', null), ColumnType.DOUBLE);
+        assertThat(read("k;v\na;1.200\nb;007,5\n", comma, sql).joined()).isEqualTo("1200.0;7.5");
+        assertThatThrownBy(() -> read("k;v\na;1.200\nb;1.5\n", comma, sql))
+                .hasMessageContaining("'1.5' is not a DOUBLE");
+        assertThatThrownBy(() -> read("k;v\na;1,200\nb;007\n", typed(CsvOptions.DEFAULT, ColumnType.DOUBLE), sql))
+                .hasMessageContaining("--decimal-mark");
+    }
+
+    @Test
+    void aFooterIsSkippedWholeOrRefused() {
+        assertThatThrownBy(() -> read(
+                        "k,v\n" + "some text,1\n".repeat(90_000),
+                        options(UTF_8, null, 80_000, null, null, null),
+                        "SELECT count(*) FROM t"))
+                .hasMessageContaining("--skip-footer 80000 is beyond");
+    }
+
+    @Test
+    void bytesThatTheGivenEncodingLacksAreAnError() {
+        assertThatThrownBy(() -> read(
+                        "k,v\ncafé,1\n",
+                        options(StandardCharsets.US_ASCII, null, null, null, null, null),
+                        "SELECT * FROM t"))
+                .isInstanceOf(DamagedDataException.class)
+                .hasMessageContaining("not valid US-ASCII");
     }
 
     @Test
@@ -249,11 +333,7 @@ class CsvTest {
         String text = "n,v\n1,01/02/2024\n2,03/04/2024\n";
         assertThat(read(text, CsvOptions.DEFAULT, "SELECT sum(n) FROM t").joined())
                 .isEqualTo("3");
-        assertThat(read(
-                                text,
-                                CsvOptions.DEFAULT.withTypes(
-                                        new Schema(List.of(new Column("v", ColumnType.TEXT, true)))),
-                                "SELECT max(v) FROM t")
+        assertThat(read(text, typed(CsvOptions.DEFAULT, ColumnType.TEXT), "SELECT max(v) FROM t")
                         .joined())
                 .isEqualTo("03/04/2024");
         assertThat(read("\n1,a\n2,b\n", options(UTF_8, null, null, false, null, null), "SELECT sum(column1) FROM t")
@@ -267,9 +347,12 @@ class CsvTest {
             quoteCharacter = '~',
             value = {
                 "a,b/1,x/2,caf\u00e9/|line 3: the text is not valid UTF-8; name its encoding with --encoding",
-                        "a,b/1,x/2,y/3/|line 4: the row has 1 field", "a,b/1,x/2,y/3,z,z/|line 4: the row has 3 field",
+                "a,b/1,x/2,y/3/|line 4: the row has 1 field",
+                "a,b/1,x/2,y/3,z,z/|line 4: the row has 3 field",
                 "a,b/1,x/2,\"y/3,z/|line 3: a quote is opened and never closed",
-                        "a,b/1,x/2,\"y\"z/|line 3: text follows a closing quote", "//|no header"
+                "a,b/1,x/2,\"y\"z/|line 3: text follows a closing quote",
+                "a, b/1, x/2, y/3, \"y, z\"/|line 4: a quoted field that holds a delimiter",
+                "//|no header"
             })
     void aBrokenFileNamesTheLine(String lines, String cause) {
         assertThatThrownBy(() -> read(

@@ -1,10 +1,10 @@
 package dev.pqlab.reader.csv;
 
 import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.UnsupportedDataException;
 import java.nio.CharBuffer;
 import java.util.BitSet;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** The first pass over one block: checks its shape, counts its rows and gathers evidence of types. */
 final class BlockSurvey extends RecordParser {
@@ -14,6 +14,10 @@ final class BlockSurvey extends RecordParser {
 
     private final CsvText text;
     private final boolean keepBlankRows;
+    private final String[] names;
+    /** Whether a row that repeats the header is an error. */
+    private final boolean headerInferred;
+
     final ColumnEvidence[] columns;
     /** The numbers within the block of the records that are not rows. */
     final BitSet blankRecords = new BitSet();
@@ -22,25 +26,29 @@ final class BlockSurvey extends RecordParser {
     final int length;
     final long firstLine;
     int records;
+    long firstBlankLine = Long.MAX_VALUE;
+    long lastRowLine;
+    /** How many rows are labelled as totals. */
     int totalRows;
-    /** The line of the last row if it is labelled as a total, else 0. */
-    long totalLine;
 
-    private boolean labelledTotal;
+    boolean endsWithTotal;
     boolean sawUnquoted;
+
+    // What the fields of the current record have shown.
+    private boolean labelledTotal;
+    private boolean unlikeHeader;
     private boolean filled;
     private int lastFilled;
     private boolean unquoted;
 
-    BlockSurvey(CsvText text, Dialect dialect, CsvOptions options, BitSet surveyed, RecordSplitter.Block block) {
+    BlockSurvey(
+            CsvText text, Dialect dialect, CsvOptions options, ColumnEvidence[] columns, RecordSplitter.Block block) {
+        super(dialect.spaced());
         this.text = text;
+        this.columns = columns;
         keepBlankRows = options.keepBlankRows();
-        columns = dialect.names().stream()
-                .map(unused -> new ColumnEvidence(options))
-                .toArray(ColumnEvidence[]::new);
-        IntStream.range(0, columns.length)
-                .filter(index -> !surveyed.get(index))
-                .forEach(index -> columns[index].ignore());
+        names = dialect.names().toArray(String[]::new);
+        headerInferred = options.header() == null;
         offset = block.offset();
         length = block.bytes().length();
         firstLine = block.firstLine();
@@ -50,6 +58,7 @@ final class BlockSurvey extends RecordParser {
     @Override
     void field(int index, Cell field) {
         unquoted |= !field.quoted;
+        unlikeHeader = unlikeHeader || (index < names.length && !field.spells(names[index]));
         if (field.isBlank()) {
             // Quotes are how a lone empty text differs from a blank line.
             filled |= field.quoted && columns.length == 1;
@@ -77,18 +86,25 @@ final class BlockSurvey extends RecordParser {
     void endRecord(int fieldCount) {
         if (!filled && !(keepBlankRows && fieldCount == columns.length)) {
             blankRecords.set(records);
+            firstBlankLine = Math.min(firstBlankLine, line());
         } else if (fieldCount < columns.length || lastFilled >= columns.length) {
             throw new DamagedDataException(
                     text.place(line()),
                     "the row has %d field(s), but the header has %d; see --delimiter, --skip-lines for a title and --skip-footer for notes at the end"
                             .formatted(fieldCount, columns.length));
+        } else if (!unlikeHeader && headerInferred && columns.length > 1) {
+            throw new UnsupportedDataException(
+                    text.place(line()),
+                    "this row repeats the header, as when files are joined end to end; remove it, or pass --header to keep it as data");
         } else {
             sawUnquoted |= unquoted;
             totalRows += labelledTotal ? 1 : 0;
-            totalLine = labelledTotal ? line() : 0;
+            endsWithTotal = labelledTotal;
+            lastRowLine = line();
         }
         records++;
         labelledTotal = false;
+        unlikeHeader = false;
         filled = false;
         unquoted = false;
         lastFilled = 0;

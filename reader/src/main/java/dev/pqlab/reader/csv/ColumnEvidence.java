@@ -14,6 +14,8 @@ final class ColumnEvidence {
         int mostDecimals;
         boolean grouped;
         boolean floating;
+        /** Whether any is an integer with more digits than a DOUBLE is sure to keep. */
+        boolean longIntegers;
 
         private void add(NumberCell number) {
             wholeDigits = Math.max(wholeDigits, number.wholeDigits);
@@ -21,6 +23,8 @@ final class ColumnEvidence {
             mostDecimals = Math.max(mostDecimals, number.decimals);
             grouped |= number.grouped;
             floating |= number.exponent;
+            longIntegers |=
+                    number.wholeDigits > NumberCell.DIGITS_EXACT_IN_DOUBLE && number.decimals == 0 && !number.exponent;
         }
 
         private void merge(Numbers other) {
@@ -30,6 +34,7 @@ final class ColumnEvidence {
             mostDecimals = Math.max(mostDecimals, other.mostDecimals);
             grouped |= other.grouped;
             floating |= other.floating;
+            longIntegers |= other.longIntegers;
         }
 
         boolean usesMarks() {
@@ -69,7 +74,7 @@ final class ColumnEvidence {
 
     private final Set<String> nullWords;
     private final boolean ownNullWords;
-    private final NumberCell number = new NumberCell();
+    private final NumberCell number;
     private final MomentCell moment = new MomentCell();
     private boolean onlyText;
     private boolean settled;
@@ -79,8 +84,9 @@ final class ColumnEvidence {
     private long oddValues;
     private String firstOdd = "";
 
-    ColumnEvidence(CsvOptions options) {
-        this.nullWords = options.nullWords();
+    ColumnEvidence(CsvOptions options, boolean declaredNumber) {
+        number = new NumberCell(declaredNumber);
+        nullWords = options.nullWords();
         ownNullWords = options.hasOwnNullWords();
     }
 
@@ -207,9 +213,13 @@ final class ColumnEvidence {
                 : Optional.empty();
     }
 
+    Numbers under(char mark) {
+        return mark == '.' ? withPoint : withComma;
+    }
+
     /** Whether the column's numbers make sense under this decimal mark alone. */
     boolean proves(char mark) {
-        Numbers own = mark == '.' ? withPoint : withComma;
+        Numbers own = under(mark);
         return own.possible && own.mostDecimals > 0 && !(mark == '.' ? withComma : withPoint).possible;
     }
 

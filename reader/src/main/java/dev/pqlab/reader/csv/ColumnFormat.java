@@ -1,5 +1,7 @@
 package dev.pqlab.reader.csv;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.reader.csv.ColumnEvidence.Seen;
 import java.util.function.Consumer;
@@ -15,9 +17,6 @@ record ColumnFormat(
         char decimalMark,
         boolean dayFirst,
         @Nullable String doubt) {
-    private static final int DIGITS_IN_BIGINT = 18;
-    private static final int DIGITS_EXACT_IN_DOUBLE = 15;
-
     private static ColumnFormat of(ColumnType type) {
         return new ColumnFormat(type, '.', false, null);
     }
@@ -103,7 +102,7 @@ record ColumnFormat(
         boolean comma =
                 evidence.withComma.possible && (commaFile || (!markGiven && evidence.withComma.mostDecimals > 0));
         char mark = comma && (!point || commaFile) ? ',' : '.';
-        ColumnEvidence.Numbers numbers = mark == '.' ? evidence.withPoint : evidence.withComma;
+        ColumnEvidence.Numbers numbers = evidence.under(mark);
         if ((!point && !comma) || numbers.fewestDecimals == Integer.MAX_VALUE) {
             return of(ColumnType.TEXT);
         }
@@ -123,18 +122,38 @@ record ColumnFormat(
         }
         int digits = numbers.wholeDigits + numbers.mostDecimals;
         if (numbers.floating
-                || (numbers.fewestDecimals != numbers.mostDecimals && numbers.wholeDigits <= DIGITS_EXACT_IN_DOUBLE)) {
+                || (numbers.fewestDecimals != numbers.mostDecimals
+                        && numbers.wholeDigits <= NumberCell.DIGITS_EXACT_IN_DOUBLE)) {
             return new ColumnFormat(ColumnType.DOUBLE, mark, false, null);
         }
-        ColumnType exact = numbers.mostDecimals == 0 && digits <= DIGITS_IN_BIGINT
+        ColumnType exact = numbers.mostDecimals == 0 && digits <= NumberCell.DIGITS_IN_LONG
                 ? ColumnType.BIGINT
                 : ColumnType.decimal(digits, numbers.mostDecimals);
         ColumnType tooLong = numbers.mostDecimals == 0 ? ColumnType.TEXT : ColumnType.DOUBLE;
         return new ColumnFormat(digits <= ColumnType.WIDEST_DECIMAL ? exact : tooLong, mark, false, null);
     }
 
-    /** This format with the user's type. A doubt remains only if that type needs it settled. */
-    ColumnFormat declared(ColumnType declared) {
-        return new ColumnFormat(declared, decimalMark, dayFirst, declared.isBytes() ? null : doubt);
+    /** This format for a column whose type nobody gave, which must not round its integers. */
+    ColumnFormat inferred(ColumnEvidence evidence) {
+        boolean rounds = doubt == null && type.equals(ColumnType.DOUBLE) && evidence.under(decimalMark).longIntegers;
+        return !rounds
+                ? this
+                : new ColumnFormat(
+                        type,
+                        decimalMark,
+                        dayFirst,
+                        "it needs a DOUBLE, which could round its integers of over 15 digits; pass --null NaN if NaN is the cause, declare it a double");
+    }
+
+    /**
+     * This format with the user's type. The user's decimal mark and date order hold even if the values suggest text, and a
+     * doubt remains only if that type needs it settled.
+     */
+    ColumnFormat declared(ColumnType declared, CsvOptions options) {
+        return new ColumnFormat(
+                declared,
+                requireNonNullElse(options.decimalMark(), decimalMark),
+                requireNonNullElse(options.dayFirst(), dayFirst),
+                declared.isBytes() ? null : doubt);
     }
 }

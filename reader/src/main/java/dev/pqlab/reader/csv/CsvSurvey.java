@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -29,15 +30,18 @@ final class CsvSurvey {
     private final Dialect dialect;
     private final List<Block> blocks = new ArrayList<>();
     private final List<ColumnEvidence> evidence;
+    /** The type that the options give each column, if any. */
+    private final List<Optional<ColumnType>> declared;
+
     private final List<ColumnFormat> formats = new ArrayList<>();
     private final Schema schema;
     private final BitSet surveyed = new BitSet();
     private boolean needsOtherColumns;
     private long rows;
     private long totalRows;
-    /** The line of the last row if it is labelled as a total, else 0. */
-    private long totalLine;
-
+    private boolean endsWithTotal;
+    private long firstBlankLine = Long.MAX_VALUE;
+    private long lastRowLine;
     private boolean sawUnquoted;
 
     /** Records that can be parsed on their own. The blank ones among them are no rows. */
@@ -55,14 +59,14 @@ final class CsvSurvey {
         Slice start = readStart(text, in);
         dialect = Dialect.of(
                 text, start, start.length() % RecordSplitter.BLOCK_BYTES != 0 || start.length() == 0, options, notes);
-        evidence = dialect.names().stream()
-                .map(unused -> new ColumnEvidence(options))
-                .toList();
         List<String> names = uniqueNames(dialect.names());
+        declared =
+                names.stream().map(name -> declaredType(name, names, options)).toList();
         IntStream.range(0, names.size())
                 .filter(index -> used.test(names.get(index))
                         || dialect.names().get(index).isEmpty())
                 .forEach(surveyed::set);
+        evidence = List.of(noEvidence(options));
         RecordSplitter splitter = new RecordSplitter(
                 text,
                 new SequenceInputStream(start.from(dialect.dataOffset()).stream(), in),
@@ -72,13 +76,9 @@ final class CsvSurvey {
         workers.map(
                         splitter.blocksWithout(Objects.requireNonNullElse(options.skipFooter(), 0)),
                         2 * workers.threads(),
-                        block -> new BlockSurvey(text, dialect, options, surveyed, block))
+                        block -> new BlockSurvey(text, dialect, options, noEvidence(options), block))
                 .forEachRemaining(this::add);
-        if (options.skipFooter() == null && totalRows == 1 && totalLine > 0 && rows > 1) {
-            throw new UnsupportedDataException(
-                    text.place(totalLine),
-                    "the last row looks like a total of the others; pass --skip-footer 1 to drop it, or 0 to keep it");
-        }
+        requireCertainRows(text, options);
         long blanks = blocks.stream()
                 .mapToLong(block -> block.blankRecords().cardinality())
                 .sum();
@@ -86,6 +86,40 @@ final class CsvSurvey {
             notes.accept("skipped " + blanks + " blank row(s) (--keep-blank-rows)");
         }
         schema = decide(withoutEmptyTail(names), options, notes);
+    }
+
+    /** A folder gives its columns' types under one spelling, and a file may have a name in another letter case. */
+    private static Optional<ColumnType> declaredType(String name, List<String> names, CsvOptions options) {
+        return Optional.ofNullable(options.types().get(name))
+                .or(() -> options.types().entrySet().stream()
+                        .filter(typed -> typed.getKey().equalsIgnoreCase(name) && !names.contains(typed.getKey()))
+                        .min(Map.Entry.comparingByKey())
+                        .map(Map.Entry::getValue));
+    }
+
+    private ColumnEvidence[] noEvidence(CsvOptions options) {
+        ColumnEvidence[] columns = new ColumnEvidence[declared.size()];
+        for (int index = 0; index < columns.length; index++) {
+            columns[index] = new ColumnEvidence(
+                    options, declared.get(index).filter(ColumnType::isNumber).isPresent());
+            if (!surveyed.get(index)) {
+                columns[index].ignore();
+            }
+        }
+        return columns;
+    }
+
+    private void requireCertainRows(CsvText text, CsvOptions options) {
+        if (options.skipFooter() == null && totalRows == 1 && endsWithTotal && rows > 1) {
+            throw new UnsupportedDataException(
+                    text.place(lastRowLine),
+                    "the last row looks like a total of the others; pass --skip-footer 1 to drop it, or 0 to keep it");
+        }
+        if (dialect.names().size() == 1 && firstBlankLine < lastRowLine) {
+            throw new UnsupportedDataException(
+                    text.place(firstBlankLine),
+                    "in a file of one column, a blank line may be a null; pass --keep-blank-rows to read it so, or remove it");
+        }
     }
 
     /** Whole blocks, until they hold a few lines or the text ends. */
@@ -116,7 +150,9 @@ final class CsvSurvey {
         blocks.add(new Block(block.offset, block.length, block.firstLine, rows, blockRows, block.blankRecords));
         rows += blockRows;
         totalRows += block.totalRows;
-        totalLine = blockRows > 0 ? block.totalLine : totalLine;
+        endsWithTotal = blockRows > 0 ? block.endsWithTotal : endsWithTotal;
+        firstBlankLine = Math.min(firstBlankLine, block.firstBlankLine);
+        lastRowLine = Math.max(lastRowLine, block.lastRowLine);
         sawUnquoted |= block.sawUnquoted;
         for (int index = 0; index < evidence.size(); index++) {
             evidence.get(index).merge(block.columns[index]);
@@ -135,17 +171,18 @@ final class CsvSurvey {
         Map<String, List<String>> columnsOfNote = new LinkedHashMap<>();
         List<Column> columns = new ArrayList<>();
         for (String name : names) {
-            ColumnType declared = options.types().get(name);
-            ColumnFormat format = ColumnFormat.decide(
-                    evidence.get(columns.size()), mark, dialect.delimiter() == ';', options, note -> {
-                        if (declared == null || !declared.isBytes()) {
-                            columnsOfNote
-                                    .computeIfAbsent(note, unused -> new ArrayList<>())
-                                    .add(name);
-                        }
-                    });
-            formats.add(declared == null ? format : format.declared(declared));
-            columns.add(new Column(name, formats.get(columns.size()).type(), true));
+            ColumnType given = declared.get(columns.size()).orElse(null);
+            ColumnEvidence seen = evidence.get(columns.size());
+            ColumnFormat found = ColumnFormat.decide(seen, mark, dialect.delimiter() == ';', options, note -> {
+                if (given == null || !given.isBytes()) {
+                    columnsOfNote
+                            .computeIfAbsent(note, unused -> new ArrayList<>())
+                            .add(name);
+                }
+            });
+            ColumnFormat format = given == null ? found.inferred(seen) : found.declared(given, options);
+            formats.add(format);
+            columns.add(new Column(name, format.type(), true));
         }
         columnsOfNote.forEach((note, noted) -> notes.accept(String.join(", ", noted) + ": " + note));
         return new Schema(columns);
@@ -187,13 +224,22 @@ final class CsvSurvey {
 
     Table.Inference inference(int column) {
         ColumnEvidence seen = evidence.get(column);
-        if (isUntyped(column) || !format(column).type().isNumber()) {
-            return isUntyped(column) ? Table.Inference.NO_VALUES : Table.Inference.FROM_VALUES;
+        char mark = format(column).decimalMark();
+        if (isUntyped(column)) {
+            return Table.Inference.NO_VALUES;
         }
-        if (format(column).decimalMark() == ',') {
-            return seen.withComma.usesMarks() ? Table.Inference.DECIMAL_COMMA : Table.Inference.FROM_VALUES;
+        if (!format(column).type().isNumber()) {
+            return Table.Inference.FROM_VALUES;
         }
-        return seen.dependsOnFileMark() ? Table.Inference.DECIMAL_POINT_ASSUMED : Table.Inference.FROM_VALUES;
+        if (mark == ',' && seen.withComma.usesMarks()) {
+            return Table.Inference.DECIMAL_COMMA;
+        }
+        if (mark == '.' && seen.dependsOnFileMark()) {
+            return Table.Inference.DECIMAL_POINT_ASSUMED;
+        }
+        return declared.get(column).isEmpty() && seen.under(mark).longIntegers
+                ? Table.Inference.LONG_INTEGERS
+                : Table.Inference.FROM_VALUES;
     }
 
     Dialect dialect() {

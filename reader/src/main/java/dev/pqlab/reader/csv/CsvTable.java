@@ -154,6 +154,7 @@ public final class CsvTable extends RowTable {
         private boolean blank;
 
         Rows(long firstRow, BitSet blankRecords, RowCollector out) {
+            super(survey.dialect().spaced());
             this.blankRecords = blankRecords;
             this.out = out;
             blank = blankRecords.get(0);
@@ -163,7 +164,6 @@ public final class CsvTable extends RowTable {
                     readers[index] = new FieldReader(
                             survey.format(index),
                             options,
-                            survey.dialect().spaced(),
                             survey.quotesMeanText() || options.keepBlankRows() || readers.length == 1);
                 }
             }

@@ -12,18 +12,14 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
 /** A CSV file's text, as UTF-8 bytes and as characters. */
 record CsvText(CountedInput input, Charset encoding) {
-    /** Stands in for bytes that another encoding cannot decode, until their line is known. It is no Unicode character. */
-    private static final char UNDECODABLE = (char) 0xFFFF;
-
     private static final int GZIP_BUFFER_BYTES = 1 << 16;
 
     /** Whether the stream is the file's own bytes. */
@@ -42,12 +38,8 @@ record CsvText(CountedInput input, Charset encoding) {
             if (encoding.equals(UTF_8)) {
                 return plain;
             }
-            CharsetDecoder decoder = encoding.newDecoder()
-                    .onMalformedInput(CodingErrorAction.REPLACE)
-                    .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                    .replaceWith(String.valueOf(UNDECODABLE));
             return ReaderInputStream.builder()
-                    .setReader(new InputStreamReader(plain, decoder))
+                    .setReader(new InputStreamReader(plain, encoding.newDecoder()))
                     .setCharset(UTF_8)
                     .get();
         } catch (IOException e) {
@@ -57,7 +49,16 @@ record CsvText(CountedInput input, Charset encoding) {
 
     DamagedDataException damaged(IOException cause) {
         return new DamagedDataException(
-                input.location(), "the gzip data is truncated or damaged (" + cause.getMessage() + ")", cause);
+                input.location(),
+                cause instanceof CharacterCodingException
+                        ? undecodable()
+                        : "the gzip data is truncated or damaged (" + cause.getMessage() + ")",
+                cause);
+    }
+
+    private String undecodable() {
+        return "the text is not valid " + encoding
+                + "; name its encoding with --encoding, such as windows-1252 or UTF-16";
     }
 
     String place(long line) {
@@ -65,10 +66,7 @@ record CsvText(CountedInput input, Charset encoding) {
     }
 
     /** Decodes as it is read. If that fails, {@link #decode} names the line. */
-    Reader reader(Slice bytes, long firstLine) {
-        if (!encoding.equals(UTF_8)) {
-            decode(bytes, firstLine);
-        }
+    static Reader reader(Slice bytes) {
         return new InputStreamReader(bytes.stream(), UTF_8.newDecoder());
     }
 
@@ -77,17 +75,9 @@ record CsvText(CountedInput input, Charset encoding) {
         CharBuffer text = CharBuffer.allocate(bytes.length());
         boolean valid = !UTF_8.newDecoder().decode(bytes.buffer(), text, true).isError();
         text.flip();
-        int standIn = encoding.equals(UTF_8) ? -1 : text.toString().indexOf(UNDECODABLE);
-        if (!valid || standIn >= 0) {
-            long line = firstLine
-                    + (text.subSequence(0, valid ? standIn : text.length()) + " ")
-                            .lines()
-                            .count()
-                    - 1;
+        if (!valid) {
             throw new DamagedDataException(
-                    place(line),
-                    "the text is not valid " + encoding
-                            + "; name its encoding with --encoding, such as windows-1252 or UTF-16");
+                    place(firstLine + (text + " ").lines().count() - 1), undecodable());
         }
         return text;
     }

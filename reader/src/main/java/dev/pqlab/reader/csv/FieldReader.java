@@ -23,19 +23,17 @@ final class FieldReader {
     private final ColumnType type;
     private final Set<String> nullWords;
     private final boolean nullWordsCanParse;
-    private final boolean spaced;
     private final boolean quotesMeanText;
     private final long nanosPerUnit;
-    private final NumberCell number = new NumberCell();
+    private final NumberCell number = new NumberCell(true);
     private final MomentCell moment = new MomentCell();
     private byte[] ascii = {};
 
     /** Unless quotes mean text, {@code ""} is null just as an empty field is. */
-    FieldReader(ColumnFormat format, CsvOptions options, boolean spaced, boolean quotesMeanText) {
+    FieldReader(ColumnFormat format, CsvOptions options, boolean quotesMeanText) {
         this.format = format;
         this.type = format.type();
         this.nullWords = options.nullWords();
-        this.spaced = spaced;
         this.quotesMeanText = quotesMeanText;
         nullWordsCanParse = options.hasOwnNullWords();
         nanosPerUnit = (long) Math.pow(10, 9 - type.scale());
@@ -43,7 +41,7 @@ final class FieldReader {
 
     /** Returns false if the field is no value of the column's type. */
     boolean append(Cell cell, FlatVector out) {
-        if (!type.isBytes() || (spaced && !cell.quoted)) {
+        if (!type.isBytes()) {
             cell.trim();
         }
         if (cell.isEmpty() && !(type.isBytes() && cell.quoted && quotesMeanText)) {
@@ -119,11 +117,12 @@ final class FieldReader {
             out.appendNull();
             return true;
         }
-        Value value = Casts.parse(
-                type.isNumber() && number.parse(cell, format.decimalMark())
-                        ? NumberCell.plain(cell, format.decimalMark())
-                        : text,
-                type);
+        if (type.isNumber() && number.parse(cell, format.decimalMark())) {
+            text = NumberCell.plain(cell, format.decimalMark());
+        } else if (type.isNumber() && format.decimalMark() == ',' && text.contains(".")) {
+            return false;
+        }
+        Value value = Casts.parse(text, type);
         out.append(value);
         return value != null;
     }

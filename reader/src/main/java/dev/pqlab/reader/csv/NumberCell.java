@@ -4,9 +4,10 @@ import java.util.stream.IntStream;
 
 /** Reads a field as a number, with a given decimal mark and the other mark between thousands. Reused from field to field. */
 final class NumberCell {
-    private static final int DIGITS_IN_LONG = 18;
+    static final int DIGITS_IN_LONG = 18;
+    static final int DIGITS_EXACT_IN_DOUBLE = 15;
+
     private static final int SHORTEST_PHONE_NUMBER = 8;
-    private static final int DIGITS_EXACT_IN_DOUBLE = 15;
     private static final double[] POWERS_OF_TEN = IntStream.rangeClosed(0, DIGITS_EXACT_IN_DOUBLE)
             .mapToDouble(power -> Math.pow(10, power))
             .toArray();
@@ -24,7 +25,14 @@ final class NumberCell {
 
     private boolean negative;
 
-    /** Whether the field is a number. 00501 and +4915112345 are codes, not numbers. */
+    private final boolean takesCodes;
+
+    /** Codes, such as 00501 and +4915112345, are numbers only in a column that is known to hold numbers. */
+    NumberCell(boolean takesCodes) {
+        this.takesCodes = takesCodes;
+    }
+
+    /** Whether the field is a number. */
     boolean parse(Cell cell, char mark) {
         char[] chars = cell.chars;
         int end = cell.end;
@@ -56,9 +64,9 @@ final class NumberCell {
         exponent = at < end;
         boolean phoneNumber =
                 chars[cell.start] == '+' && wholeDigits >= SHORTEST_PHONE_NUMBER && first + wholeDigits == end;
-        return !phoneNumber
-                && wholeDigits + decimals > 0
-                && (wholeDigits < 2 || chars[first] != '0')
+        boolean code = phoneNumber || (wholeDigits > 1 && chars[first] == '0');
+        return wholeDigits + decimals > 0
+                && (!code || (takesCodes && !grouped))
                 && (!exponent || isExponent(chars, at, end));
     }
 

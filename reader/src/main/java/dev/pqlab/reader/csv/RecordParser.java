@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.PqlabException;
+import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.input.Slice;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** Runs FastCSV over some whole records, and hands on each field without making a string of it. */
 abstract class RecordParser extends CsvCallbackHandler<@Nullable Boolean> {
     private final Cell cell = new Cell();
+    private final boolean spaced;
     private long firstLine;
     private long line;
     private int fields;
+
+    /** If a space follows every delimiter, fields are handed on without the spaces around them. */
+    RecordParser(boolean spaced) {
+        this.spaced = spaced;
+    }
 
     /** The cell is valid only during the call. */
     abstract void field(int index, Cell field);
@@ -37,7 +44,7 @@ abstract class RecordParser extends CsvCallbackHandler<@Nullable Boolean> {
                     .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                     .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                     .maxBufferSize(4 * RecordSplitter.LONGEST_RECORD_BYTES)
-                    .build(this, text.reader(records, startLine))
+                    .build(this, CsvText.reader(records))
                     .forEach(unused -> {});
         } catch (UncheckedIOException undecodable) {
             text.decode(records, startLine);
@@ -45,6 +52,9 @@ abstract class RecordParser extends CsvCallbackHandler<@Nullable Boolean> {
         } catch (CsvParseException e) {
             if (e.getCause() instanceof PqlabException refusal) {
                 throw refusal;
+            }
+            if (e.getCause() instanceof MalformedException malformed) {
+                throw malformed.at(text.place(line));
             }
             if (e.getCause() == null || e.getCause() instanceof CsvParseException) {
                 throw new DamagedDataException(
@@ -71,6 +81,10 @@ abstract class RecordParser extends CsvCallbackHandler<@Nullable Boolean> {
         cell.start = offset;
         cell.end = offset + length;
         cell.quoted = quoted;
+        if (spaced && !quoted && !cell.dropPadding()) {
+            throw new MalformedException(
+                    "a quoted field that holds a delimiter or a line break must start with its quote; remove the space before it");
+        }
         field(fields++, cell);
     }
 

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.csv;
 
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.reader.input.Slice;
@@ -73,12 +74,13 @@ final class RecordSplitter {
         }
     }
 
-    /** The blocks without the last few records that are not blank. A short last block joins the one before. */
+    /** The blocks without the last few records that are not blank. To hold those, the last two blocks become one. */
     Iterator<Block> blocksWithout(int lastRecords) {
         Iterator<Block> blocks = Iterators.generate(this::next);
         if (lastRecords == 0) {
             return blocks;
         }
+        long start = offset;
         Deque<Block> held = new ArrayDeque<>();
         return Iterators.generate(() -> {
             while (held.size() < 3 && blocks.hasNext()) {
@@ -87,21 +89,27 @@ final class RecordSplitter {
             Block first = held.poll();
             return first == null || held.size() == 2
                     ? Optional.ofNullable(first)
-                    : Optional.of(trim(first, held.poll(), lastRecords));
+                    : Optional.of(trim(first, held.poll(), lastRecords, first.offset() == start));
         });
     }
 
-    private Block trim(Block first, @Nullable Block last, int records) {
+    private Block trim(Block first, @Nullable Block last, int records, boolean wholeText) {
         Slice joined = first.bytes().followedBy(last == null ? Slice.allocate(0) : last.bytes());
         int[] ends = recordEnds(joined, delimiter, true);
         int end = joined.length();
-        for (int record = ends.length - 1, left = records; record >= 0 && left > 0; record--) {
+        int left = records;
+        for (int record = ends.length - 1; record >= 0 && left > 0; record--) {
             end = record == 0 ? 0 : ends[record - 1];
             left -= IntStream.range(end, ends[record])
                             .map(at -> joined.array()[at] & 0xFF)
                             .anyMatch(unit -> unit > ' ' && unit != delimiter && unit != '"')
                     ? 1
                     : 0;
+        }
+        if (left > 0 && !wholeText) {
+            throw new BadRequestException(
+                    "--skip-footer %d is beyond the %d rows looked at; cut the file instead, or test _row"
+                            .formatted(records, records - left));
         }
         return new Block(joined.slice(0, end), first.offset(), first.firstLine());
     }

@@ -14,7 +14,9 @@ public interface Table extends AutoCloseable {
         FROM_VALUES,
         DECIMAL_COMMA,
         /** Its numbers, such as 1.200, would read otherwise under a decimal comma. */
-        DECIMAL_POINT_ASSUMED
+        DECIMAL_POINT_ASSUMED,
+        /** It has integers that a DOUBLE could round. */
+        LONG_INTEGERS
     }
 
     Schema schema();
