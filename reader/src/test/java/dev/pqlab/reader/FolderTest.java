@@ -89,6 +89,28 @@ class FolderTest {
     }
 
     @Test
+    void csvFilesShareATypeWhateverTheLetterCaseOfItsName() throws IOException {
+        Files.writeString(folder.resolve("1.csv"), "k,zip\na,00501\n");
+        Files.writeString(folder.resolve("2.csv"), "k,ZIP\nb,1.50\nc,2.5\n");
+
+        assertThat(Answer.of(folder, "SELECT zip FROM t").joined()).isEqualTo("00501;1.50;2.5");
+    }
+
+    @Test
+    void csvFilesAreNotUnitedAtThePriceOfAValue() throws IOException {
+        Files.writeString(folder.resolve("1.csv"), "k,n,seen\na,9007199254740993,2024-01-01 10:00+02:00\n");
+        Files.writeString(folder.resolve("2.csv"), "k,n,seen\nb,1.5,2024-01-01 10:00\nc,2.25,\n");
+
+        assertThat(Answer.of(folder, "SELECT count(k) FROM t").joined()).isEqualTo("3");
+        assertThatThrownBy(() -> Answer.of(folder, "SELECT n FROM t")).hasMessageContaining("could round");
+        assertThatThrownBy(() -> Answer.of(folder, "SELECT seen FROM t")).hasMessageContaining("zone");
+
+        Files.writeString(folder.resolve("README.txt"), "About\nThese are sales\n");
+        assertThatThrownBy(() -> Answer.of(folder, "SELECT count(*) FROM t"))
+                .hasMessageContaining("README.txt: it has no column in common with 2.csv");
+    }
+
+    @Test
     void csvFilesMayNotReadOneColumnUnderTwoDecimalMarks() throws IOException {
         Files.writeString(folder.resolve("1.csv"), "k\tv\na\t1,5\nb\t1.200\n");
         Files.writeString(folder.resolve("2.csv"), "k\tv\nc\t1.200\n");

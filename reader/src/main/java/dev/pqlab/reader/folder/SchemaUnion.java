@@ -1,10 +1,14 @@
 package dev.pqlab.reader.folder;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.function.Types;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.text.TemporalText;
+import dev.pqlab.reader.csv.CsvTable;
 import dev.pqlab.reader.scan.Table;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -39,9 +43,11 @@ final class SchemaUnion {
 
     private final Map<String, Set<Table.Inference>> inferences = new HashMap<>();
     private int files;
+    private String lastFile = "";
 
     void add(Table table, String file) {
         Schema schema = table.schema();
+        requireSharedColumn(table, file);
         Set<String> own = new HashSet<>();
         Set<String> present = new HashSet<>();
         IntStream.range(0, schema.sources())
@@ -81,11 +87,30 @@ final class SchemaUnion {
                                 before.nullable() || column.nullable(),
                                 alike ? before.parquetType() : null));
             }
+            if (seen.contains(Table.Inference.LONG_INTEGERS)
+                    && requireNonNull(all.get(name)).type().equals(ColumnType.DOUBLE)) {
+                conflicts.putIfAbsent(
+                        name,
+                        "some files need a DOUBLE, which could round its integers of over 15 digits; give its type with --column-type");
+            }
             present.add(name);
         }
         columns.replaceAll((name, column) ->
                 present.contains(name) ? column : new Column(name, column.type(), true, column.parquetType()));
         files++;
+        lastFile = file;
+    }
+
+    /** Any text can be read as CSV, so a note beside the data, or a file without its header, would pass for more rows. */
+    private void requireSharedColumn(Table table, String file) {
+        if (files > 0
+                && table instanceof CsvTable
+                && table.schema().names().stream().noneMatch(spellings::containsKey)) {
+            throw new UnsupportedDataException(
+                    file,
+                    "it has no column in common with " + lastFile
+                            + "; move what is not data or start its name with _, and pass --no-header if the files have none");
+        }
     }
 
     private static boolean isStoredAlike(@Nullable Type one, @Nullable Type other) {
@@ -111,6 +136,14 @@ final class SchemaUnion {
                                     type.toString().equals(before.type().toString())
                                             ? "has other fields"
                                             : before.type()));
+        }
+        if (inferred
+                && type.isDated()
+                && before.type().isDated()
+                && type.utc() != before.type().utc()) {
+            conflicts.putIfAbsent(
+                    before.name(),
+                    "its times have a zone in some files and not in others; give them all one, or its type with --column-type");
         }
         // A float of 32 bits would round the integers and decimals of the other files.
         boolean rounds = common.equals(Optional.of(ColumnType.FLOAT))
