@@ -329,6 +329,7 @@ class CommandsTest {
                         "meters",
                         "--scale",
                         1_000_000,
+                        "--overwrite",
                         "--out",
                         folder)
                 .start();
@@ -347,7 +348,7 @@ class CommandsTest {
         assertThat(file).hasContent("old");
         assertThat(folder.toFile().list()).hasSize(killed ? 2 : 1);
 
-        Invocation.of("generate", "meters", "--out", folder);
+        Invocation.of("generate", "meters", "--overwrite", "--out", folder);
         assertThat(folder.toFile().list()).containsExactly("meters.parquet");
     }
 }

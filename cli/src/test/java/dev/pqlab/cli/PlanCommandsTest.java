@@ -75,7 +75,7 @@ class PlanCommandsTest {
         assertThat(Invocation.of("inspect", "file://" + sorted).out()).contains("3,199 rows");
         assertThat(Invocation.of("inspect", "s3a://lake/t").err())
                 .isEqualTo(
-                        "pqlab: s3a://lake/t: the S3 connector is not installed; add it with: mvn -q -Ps3 -DskipTests package (and on Spark, --jars)\n");
+                        "pqlab: s3a://lake/t: the S3 connector is not installed; build it with mvn -q -Ps3 -DskipTests package, and start bin/pqlab (on Spark, pass --jars)\n");
         assertThat(Invocation.of("inspect", "file:" + sorted).out()).contains("3,199 rows");
         assertThat(Invocation.of("write", sorted, "hdfs:/t.parquet").err()).contains("no host");
         assertThat(Invocation.of("inspect", "s3://lake/t").err()).contains("write s3a://");

@@ -294,6 +294,31 @@ class CsvTest {
                 .hasMessageContaining("--decimal-mark");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Contacts\n", "Our contacts,,\n"})
+    void aTitleDirectlyAboveATableOfTextIsDropped(String title) throws IOException {
+        assertThat(read(title + "name,city,v\nAl,Oslo,x\nBo,Lima,y\n", CsvOptions.DEFAULT, "SELECT v FROM t")
+                        .joined())
+                .isEqualTo("x;y");
+    }
+
+    @Test
+    void aFileThatQuotesEveryFieldQuotesItsBlankRowsToo() throws IOException {
+        assertThat(read("'k','v'\n'a','1'\n'',''\n'b','2'\n".replace('\'', '"'), CsvOptions.DEFAULT, "SELECT v FROM t")
+                        .joined())
+                .isEqualTo("1;2");
+    }
+
+    @Test
+    void aColumnDeclaredBinaryIsReadAsItIsPrinted() throws IOException {
+        assertThat(read(
+                                "k,v\na,\\x41b\n",
+                                typed(CsvOptions.DEFAULT, ColumnType.BINARY),
+                                "SELECT k FROM t WHERE v = 'Ab'")
+                        .joined())
+                .isEqualTo("a");
+    }
+
     @Test
     void aFooterIsSkippedWholeOrRefused() {
         assertThatThrownBy(() -> read(

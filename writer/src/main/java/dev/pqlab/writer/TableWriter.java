@@ -123,7 +123,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         return switch (layout.format()) {
             case PARQUET -> new ParquetOutput(schema, metadata, layout, sortedBy, out, workers);
             case AVRO -> new AvroOutput(schema, metadata, codec, level, out);
-            case CSV -> new CsvOutput(schema, new BufferedWriter(new OutputStreamWriter(out, UTF_8)), workers);
+            case CSV -> CsvOutput.ofTable(schema, new BufferedWriter(new OutputStreamWriter(out, UTF_8)), workers);
         };
     }
 

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Dates, times and timestamps in their ISO 8601 spelling, with a space for the T. */
 public final class TemporalText {
     public static final int SECONDS_PER_DAY = 86_400;
+    public static final long NANOS_PER_DAY = SECONDS_PER_DAY * 1_000_000_000L;
+
+    /** INT96 counts its days from the start of the Julian period. */
+    public static final int JULIAN_DAY_OF_1970 = 2_440_588;
 
     private static final String TIME = "(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:\\.\\d+)?))?";
     private static final String ZONE = " ?(Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?";

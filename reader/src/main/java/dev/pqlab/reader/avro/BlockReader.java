@@ -20,8 +20,8 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.commons.io.input.TeeInputStream;
 
 /**
- * Cuts an Avro file into its header and blocks, from its start. Each claimed size is checked against what is left before
- * it is allocated.
+ * Cuts an Avro file into its header and blocks, from its start. Each claimed size is checked against what is left
+ * before it is allocated.
  */
 final class BlockReader {
     private final CountedInput input;

@@ -14,6 +14,7 @@ final class BlockSurvey extends RecordParser {
 
     private final CsvText text;
     private final boolean keepBlankRows;
+    private final boolean quotedHeader;
     private final String[] names;
     /** Whether a row that repeats the header is an error. */
     private final boolean headerInferred;
@@ -40,6 +41,7 @@ final class BlockSurvey extends RecordParser {
     private boolean filled;
     private int lastFilled;
     private boolean unquoted;
+    private boolean quotedBlank;
 
     BlockSurvey(
             CsvText text, Dialect dialect, CsvOptions options, ColumnEvidence[] columns, RecordSplitter.Block block) {
@@ -48,6 +50,7 @@ final class BlockSurvey extends RecordParser {
         this.columns = columns;
         keepBlankRows = options.keepBlankRows();
         names = dialect.names().toArray(String[]::new);
+        quotedHeader = dialect.quoted();
         headerInferred = options.header() == null;
         offset = block.offset();
         length = block.bytes().length();
@@ -60,8 +63,7 @@ final class BlockSurvey extends RecordParser {
         unquoted |= !field.quoted;
         unlikeHeader = unlikeHeader || (index < names.length && !field.spells(names[index]));
         if (field.isBlank()) {
-            // Quotes are how a lone empty text differs from a blank line.
-            filled |= field.quoted && columns.length == 1;
+            quotedBlank |= field.quoted;
             return;
         }
         labelledTotal |= !filled && isTotal(field);
@@ -84,7 +86,9 @@ final class BlockSurvey extends RecordParser {
 
     @Override
     void endRecord(int fieldCount) {
-        if (!filled && !(keepBlankRows && fieldCount == columns.length)) {
+        // Quotes are how a row of empty values differs from a blank one, unless the file quotes every field.
+        boolean meant = keepBlankRows || (quotedBlank && (unquoted || !quotedHeader || columns.length == 1));
+        if (!filled && !(meant && fieldCount == columns.length)) {
             blankRecords.set(records);
             firstBlankLine = Math.min(firstBlankLine, line());
         } else if (fieldCount < columns.length || lastFilled >= columns.length) {
@@ -107,6 +111,7 @@ final class BlockSurvey extends RecordParser {
         unlikeHeader = false;
         filled = false;
         unquoted = false;
+        quotedBlank = false;
         lastFilled = 0;
     }
 }

@@ -28,8 +28,8 @@ final class Cell {
     }
 
     /**
-     * Drops the spaces around a field, and then any quotes that they hid from the parser. Returns false if such a quote is
-     * left open.
+     * Drops the spaces around a field, and then any quotes that they hid from the parser. Returns false if such a quote
+     * is left open.
      */
     boolean dropPadding() {
         trim();

@@ -142,12 +142,12 @@ record ColumnFormat(
                         type,
                         decimalMark,
                         dayFirst,
-                        "it needs a DOUBLE, which could round its integers of over 15 digits; pass --null NaN if NaN is the cause, declare it a double");
+                        "it needs a DOUBLE, which could round its integers of over 15 digits; pass --null NaN if NaN is the cause, or give its type with --column-type");
     }
 
     /**
-     * This format with the user's type. The user's decimal mark and date order hold even if the values suggest text, and a
-     * doubt remains only if that type needs it settled.
+     * This format with the user's type. The user's decimal mark and date order hold even if the values suggest text,
+     * and a doubt remains only if that type needs it settled.
      */
     ColumnFormat declared(ColumnType declared, CsvOptions options) {
         return new ColumnFormat(

@@ -188,7 +188,9 @@ final class CsvSurvey {
         return new Schema(columns);
     }
 
-    /** Columns at the end with neither a name nor a value come from a delimiter that ends each line, and are dropped. */
+    /**
+     * Columns at the end with neither a name nor a value come from a delimiter that ends each line, and are dropped.
+     */
     private List<String> withoutEmptyTail(List<String> names) {
         int count = names.size();
         while (count > 1 && dialect.names().get(count - 1).isEmpty() && isUntyped(count - 1)) {

@@ -19,8 +19,9 @@ import java.util.stream.IntStream;
  * @param dataOffset where in the text the first record after the header starts
  * @param names one for each field; empty where the header gives none
  * @param spaced whether a space follows every delimiter
+ * @param quoted whether the table starts with a quote
  */
-record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names, boolean spaced) {
+record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names, boolean spaced, boolean quoted) {
     /** Values that are neither numbers nor dates, and hardly ever the names of columns. */
     private static final Pattern CODE_OR_TRUTH = Pattern.compile("(?i)\\+?\\d+|true|false");
 
@@ -42,11 +43,12 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         List<Row> table = options.skipLines() == null ? belowTitle(text, sample, options, notes) : sample.rows();
         Row first = table.get(0);
         List<String> fields = first.fields();
+        boolean quoted = start.from(first.offset()).buffer().get() == '"';
         if (Boolean.FALSE.equals(options.header())) {
             List<String> numbered = IntStream.rangeClosed(1, fields.size())
                     .mapToObj(number -> "column" + number)
                     .toList();
-            return new Dialect(delimiter, first.offset(), first.line(), numbered, false);
+            return new Dialect(delimiter, first.offset(), first.line(), numbered, false, quoted);
         }
         if (options.header() == null && startsWithData(table, options)) {
             throw new UnsupportedDataException(
@@ -61,7 +63,7 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         }
         Row last = lastBeforeData(text, table, options);
         List<String> names = fields.stream().map(field -> nameIn(field, spaced)).toList();
-        return new Dialect(delimiter, last.nextOffset(), last.nextLine(), names, spaced);
+        return new Dialect(delimiter, last.nextOffset(), last.nextLine(), names, spaced, quoted);
     }
 
     private static String nameIn(String field, boolean spaced) {
@@ -69,7 +71,9 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         return (spaced && cell.dropPadding() ? cell.toString() : field).strip();
     }
 
-    /** A title is dropped only if a blank line, or a header above numbers or dates, shows where the table starts. */
+    /**
+     * A title is dropped only if a blank line, a header above values, or its own shape shows where the table starts.
+     */
     private static List<Row> belowTitle(CsvText text, Sample sample, CsvOptions options, Consumer<String> notes) {
         List<Row> rows = sample.rows();
         Predicate<Row> titleLike = titleLike(sample, options);
@@ -84,7 +88,8 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
         Row above = rows.get(first - 1);
         long line = table.get(0).line();
         boolean setApart = above.nextLine() < line;
-        if (titleLike.test(table.get(0)) || !(setApart || startsWithNames(table, options))) {
+        if (titleLike.test(table.get(0))
+                || !(setApart || startsWithNames(table, options) || isNoHeader(above, table.get(0)))) {
             throw new UnsupportedDataException(
                     text.place(above.line()),
                     "cannot tell whether this line is a title (--skip-lines %d) or starts the table (--skip-lines %d, and for a single column a --delimiter that does not occur)"
@@ -102,6 +107,17 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
                 && !(headless && row.fields().size() == sample.width())
                 && row.filled() <= Math.max(1, (columns - 1) / 2)
                 && (row.fields().size() < sample.width() || !row.field(0).isEmpty());
+    }
+
+    /**
+     * Whether a line above three or more names cannot be the header itself: not of one column of prose, whose commas
+     * have spaces after them, nor a single name with the others left out.
+     */
+    private static boolean isNoHeader(Row above, Row next) {
+        return next.filled() > 2
+                && next.fields().stream().noneMatch(field -> field.startsWith(" "))
+                && (above.fields().size() < next.fields().size()
+                        || above.field(0).contains(" "));
     }
 
     private static boolean startsWithNames(List<Row> table, CsvOptions options) {

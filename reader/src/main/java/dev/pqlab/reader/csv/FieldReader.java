@@ -1,9 +1,10 @@
 package dev.pqlab.reader.csv;
 
+import static dev.pqlab.core.text.TemporalText.NANOS_PER_DAY;
+
 import dev.pqlab.core.function.Casts;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.ColumnType.Kind;
-import dev.pqlab.core.text.TemporalText;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
@@ -15,7 +16,6 @@ import java.util.Set;
 
 /** Appends one column's fields to a vector. One thread's own. */
 final class FieldReader {
-    private static final long NANOS_PER_DAY = TemporalText.SECONDS_PER_DAY * 1_000_000_000L;
     /** Nanoseconds this many days from 1970 still fit a long. */
     private static final long DAYS_IN_LONG_NANOS = 100_000;
 
@@ -46,6 +46,8 @@ final class FieldReader {
         }
         if (cell.isEmpty() && !(type.isBytes() && cell.quoted && quotesMeanText)) {
             out.appendNull();
+        } else if (type.kind() == Kind.BINARY) {
+            out.append(Casts.parse(cell.toString(), type));
         } else if (type.isBytes()) {
             appendText(cell, (BytesVector) out);
         } else if (nullWordsCanParse && nullWords.contains(cell.toString())) {

@@ -2,7 +2,10 @@ package dev.pqlab.reader.csv;
 
 import java.util.stream.IntStream;
 
-/** Reads a field as a number, with a given decimal mark and the other mark between thousands. Reused from field to field. */
+/**
+ * Reads a field as a number, with a given decimal mark and the other mark between thousands. Reused from field to
+ * field.
+ */
 final class NumberCell {
     static final int DIGITS_IN_LONG = 18;
     static final int DIGITS_EXACT_IN_DOUBLE = 15;
@@ -13,7 +16,10 @@ final class NumberCell {
             .toArray();
 
     private static final char MINUS_SIGN = (char) 0x2212;
-    /** No-break spaces and the typographic apostrophe, which locales put between thousands. A plain space is as likely in a phone number. */
+    /**
+     * No-break spaces and the typographic apostrophe, which locales put between thousands. A plain space is as likely
+     * in a phone number.
+     */
     private static final String THOUSANDS_SPACES = new String(new char[] {0xA0, 0x202F, 0x2019});
 
     int wholeDigits;

@@ -133,7 +133,6 @@ final class RecordSplitter {
         private static final VarHandle LONGS =
                 MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
         private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-
         private int lastEnd;
         private long linesAtLastEnd;
         private boolean quoted;
@@ -162,7 +161,6 @@ final class RecordSplitter {
                 found.accept(lastEnd);
             }
         }
-
         /** The next quote or control character, looking at eight bytes at a time. */
         private static int nextCandidate(byte[] bytes, int from, int end) {
             for (int at = from; at < end; at += Long.BYTES) {

@@ -47,8 +47,8 @@ record Sample(char delimiter, List<Row> rows, int width, long agreeing) {
     }
 
     /**
-     * Under the delimiter that gives most records the same number of fields. The start is the text's first bytes, or all of
-     * it if complete.
+     * Under the delimiter that gives most records the same number of fields. The start is the text's first bytes, or
+     * all of it if complete.
      */
     static Sample of(CsvText text, Slice start, boolean complete, CsvOptions options) {
         int offset = start.length() >= BYTE_ORDER_MARK.length

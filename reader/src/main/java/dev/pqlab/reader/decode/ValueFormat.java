@@ -1,6 +1,8 @@
 package dev.pqlab.reader.decode;
 
-import dev.pqlab.core.text.TemporalText;
+import static dev.pqlab.core.text.TemporalText.JULIAN_DAY_OF_1970;
+import static dev.pqlab.core.text.TemporalText.NANOS_PER_DAY;
+
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
@@ -23,8 +25,6 @@ public enum ValueFormat {
     /** A two's complement number, high byte first. */
     DECIMAL_BYTES;
 
-    private static final long JULIAN_DAY_OF_1970 = 2_440_588;
-    private static final long NANOS_PER_DAY = TemporalText.SECONDS_PER_DAY * 1_000_000_000L;
     /** Nanoseconds this many days from 1970 still fit a long. */
     private static final long DAYS_IN_LONG_NANOS = 100_000;
 
@@ -58,7 +58,7 @@ public enum ValueFormat {
     }
 
     private static void appendInt96(long nanos, int julianDay, LongVector out) {
-        long days = julianDay - JULIAN_DAY_OF_1970;
+        long days = (long) julianDay - JULIAN_DAY_OF_1970;
         if (Math.abs(days) < DAYS_IN_LONG_NANOS && nanos >= 0 && nanos < NANOS_PER_DAY) {
             out.append(days * NANOS_PER_DAY + nanos);
             return;

@@ -101,7 +101,9 @@ final class SchemaUnion {
         lastFile = file;
     }
 
-    /** Any text can be read as CSV, so a note beside the data, or a file without its header, would pass for more rows. */
+    /**
+     * Any text can be read as CSV, so a note beside the data, or a file without its header, would pass for more rows.
+     */
     private void requireSharedColumn(Table table, String file) {
         if (files > 0
                 && table instanceof CsvTable

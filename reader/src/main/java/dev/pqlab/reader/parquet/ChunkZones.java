@@ -15,7 +15,9 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.schema.ColumnOrder.ColumnOrderName;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a chunk's statistics and page index into zones. Whatever is missing, doubtful or inconsistent proves nothing. */
+/**
+ * Turns a chunk's statistics and page index into zones. Whatever is missing, doubtful or inconsistent proves nothing.
+ */
 final class ChunkZones {
     private static final long UNKNOWN = -1;
 

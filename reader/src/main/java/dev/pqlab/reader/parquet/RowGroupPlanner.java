@@ -95,7 +95,9 @@ final class RowGroupPlanner {
         return proof.isPresent();
     }
 
-    /** Reads the column indexes of the tested columns, and the offset index of each chunk that could be read in part. */
+    /**
+     * Reads the column indexes of the tested columns, and the offset index of each chunk that could be read in part.
+     */
     private Map<Integer, List<Zone>> readIndexes() {
         ScanSpec spec = scan.spec();
         BitSet tested = spec.storedSlotsOf(group.rows().undecided());

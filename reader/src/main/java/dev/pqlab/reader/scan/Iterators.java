@@ -13,7 +13,9 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Lazy iterators that take no element before it is asked for, as counted reads require. Streams do not promise that. */
+/**
+ * Lazy iterators that take no element before it is asked for, as counted reads require. Streams do not promise that.
+ */
 public final class Iterators {
     private Iterators() {}
 

@@ -1,5 +1,7 @@
 package dev.pqlab.writer.format;
 
+import static dev.pqlab.core.text.TemporalText.JULIAN_DAY_OF_1970;
+
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.text.TemporalText;
 import dev.pqlab.core.vector.BytesVector;
@@ -18,8 +20,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** How the values of one leaf become Parquet's physical values. None of the values given is null. */
 final class LeafFormat {
-    private static final BigInteger NANOS_PER_DAY = BigInteger.valueOf(TemporalText.SECONDS_PER_DAY * 1_000_000_000L);
-    private static final int JULIAN_DAY_OF_1970 = 2_440_588;
+    private static final BigInteger NANOS_PER_DAY = BigInteger.valueOf(TemporalText.NANOS_PER_DAY);
     private static final int INT96_BYTES = 12;
 
     private final Column column;
