@@ -51,7 +51,7 @@ public final class Benchmarks {
         try (DuckDbPeer duck = new DuckDbPeer()) {
             Runtime runtime = Runtime.getRuntime();
             System.out.printf(
-                    "%d %s cores, Java %s, %d MB of heap usable, DuckDB %s%n",
+                    "%s %s cores, Java %s, %s MB of heap usable, DuckDB %s%n",
                     runtime.availableProcessors(),
                     System.getProperty("os.arch"),
                     Runtime.version().feature(),

@@ -43,7 +43,7 @@ final class EncodingSuite {
         Path lengths = Benchmarks.once(
                 Benchmarks.DATA.resolve("encoding-delta-length.parquet"),
                 file -> duck.execute(
-                        "COPY (SELECT 'item-' || hash(i) %% 10000000 v FROM range(%d) r(i)) TO %s (FORMAT parquet, CODEC uncompressed, PARQUET_VERSION V2)"
+                        "COPY (SELECT 'item-' || hash(i) %% 10000000 v FROM range(%s) r(i)) TO %s (FORMAT parquet, CODEC uncompressed, PARQUET_VERSION V2)"
                                 .formatted(ROWS, DuckDbPeer.quoted(file))));
         race("text, delta lengths", lengths, FIND, duck);
     }

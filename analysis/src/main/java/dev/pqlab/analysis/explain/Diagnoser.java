@@ -192,8 +192,8 @@ record Diagnoser(
                     && !column.encodings().equals(Set.of("dictionary"));
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
-                    "%s: ranges overlap in %.0f%% of all pairs of %s, because the data is not clustered on %s"
-                            .formatted(share, 100 * clustering.get().overlap(), unit, name),
+                    "%s: ranges overlap in %s%% of all pairs of %s, because the data is not clustered on %s"
+                            .formatted(share, Math.round(100 * clustering.get().overlap()), unit, name),
                     "sort by " + name + (lookup ? ", or add a bloom filter on it" : "")));
         } else if (!Planner.isPlain(condition) && clustering.isPresent() && columns.size() > 1) {
             found.add(new Diagnosis(

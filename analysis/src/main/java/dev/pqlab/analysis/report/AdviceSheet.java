@@ -241,7 +241,7 @@ public final class AdviceSheet {
         if (!table.isEmpty()) {
             table.add(0, List.of("Line", "Cost now", "Recommended", "Reads"));
         }
-        String lead = "%s of your %d scans cost%s more than now."
+        String lead = "%s of your %s scans cost%s more than now."
                 .formatted(
                         losers.isEmpty() ? "None" : losers.size(),
                         advice.basis().own().size(),
@@ -280,7 +280,7 @@ public final class AdviceSheet {
         List<Contender> copies = replicas.copies();
         List<String> lines = new ArrayList<>();
         lines.add(
-                "%d cop%s %s in all. Your queries read %s, and unseen ones %s, at a cost %s lower than on the one recommended layout."
+                "%s cop%s %s in all. Your queries read %s, and unseen ones %s, at a cost %s lower than on the one recommended layout."
                         .formatted(
                                 copies.size(),
                                 copies.size() == 1 ? "y takes" : "ies take",
@@ -291,7 +291,8 @@ public final class AdviceSheet {
                                 size(replicas.unseen().bytes()),
                                 times(cost(advice.recommended().unseen().measured()), cost(replicas.unseen()))));
         if (copies.size() < advice.request().goal().replicas()) {
-            lines.add("A further copy would save under 3%.");
+            boolean onlyPresent = copies.equals(List.of(advice.present()));
+            lines.add(onlyPresent ? "No choice of copies saves 1 MB and 10%." : "A further copy would save under 3%.");
         }
         for (int copy = 0; copy < copies.size(); copy++) {
             int number = copy;
@@ -314,7 +315,7 @@ public final class AdviceSheet {
         Advice.Basis basis = advice.basis();
         Workload all = basis.file().workload();
         List<String> lines = new ArrayList<>();
-        lines.add("Table %s has %s rows. The SQL makes %s distinct scan(s) of it, in %d shape(s).%s"
+        lines.add("Table %s has %s rows. The SQL makes %s distinct scan(s) of it, in %s shape(s).%s"
                 .formatted(
                         String.join(" or ", basis.file().table()),
                         CostText.count(basis.tableRows()),
@@ -336,7 +337,7 @@ public final class AdviceSheet {
                                                 CostText.size(advice.pricing().requestCost()),
                                                 CostText.size(advice.pricing().chunkOverhead()))));
         lines.add(
-                "%d orders were ranked on a sample. The best were written and measured %s."
+                "%s orders were ranked on a sample. The best were written and measured %s."
                         .formatted(
                                 basis.ordersTried(),
                                 basis.isWhole()
@@ -348,7 +349,7 @@ public final class AdviceSheet {
                     "The table is remote, so those rows are from evenly spaced stretches, and the present layout was only planned, as if every row that min and max leave matched.");
         }
         lines.add(
-                "The %d unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."
+                "The %s unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."
                         .formatted(basis.unseen().size()));
         return Section.of("Method", lines);
     }

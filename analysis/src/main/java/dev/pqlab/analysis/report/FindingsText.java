@@ -80,7 +80,7 @@ public final class FindingsText {
                 .distinct()
                 .toList();
         out.write(
-                "\nOf %d reads, no two disagree%s.\nA dash is a counter that the read cannot observe or does not have.\n"
+                "\nOf %s reads, no two disagree%s.\nA dash is a counter that the read cannot observe or does not have.\n"
                         .formatted(
                                 findings.logs().size(),
                                 byLayout.isEmpty()

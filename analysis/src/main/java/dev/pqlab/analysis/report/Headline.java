@@ -33,7 +33,7 @@ public final class Headline {
                         > findings.bytes(new Experiment.Read(query, first, reader)))
                 .count();
         return lead
-                + ", the least of the %d layouts and %s of the %s that %s fetches. %s"
+                + ", the least of the %s layouts and %s of the %s that %s fetches. %s"
                         .formatted(
                                 layouts.size(),
                                 CostText.percent(bytes.applyAsLong(best), bytes.applyAsLong(first)),
@@ -41,7 +41,7 @@ public final class Headline {
                                 first,
                                 worse == 0
                                         ? "No query costs more on it."
-                                        : "%d of the %d queries cost%s more on it."
+                                        : "%s of the %s queries cost%s more on it."
                                                 .formatted(worse, queries.size(), worse == 1 ? "s" : ""));
     }
 }
