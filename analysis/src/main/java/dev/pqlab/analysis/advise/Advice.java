@@ -46,6 +46,7 @@ public record Advice(
             Workload own,
             Workload unseen,
             Schema schema,
+            RecipeInput recipeInput,
             long tableRows,
             long sampledRows,
             boolean inStretches,

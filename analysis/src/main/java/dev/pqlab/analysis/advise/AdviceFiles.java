@@ -55,14 +55,20 @@ public record AdviceFiles(Path layout) {
 
     /** Where a recipe writes the table: a file for DuckDB, and a folder for Spark. Neither is the input. */
     public Path table(SqlDialect engine, Path input) {
-        String ending = engine == SqlDialect.SPARK ? "-advised" : "-advised.parquet";
-        return beside(
-                beside(ending)
-                                .toAbsolutePath()
-                                .normalize()
-                                .equals(input.toAbsolutePath().normalize())
-                        ? "-again" + ending
-                        : ending);
+        return apartFrom(input, engine == SqlDialect.SPARK ? "-advised" : "-advised.parquet");
+    }
+
+    /** Where the recipes look for a Parquet copy of an input that they cannot read as it is. */
+    Path inputCopy(Path input) {
+        return apartFrom(input, "-input.parquet");
+    }
+
+    private Path apartFrom(Path input, String ending) {
+        boolean taken = beside(ending)
+                .toAbsolutePath()
+                .normalize()
+                .equals(input.toAbsolutePath().normalize());
+        return beside(taken ? "-again" + ending : ending);
     }
 
     /** The files of a copy, counted from zero. */

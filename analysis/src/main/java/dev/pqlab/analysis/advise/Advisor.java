@@ -146,6 +146,7 @@ public final class Advisor {
                 trials.own(),
                 trials.unseen(),
                 table.schema(),
+                RecipeInput.of(lab.tables(), request.input(), table.schema()),
                 table.tableRows(),
                 table.size(),
                 table.inStretches(),

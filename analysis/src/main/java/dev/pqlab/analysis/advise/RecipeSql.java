@@ -4,64 +4,83 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.advise.search.SqlDialect;
 import dev.pqlab.analysis.advise.search.SqlOrder;
-import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
-import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.ValueEncoding;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes recipes as statements that run as they are. They read the input where it is, and write beside the layout. */
+/** Writes recipes as statements that run as they are. They write beside the layout. */
 public final class RecipeSql {
     private static final int LINE_WIDTH = 116;
 
-    private final Path input;
+    private final TableSource table;
     private final Schema schema;
-    private final CsvOptions csv;
-    private final FileFormat format;
-    private final boolean folder;
-
-    /** The first file's path within the folder, with a slash in front. */
-    private final String member;
+    private final RecipeInput input;
+    private final Path path;
 
     public RecipeSql(Advice advice) {
-        input = advice.request().input().path().toAbsolutePath().normalize();
+        table = advice.request().input();
         schema = advice.basis().schema();
-        csv = advice.request().input().csv();
-        folder = Files.isDirectory(input);
-        Path file = folder ? FolderTable.files(input).get(0) : input;
-        member = "/" + input.relativize(file);
-        format = FileFormat.ofName(String.valueOf(file.getFileName())).orElse(FileFormat.PARQUET);
+        input = advice.basis().recipeInput();
+        path = input.kind() == RecipeInput.Kind.COPY
+                ? new AdviceFiles(advice.request().output()).inputCopy(table.path())
+                : table.path();
+    }
+
+    private static String absolute(Path path) {
+        return path.toAbsolutePath().normalize().toString();
+    }
+
+    /** A comment with the command that makes the copy, if the recipe reads one. */
+    private String preparation() {
+        return input.kind() != RecipeInput.Kind.COPY
+                ? ""
+                : """
+                -- Other engines may not find the same rows in this input as pqlab, so this reads a copy. Make it first:
+                --   pqlab write %s %s%s
+                """.formatted(
+                        shellWord(table.path()),
+                        shellWord(path),
+                        table.csv().equals(CsvOptions.DEFAULT) ? "" : " <the CSV options that advise was given>");
+    }
+
+    /** A line break would end the comment. */
+    private static String shellWord(Path path) {
+        return "'" + absolute(path).replace("'", "'\\''").replaceAll("\\R", "'?'") + "'";
+    }
+
+    private String duckDbSource() {
+        SqlDialect sql = SqlDialect.DUCKDB;
+        boolean folder = input.kind() == RecipeInput.Kind.FOLDER;
+        String members =
+                input.partitions().stream().map(key -> "/" + key + "=*").collect(Collectors.joining())
+                        + (folder ? "/[!._]*.parquet" : "");
+        return "read_parquet(" + sql.text(sql.withoutWildcards(absolute(path)) + members)
+                + (input.partitions().isEmpty()
+                        ? ", hive_partitioning = false"
+                        : ", hive_partitioning = true, hive_types_autocast = false")
+                + (folder ? ", union_by_name = true)" : ")");
     }
 
     public String duckDb(Recipe recipe, Path output) {
         SqlDialect sql = SqlDialect.DUCKDB;
         Layout layout = recipe.duckDb().layout();
-        String source = folder
-                ? sql.text(input + "/**/[!._]*." + format.label()) + ", hive_partitioning = true, union_by_name = true"
-                : sql.text(input.toString());
-
-        return "COPY (\n  SELECT * FROM %s\n%s) TO %s\n  (FORMAT parquet, COMPRESSION %s, ROW_GROUP_SIZE %s, PARQUET_VERSION v2, %s);\n"
+        return "%sCOPY (\n  SELECT * FROM %s\n%s) TO %s\n  (FORMAT parquet, COMPRESSION %s, ROW_GROUP_SIZE %s, PARQUET_VERSION v2, %s);\n"
                 .formatted(
-                        typed(
-                                "read_" + format.label() + "(" + source
-                                        + (format == FileFormat.CSV ? ", all_varchar = true)" : ")"),
-                                sql),
+                        preparation(),
+                        typed(duckDbSource(), sql),
                         orderBy(recipe.order(), sql),
-                        sql.text(output.toAbsolutePath().normalize().toString()),
+                        sql.text(absolute(output)),
                         requireNonNull(layout.fileSettings().codec()).label(),
                         String.valueOf(layout.rowGroupRows()),
                         switch (recipe.duckDb().blooms()) {
@@ -94,56 +113,47 @@ public final class RecipeSql {
             }
         });
         return """
-                SET spark.sql.parquet.outputTimestampType = TIMESTAMP_MICROS;
-                CREATE OR REPLACE TEMPORARY VIEW pqlab_input USING %s OPTIONS (path %s%s);
+                %sSET spark.sql.parquet.outputTimestampType = TIMESTAMP_MICROS;
+                %sCREATE OR REPLACE TEMPORARY VIEW pqlab_input USING parquet OPTIONS (path %s%s);
                 CREATE TABLE %s USING parquet OPTIONS (
                 %s) LOCATION %s AS
                   SELECT * FROM %s
                 %s""".formatted(
-                        format.label(),
-                        sql.text(input.toString()),
-                        format == FileFormat.CSV ? ", header true" : folder ? ", mergeSchema true" : "",
+                        preparation(),
+                        input.partitions().isEmpty()
+                                ? ""
+                                : "SET spark.sql.sources.partitionColumnTypeInference.enabled = false;\n",
+                        sql.text(sql.withoutWildcards(absolute(path))),
+                        input.kind() == RecipeInput.Kind.FOLDER ? ", mergeSchema true" : "",
                         sql.name(String.valueOf(output.getFileName()).replaceAll("\\W", "_")),
                         options.entrySet().stream()
                                 .map(option -> "  " + sql.text(option.getKey()) + " "
                                         + sql.text(option.getValue().toString()))
                                 .collect(Collectors.joining(",\n", "", "\n")),
-                        sql.text(output.toAbsolutePath().normalize().toString()),
+                        sql.text(absolute(output)),
                         typed("pqlab_input", sql),
                         orderBy(recipe.order(), sql)).stripTrailing()
                 + ";\n";
     }
 
-    /**
-     * A source with the types that pqlab gave to what is stored as text: a CSV file's columns, and a folder's
-     * partitions. A value that does not fit then stops the recipe.
-     */
+    /** A source whose partitions, which the engine reads as text, have the types that pqlab gave them. */
     private String typed(String source, SqlDialect sql) {
-        Predicate<Column> inferred = column -> format == FileFormat.CSV || member.contains("/" + column.name() + "=");
-        if (schema.columns().stream().noneMatch(inferred)) {
+        if (input.partitions().isEmpty()) {
             return source;
         }
-        String blanks = Stream.concat(
-                        Stream.of(""),
-                        csv.nullWords().stream()
-                                .map(word -> word.toLowerCase(Locale.ROOT))
-                                .distinct()
-                                .sorted())
-                .map(sql::text)
-                .collect(Collectors.joining(", "));
         return schema.columns().stream()
-                .map(column -> {
-                    String name = sql.name(column.name());
-                    if (!inferred.test(column)
-                            || (format == FileFormat.CSV && column.type().equals(ColumnType.TEXT))) {
-                        return name;
-                    }
-                    String value = format == FileFormat.CSV
-                            ? "CASE WHEN lower(trim(%1$s)) NOT IN (%2$s) THEN trim(%1$s) END".formatted(name, blanks)
-                            : name;
-                    return "CAST(%s AS %s) AS %s".formatted(value, sql.type(column.type()), name);
-                })
+                .map(column -> input.partitions().contains(column.name())
+                        ? "CAST(%1$s AS %2$s) AS %1$s".formatted(sql.name(column.name()), partitionType(column.type()))
+                        : sql.name(column.name()))
                 .collect(Collectors.joining(",\n    ", "(SELECT\n    ", "\n  FROM " + source + ")"));
+    }
+
+    private static String partitionType(ColumnType type) {
+        return switch (type.kind()) {
+            case INTEGER -> "BIGINT";
+            case DATE -> "DATE";
+            default -> "STRING";
+        };
     }
 
     private static String orderBy(SqlOrder order, SqlDialect dialect) {

@@ -249,19 +249,6 @@ class AdvisorTest {
     }
 
     @Test
-    void aRecipeKeepsTheTypesOfACsvFile() throws Exception {
-        Path csv = folder.resolve("na.csv");
-        Duck.run(
-                "COPY (SELECT if(i %% 9 = 0, 'NA', (i %% 97)::VARCHAR) n, if(i %% 2 = 0, 'NA', 'EU') zone FROM range(9000) r(i)) TO '%s'",
-                csv);
-        Advice advice =
-                advise(csv, List.of("-- weight: 500\nSELECT zone FROM t WHERE n > 90"), "duckdb", new Pricing(0), 1);
-        AdviceFiles files = new AdviceFiles(advice.request().output());
-        Duck.run(Files.readString(files.duckDbRecipe()));
-        Duck.assertSameValues(files.table(SqlDialect.DUCKDB, csv), apply(advice, files.layout()));
-    }
-
-    @Test
     void theLosersAndTheFlipAreTrue() throws Exception {
         Path byTime = folder.resolve("by-time.parquet");
         Duck.run("COPY (FROM '%s' ORDER BY \"at\") TO '%s' (ROW_GROUP_SIZE 32768, CODEC zstd)", events, byTime);

@@ -31,21 +31,9 @@ public enum SqlDialect {
                 + "'";
     }
 
-    /** The name of a type that text can be read as. */
-    public String type(ColumnType type) {
-        return switch (type.kind()) {
-            case INTEGER ->
-                type.width() > Long.SIZE || type.unsigned()
-                        ? "DECIMAL(38,0)"
-                        : type.width() > Integer.SIZE ? "BIGINT" : "INTEGER";
-            case TIMESTAMP ->
-                this == SPARK
-                        ? type.utc() ? "TIMESTAMP" : "TIMESTAMP_NTZ"
-                        : type.utc() ? "TIMESTAMPTZ" : type.scale() > 6 ? "TIMESTAMP_NS" : "TIMESTAMP";
-            case TIME -> "TIME";
-            case TEXT -> "STRING";
-            default -> type.toString();
-        };
+    /** A path as a pattern that matches nothing else, since the engines take every path to read for one. */
+    public String withoutWildcards(String path) {
+        return this == SPARK ? path.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0") : path.replaceAll("[*?\\[]", "[$0]");
     }
 
     /** Each dialect reads a quoted constant as the type of the column that it meets. */
@@ -53,7 +41,7 @@ public enum SqlDialect {
         String text = ValueText.of(type, value);
         return type.isExactNumber() || type.kind() == ColumnType.Kind.BOOLEAN
                 ? text
-                : text(text.replaceFirst(type.isDated() ? " 00:00:00$" : "^", ""));
+                : text(type.isDated() ? text.replaceFirst(" 00:00:00$", "") : text);
     }
 
     /** Whether a value has a short and printable spelling that reads back as itself. */

@@ -1,0 +1,134 @@
+package dev.pqlab.analysis.advise;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pqlab.analysis.Duck;
+import dev.pqlab.analysis.advise.cost.Pricing;
+import dev.pqlab.analysis.advise.search.SqlDialect;
+import dev.pqlab.analysis.report.AdviceReport;
+import dev.pqlab.analysis.report.OutputFormat;
+import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.writer.Codec;
+import dev.pqlab.writer.Layout;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whatever the input, DuckDB's run of a recipe writes the rows that pqlab reads in it. */
+class RecipeTest {
+    @TempDir
+    Path folder;
+
+    private Advice advise(TableSource input, int weight, int replicas) throws IOException {
+        AdviceRequest request = new AdviceRequest(
+                input,
+                Files.writeString(folder.resolve("w.sql"), "-- weight: " + weight + "\nSELECT n FROM t WHERE n > 90"),
+                List.of(),
+                new AdviceRequest.Goal(ReaderProfile.EARLY, new Pricing(0), Codec.ZSTD, replicas),
+                null,
+                1,
+                folder.resolve("layout.yaml"));
+        return Advisor.advise(request, Tables.local(), Progress.NONE);
+    }
+
+    /** Leaves pqlab's rows where a recipe looks for a copy, follows the recipe, and returns its text. */
+    private String follow(TableSource input) throws Exception {
+        AdviceFiles files = new AdviceFiles(folder.resolve("layout.yaml"));
+        files.write(advise(input, 100_000, 1));
+        Path copy = folder.resolve("layout-input.parquet");
+        Rewrite.standard(Progress.NONE).run(input, Layout.of(FileFormat.PARQUET), copy, false);
+
+        String recipe = Files.readString(files.duckDbRecipe());
+        Duck.run(recipe);
+        Duck.assertSameValues(files.table(SqlDialect.DUCKDB, input.path()), copy);
+        assertThat(Files.readString(files.sparkRecipe()).contains(copy.toString()))
+                .isEqualTo(recipe.contains(copy.toString()));
+        return recipe;
+    }
+
+    /** Each file has rows of its own. One named wide holds its numbers in another type. */
+    private void write(String file) throws Exception {
+        Path path = folder.resolve(file);
+        Files.createDirectories(path.getParent());
+        Duck.run(
+                "COPY (SELECT (hash(i, '%s') %% 97)::%s n FROM range(500) r(i)) TO '%s' (FORMAT parquet, CODEC uncompressed)",
+                file, file.contains("wide") ? "FLOAT" : "INT", path);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "n=5/a.parquet, n=5/a.parquet, false",
+        "a[1].parquet, a[1].parquet a1.parquet, false",
+        "t*, t*/a.parquet t2/a.parquet, false",
+        "t, t/a.parquet t/_temporary/b.parquet t/.old/c.parquet, false",
+        "t, t/k=1/z=a+b%3Ac/a.parquet t/k=__HIVE_DEFAULT_PARTITION__/z=007/a.parquet, false",
+        "t, t/k=1e3/a.parquet t/k=0x10/a.parquet, false",
+        "t, t/a.parquet t/b.parq, true",
+        "t, t/a.parquet t/old/b.parquet, true",
+        "t, t/a.parquet t/wide.parquet, true",
+        "t, t/n=1/a.parquet t/n=2/a.parquet, true",
+        "t, t/k=null/a.parquet t/k=x/a.parquet, true",
+        "n=5/t, n=5/t/k=1/a.parquet, true"
+    })
+    void onlyPlainParquetIsReadWhereItLies(String input, String files, boolean copied) throws Exception {
+        for (String file : files.split(" ")) {
+            write(file);
+        }
+        assertThat(follow(TableSource.of(folder.resolve(input))).contains("pqlab write"))
+                .isEqualTo(copied);
+    }
+
+    @Test
+    void aCsvFileIsReadFromACopy() throws Exception {
+        Path csv = Files.writeString(
+                folder.resolve("it's.csv"),
+                IntStream.range(0, 500)
+                        .mapToObj(row -> (row % 9 == 0 ? -999 : row % 97) + ";1.234;03/04/2024\n")
+                        .collect(Collectors.joining("", "n;amount;day\n", "12345;617.000;\n")));
+        CsvOptions options = new CsvOptions(UTF_8, ';', 0, 0, 1, true, ',', true, Set.of("-999"), Map.of(), false);
+
+        assertThat(follow(new TableSource(csv, options, note -> {})))
+                .contains("pqlab write '%1$s/it'\\''s.csv' '%1$s/layout-input.parquet' <the CSV options"
+                        .formatted(folder));
+        assertThat(Duck.run(
+                        "SELECT concat_ws(' ', count(*), count(n), max(amount), max(day)) FROM '%s'",
+                        folder.resolve("layout-advised.parquet")))
+                .containsExactly("500 444 1234 2024-04-03");
+    }
+
+    @Test
+    void adviceAgainstCopiesGivesItsReasonInAnyLocale() throws Exception {
+        write("a.parquet");
+        Advice advice = advise(TableSource.of(folder.resolve("a.parquet")), 1, 2);
+        StringWriter printed = new StringWriter();
+        Locale usual = Locale.getDefault(Locale.Category.FORMAT);
+        Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
+        try {
+            AdviceReport.print(advice, OutputFormat.TABLE, printed);
+        } finally {
+            Locale.setDefault(Locale.Category.FORMAT, usual);
+        }
+
+        assertThat(printed.toString())
+                .contains("1 copy takes", "in 1 shape(s)", "No choice of copies saves 1 MB and 10%.")
+                .doesNotContain("under 3%");
+    }
+}
