@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Drop;
 import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.QueryRunner;
@@ -45,10 +46,6 @@ public final class Explainer {
         this.source = source;
     }
 
-    public static Explanation explain(Tables tables, SqlStatement statement, TableSource source, ReaderProfile reader) {
-        return explain(tables, statement, List.of(source), reader).get(0);
-    }
-
     /** An explanation for each of the statement's tables. In a join, each is of that table's scan alone. */
     public static List<Explanation> explain(
             Tables tables, SqlStatement statement, List<TableSource> sources, ReaderProfile reader) {
@@ -86,11 +83,23 @@ public final class Explainer {
         return new Explanation(title, reader.name(), table, trace, floor, dropsOf(trace), parts);
     }
 
+    /** A condition that fails on rows which the others keep from it is scanned, and named, together with those. */
     private ConditionPart alone(ScanSpec spec, ScanSpec.Conjunct conjunct, ReaderProfile reader, TableProfile table) {
-        // A condition that can fail keeps its guards. The other columns stay, since probes weigh what they could save.
-        List<ScanSpec.Conjunct> filter = conjunct.condition().canFail()
-                ? spec.filter().subList(0, spec.filter().indexOf(conjunct) + 1)
-                : List.of(conjunct);
+        try {
+            return lastOf(List.of(conjunct), spec, reader, table);
+        } catch (BadRequestException failure) {
+            if (!conjunct.condition().canFail()) {
+                throw failure;
+            }
+            return lastOf(spec.filter().subList(0, spec.filter().indexOf(conjunct) + 1), spec, reader, table);
+        }
+    }
+
+    /** Scans with some of a query's conditions for the whole filter, and diagnoses the last of them. */
+    private ConditionPart lastOf(
+            List<ScanSpec.Conjunct> filter, ScanSpec spec, ReaderProfile reader, TableProfile table) {
+        ScanSpec.Conjunct conjunct = filter.get(filter.size() - 1);
+        // The other columns stay, since probes weigh what they could save.
         ScanSpec alone = new ScanSpec(
                 spec.columns(),
                 spec.sources(),
@@ -106,7 +115,7 @@ public final class Explainer {
                 .toList();
         long matching = requireNonNull(trace.total().get(Counter.ROWS_MATCHED));
         return new ConditionPart(
-                conjunct.sql(),
+                filter.stream().map(ScanSpec.Conjunct::sql).distinct().collect(Collectors.joining(" AND ")),
                 matching,
                 drops,
                 new Diagnoser(conjunct.condition(), columns, table, reader, matching).diagnose(trace, best));

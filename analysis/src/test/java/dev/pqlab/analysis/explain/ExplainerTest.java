@@ -2,6 +2,7 @@ package dev.pqlab.analysis.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.explain.Explanation.Cause;
 import dev.pqlab.core.io.FileFormat;
@@ -73,10 +74,11 @@ class ExplainerTest {
 
     private static Explanation explain(String file, String reader, String filter) {
         return Explainer.explain(
-                Tables.local(),
-                SqlStatement.parse("SELECT max(region) FROM t WHERE " + filter),
-                TableSource.of(folder.resolve(file)),
-                Readers.load(reader, folder));
+                        Tables.local(),
+                        SqlStatement.parse("SELECT max(region) FROM t WHERE " + filter),
+                        List.of(TableSource.of(folder.resolve(file))),
+                        Readers.load(reader, folder))
+                .get(0);
     }
 
     @ParameterizedTest
@@ -118,14 +120,32 @@ class ExplainerTest {
     @Test
     void statisticsThatMayHideNaNAreNamed() {
         Explanation explanation = Explainer.explain(
-                Tables.local(),
-                SqlStatement.parse("SELECT max(id) FROM t WHERE x > 100"),
-                TableSource.of(Path.of("../reader/src/test/resources/pitfalls/nan_minmax.parquet")),
-                Readers.load("full", folder));
+                        Tables.local(),
+                        SqlStatement.parse("SELECT max(id) FROM t WHERE x > 100"),
+                        List.of(TableSource.of(Path.of("../reader/src/test/resources/pitfalls/nan_minmax.parquet"))),
+                        Readers.load("full", folder))
+                .get(0);
 
         assertThat(explanation.conditions().get(0).diagnoses())
                 .extracting(Explanation.Diagnosis::cause)
                 .containsExactly(Cause.HIDDEN_NAN);
+    }
+
+    @Test
+    void aConditionThatCanFailIsCountedAloneOrNamedWithItsGuards() throws Exception {
+        Path file = folder.resolve("casts.parquet");
+        Duck.run(
+                "COPY (SELECT i %% 4 k, i::VARCHAR good, if(k = 0, good, 'x') bad, 'r' region FROM range(1000) r(i)) TO '%s'",
+                file);
+
+        assertThat(explain("casts.parquet", "full", "k = 0 AND CAST(good AS INT) >= 600")
+                        .conditions())
+                .extracting(part -> part.sql() + ": " + part.matchingRows())
+                .containsExactly("k = 0: 250", "CAST(good AS INT) >= 600: 400");
+        assertThat(explain("casts.parquet", "full", "k = 0 AND CAST(bad AS INT) >= 600")
+                        .conditions())
+                .extracting(part -> part.sql() + ": " + part.matchingRows())
+                .containsExactly("k = 0: 250", "k = 0 AND CAST(bad AS INT) >= 600: 100");
     }
 
     @Test
