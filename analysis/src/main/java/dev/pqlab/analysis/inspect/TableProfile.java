@@ -2,9 +2,11 @@ package dev.pqlab.analysis.inspect;
 
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvTable;
+import dev.pqlab.reader.join.FamilyTable;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.parquet.ChunkFacts;
 import dev.pqlab.reader.parquet.ParquetTable;
@@ -36,12 +38,22 @@ public final class TableProfile {
         TableProfile profile = new TableProfile();
         tables.forEachFile(source, (table, name) -> profile.add(table, wanted));
         if (Files.isDirectory(source.path())) {
-            tables.rows(source).schema().columns().stream()
-                    .filter(column ->
-                            wanted.test(column.name()) && column.type().kind() != ColumnType.Kind.NESTED)
-                    .forEach(profile::profileOf);
+            try (Table whole = tables.open(source, column -> true, ReaderProfile.FULL, new Ledger())) {
+                profile.addFolder(whole, wanted);
+            }
         }
         return profile;
+    }
+
+    /** Adds what no one file shows: the partition columns, or that the files are families of the same rows. */
+    private void addFolder(Table whole, Predicate<String> wanted) {
+        if (whole instanceof FamilyTable) {
+            rows = whole.rows(new Ledger());
+            columns.clear();
+        }
+        whole.schema().columns().stream()
+                .filter(column -> wanted.test(column.name()) && column.type().kind() != ColumnType.Kind.NESTED)
+                .forEach(this::profileOf);
     }
 
     private void add(Table table, Predicate<String> wanted) {
