@@ -21,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -139,12 +138,15 @@ public final class LogComparison {
         if (before == null || after == null) {
             return Optional.of(subject + " was not observed in both reads, so it cannot be checked");
         }
-        Function<ReadLog, BigDecimal> size = read -> BigDecimal.valueOf(
-                byShare ? Objects.requireNonNullElse(read.trace().total().get(Counter.TABLE_BYTES), 1L) : 1);
+        Long sizeBefore = byShare ? baseline.trace().total().get(Counter.TABLE_BYTES) : Long.valueOf(1);
+        Long sizeAfter = byShare ? log.trace().total().get(Counter.TABLE_BYTES) : Long.valueOf(1);
+        if (sizeBefore == null || sizeAfter == null) {
+            return Optional.of(subject + " cannot be checked by share, since a log lacks the size of its table");
+        }
         BigDecimal allowed = BigDecimal.valueOf(before)
-                .multiply(size.apply(log))
+                .multiply(BigDecimal.valueOf(sizeAfter))
                 .multiply(percent.movePointLeft(2).add(BigDecimal.ONE));
-        if (BigDecimal.valueOf(after).multiply(size.apply(baseline)).compareTo(allowed) <= 0) {
+        if (BigDecimal.valueOf(after).multiply(BigDecimal.valueOf(sizeBefore)).compareTo(allowed) <= 0) {
             return Optional.empty();
         }
         return Optional.of(String.format(
