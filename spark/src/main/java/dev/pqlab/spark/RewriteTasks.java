@@ -29,13 +29,14 @@ record RewriteTasks(ShippedTable table, Map<String, String> metadata, Layout lay
     /** Rows are cut into ranges when they weigh this much, so that each range gets a block of some length. */
     private static final long BYTES_CUT_AT_ONCE = 16 << 20;
 
-    /** The digest of some pieces, and packed samples of their rows. */
-    record Survey(RowDigest digest, List<byte[]> samples) implements Serializable {}
+    /** The digest of a piece, and a packed sample of its rows. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    record Survey(RowDigest digest, byte[] sample) implements Serializable {}
 
     /** The files that one task wrote, in order, and the digest of their rows. */
     record Written(List<String> files, RowDigest digest) implements Serializable {}
 
-    /** Keeps each row with a given chance. */
+    /** Keeps each row with a given chance, which is the same for all pieces so that their samples make one. */
     Survey survey(Piece piece, double share) {
         RowDigest digest = new RowDigest();
         BatchBuilder sample = new BatchBuilder(table.schema().types());
@@ -47,7 +48,7 @@ record RewriteTasks(ShippedTable table, Map<String, String> metadata, Layout lay
                     .toArray();
             sample.append(batch.select(kept, kept.length));
         });
-        return new Survey(digest, List.of(BatchBytes.pack(sample.view())));
+        return new Survey(digest, BatchBytes.pack(sample.view()));
     }
 
     /** Packed blocks as the table's rows. */

@@ -16,7 +16,6 @@ import dev.pqlab.reader.scan.Table;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -38,14 +37,16 @@ final class ShippedTable implements Serializable {
     private static final ParquetMetadataConverter LIBRARY = new ParquetMetadataConverter();
 
     private final String location;
-    private final boolean folder;
+    private final boolean byMembers;
     private final List<ShippedColumn> columns;
     private final List<ShippedColumn> fields;
     private final SerializableConfiguration hadoop;
+    private transient boolean configured;
 
-    ShippedTable(Path path, Schema schema, JavaSparkContext spark) {
+    /** By members, each piece is of one file of a folder; otherwise, of the table as a whole. */
+    ShippedTable(Path path, boolean byMembers, Schema schema, JavaSparkContext spark) {
         location = path.toAbsolutePath().toString();
-        folder = Files.isDirectory(path);
+        this.byMembers = byMembers;
         columns = schema.columns().stream().map(ShippedColumn::of).toList();
         fields = schema.fields().stream().map(ShippedColumn::of).toList();
         hadoop = new SerializableConfiguration(spark.hadoopConfiguration());
@@ -99,14 +100,17 @@ final class ShippedTable implements Serializable {
 
     /** Any path, as an executor reaches it with the driver's configuration. */
     Path pathOf(String written) {
-        HadoopStore.configure(hadoop.value());
+        if (!configured) {
+            HadoopStore.configure(hadoop.value());
+            configured = true;
+        }
         return Locations.of(written);
     }
 
     /** Nothing that opening it reads is counted, as the driver has done that already. */
     Table open(Piece piece, ReaderProfile reader) {
         TableSource source = TableSource.of(pathOf(location));
-        return folder
+        return byMembers
                 ? Executor.TABLES.openMember(source, piece.file(), schema(), reader, new Ledger())
                 : Executor.TABLES.open(source, column -> true, reader, new Ledger());
     }

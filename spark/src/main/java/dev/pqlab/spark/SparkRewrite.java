@@ -60,6 +60,7 @@ final class SparkRewrite {
     private final Path output;
     private final boolean overwrite;
     private final TableRows rows;
+    private final boolean byMembers;
     private final Map<String, List<Integer>> rowGroupsOfFile = new LinkedHashMap<>();
     private long bytes;
     private long rowCount;
@@ -77,24 +78,29 @@ final class SparkRewrite {
         TableWriter.check(Rewrite.storable(rows, layout).schema(), layout);
         Tables tables = Tables.local();
         try (Table whole = tables.open(input, column -> true, ReaderProfile.FULL, new Ledger())) {
+            byMembers = whole instanceof FolderTable;
             if (whole instanceof FolderTable folder) {
                 folder.requireUnited(whole.schema().columns());
+                tables.forEachFile(input, this::add);
+            } else {
+                add(whole, input.name());
             }
         }
-        tables.forEachFile(input, (file, name) -> {
-            int rowGroups =
-                    file instanceof ParquetTable parquet ? parquet.footer().rowGroups() : 1;
-            rowGroupsOfFile.put(
-                    name, IntStream.range(0, Math.max(1, rowGroups)).boxed().toList());
-            bytes += file.bytes();
-            rowCount += file.rows(new Ledger());
-        });
+    }
+
+    /** Takes in a file, or a table of column families, whose files cannot be read apart. */
+    private void add(Table part, String name) {
+        int rowGroups = part instanceof ParquetTable parquet ? parquet.footer().rowGroups() : 1;
+        rowGroupsOfFile.put(
+                name, IntStream.range(0, Math.max(1, rowGroups)).boxed().toList());
+        bytes += part.bytes();
+        rowCount += part.rows(new Ledger());
     }
 
     /** Returns the number of rows. */
     long run(JavaSparkContext spark, @Nullable Integer partitions) {
-        RewriteTasks tasks =
-                new RewriteTasks(new ShippedTable(input.path(), rows.schema(), spark), rows.metadata(), layout);
+        RewriteTasks tasks = new RewriteTasks(
+                new ShippedTable(input.path(), byMembers, rows.schema(), spark), rows.metadata(), layout);
         if (layout.fileRows() == null) {
             boolean replace = overwrite;
             String from = input.path().toAbsolutePath().toString();
@@ -139,7 +145,7 @@ final class SparkRewrite {
         List<RewriteTasks.Survey> surveys =
                 pieces.map(piece -> tasks.survey(piece, share)).collect();
         Broadcast<List<byte[]>> sample = spark.broadcast(
-                surveys.stream().flatMap(survey -> survey.samples().stream()).toList());
+                surveys.stream().map(RewriteTasks.Survey::sample).toList());
         Partitioner ranges = rangesOf(spark, tasks, sample, partitions);
         List<RewriteTasks.Written> written = pieces.flatMapToPair(piece -> tasks.cut(piece, sample.value(), ranges))
                 .partitionBy(ranges)

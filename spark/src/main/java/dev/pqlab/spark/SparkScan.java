@@ -14,6 +14,7 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.exec.QueryExecution;
+import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Trace;
@@ -47,7 +48,7 @@ record SparkScan(JavaSparkContext spark, ReaderProfile reader) {
             try (Table table = scan.open(ledger)) {
                 Query query = statement.bind(table.schema());
                 if (!QueryExecution.stopsEarly(query) && query.scan().rowNumberSlot() < 0) {
-                    spread(scan, table, ledger);
+                    spread(scan, query.scan(), table, ledger);
                     return ledger.close();
                 }
             }
@@ -60,17 +61,18 @@ record SparkScan(JavaSparkContext spark, ReaderProfile reader) {
                 .trace();
     }
 
-    private void spread(PartialScan scan, Table table, Ledger ledger) {
+    private void spread(PartialScan scan, ScanSpec spec, Table table, Ledger ledger) {
         Map<String, SortedMap<Integer, Ledger>> places = new LinkedHashMap<>();
         Scan.Admission later = (file, rowGroup, section) -> {
             places.computeIfAbsent(file, unused -> new TreeMap<>()).put(rowGroup, section);
             return Scan.Visit.ELSEWHERE;
         };
-        scan.scanOf(table, later, ledger).drain(table);
+        new Scan(spec, reader, scan.tables().workers(), null, ledger, later).drain(table);
         Map<String, List<Integer>> kept = new LinkedHashMap<>();
         places.forEach((file, sections) -> kept.put(file, List.copyOf(sections.keySet())));
         int wanted = Piece.countFor(table.bytes(), spark);
-        ShippedTable shipped = new ShippedTable(scan.source().path(), table.schema(), spark);
+        ShippedTable shipped =
+                new ShippedTable(scan.source().path(), table instanceof FolderTable, table.schema(), spark);
         String sql = scan.statement().sql();
         ReaderProfile profile = reader;
         for (Work work : Piece.spread(Piece.of(kept, wanted), wanted, spark)
