@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -63,10 +62,7 @@ final class CostRise {
         return lost.isEmpty()
                 ? ""
                 : ", and drops nothing by "
-                        + lost.stream()
-                                .map(reason ->
-                                        reason.name().toLowerCase(Locale.ROOT).replace('_', ' '))
-                                .collect(Collectors.joining(" or "));
+                        + lost.stream().map(CostText::mechanism).collect(Collectors.joining(" or "));
     }
 
     private static Optional<String> largestRise(ReadLog before, ReadLog after) {

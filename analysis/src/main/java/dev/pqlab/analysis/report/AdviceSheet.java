@@ -1,5 +1,8 @@
 package dev.pqlab.analysis.report;
 
+import static dev.pqlab.analysis.report.CostText.size;
+import static dev.pqlab.analysis.report.CostText.times;
+
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.Contender;
@@ -9,18 +12,13 @@ import dev.pqlab.analysis.advise.Replicas;
 import dev.pqlab.analysis.advise.cost.Bill;
 import dev.pqlab.analysis.advise.search.SqlDialect;
 import dev.pqlab.analysis.advise.workload.WeightedScan;
-import dev.pqlab.analysis.advise.workload.Workload;
-import dev.pqlab.writer.order.RowOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -64,68 +62,16 @@ public final class AdviceSheet {
         return named;
     }
 
-    static String size(double bytes) {
-        return CostText.size(Math.round(bytes));
-    }
-
-    private static String count(double count) {
-        return CostText.count(Math.round(count));
-    }
-
-    private static String times(double before, double after) {
-        return String.format(Locale.ROOT, "%.2fx", before / after);
-    }
-
-    private static String change(double before, double after) {
-        return String.format(Locale.ROOT, "%+.0f%%", 100 * (after - before) / before);
-    }
-
     private double cost(Bill bill) {
         return advice.pricing().of(bill);
     }
 
     public String headline() {
-        int remarks = advice.basis().file().remarks().size();
-        return finding() + (remarks == 0 ? "" : " It leaves out the " + remarks + " item(s) under \"Not understood\".");
-    }
-
-    private String finding() {
-        Bill present = advice.present().unseen().measured();
-        Bill best = advice.best().unseen().measured();
-        if (advice.keep()) {
-            double saving = cost(advice.present().bill()) - cost(advice.best().bill());
-            RowOrder order = advice.present().layout().order();
-            return "Keep the present layout"
-                    + (order instanceof RowOrder.Sorted sorted ? ", in " + sorted.orderBy() + " order. " : ". ")
-                    + (saving <= 0
-                            ? "None that was tried costs less."
-                            : "The best found saves only %s, or %s of the cost; a change must save 1 MB and 10%%."
-                                    .formatted(
-                                            size(saving),
-                                            CostText.percent(
-                                                    Math.round(saving),
-                                                    Math.round(cost(
-                                                            advice.present().bill())))));
-        }
-        RowOrder order = advice.best().layout().order();
-        String lead = advice.present().layout().order() instanceof RowOrder.Sorted now
-                        && (order.equals(RowOrder.AS_IS)
-                                || (order instanceof RowOrder.Sorted next
-                                        && (next.orderBy() + ",").startsWith(now.orderBy() + ",")))
-                ? "Keep " + now.orderBy() + " order, but rewrite the table. "
-                : "";
-        return "%sRecommended: %s. On queries that the search never saw, it reads %s, against %s now and %s for the best conventional layout, and its cost is %s lower than now."
-                .formatted(
-                        lead,
-                        LayoutText.order(order),
-                        size(best.bytes()),
-                        size(present.bytes()),
-                        size(advice.conventional().unseen().measured().bytes()),
-                        times(cost(present), cost(best)));
+        return new AdviceHeadline(advice).text();
     }
 
     public List<Section> sections() {
-        List<Section> sections = new ArrayList<>(List.of(comparison(), layouts()));
+        List<Section> sections = new ArrayList<>(List.of(AdviceComparison.of(advice), layouts()));
         if (!advice.keep()) {
             sections.add(losers());
         }
@@ -133,7 +79,7 @@ public final class AdviceSheet {
         if (advice.replicas() != null) {
             sections.add(replicas(advice.replicas()));
         }
-        sections.add(basis());
+        sections.add(AdviceMethod.of(advice));
         List<String> remarks = advice.basis().file().remarks().stream()
                 .map(remark -> "Line " + remark.line() + ": " + remark.text())
                 .toList();
@@ -149,55 +95,6 @@ public final class AdviceSheet {
 
     private static Stream<String> more(long count) {
         return count > 0 ? Stream.of("The report lists " + count + " more.") : Stream.empty();
-    }
-
-    private Section comparison() {
-        Map<String, Contender> named = contenders(advice);
-        List<List<String>> table = new ArrayList<>();
-        table.add(Stream.of(Stream.of(""), named.keySet().stream(), Stream.of("Floor"))
-                .flatMap(part -> part)
-                .toList());
-        BiConsumer<List<String>, Function<Contender, String>> row = (ends, cell) -> table.add(
-                Stream.of(Stream.of(ends.get(0)), named.values().stream().map(cell), Stream.of(ends.get(1)))
-                        .flatMap(part -> part)
-                        .toList());
-        for (boolean own : List.of(true, false)) {
-            Function<Contender, Contender.Figures> figures = own ? Contender::own : Contender::unseen;
-            String who = own ? "Your queries: " : "Unseen queries: ";
-            row.accept(
-                    List.of(who + "bytes predicted", ""),
-                    each -> Optional.ofNullable(figures.apply(each).predicted())
-                            .map(bill -> size(bill.bytes()))
-                            .orElse("-"));
-            row.accept(
-                    List.of(
-                            who + (advice.basis().isWhole() ? "bytes measured" : "bytes measured, scaled up"),
-                            size(
-                                    own
-                                            ? advice.basis().ownFloor()
-                                            : advice.basis().unseenFloor())),
-                    each -> size(figures.apply(each).measured().bytes()));
-            row.accept(
-                    List.of(who + "requests", ""),
-                    each -> count(figures.apply(each).measured().requests()));
-            if (advice.pricing().requestCost() > 0) {
-                row.accept(
-                        List.of(who + "cost", ""),
-                        each -> size(cost(figures.apply(each).measured())));
-            }
-            row.accept(
-                    List.of(who + "gain", ""),
-                    each -> times(
-                            cost(figures.apply(advice.present()).measured()),
-                            cost(figures.apply(each).measured())));
-        }
-        row.accept(List.of("File size", ""), each -> size((double) each.fileBytes()));
-        row.accept(
-                List.of("Change in file size", ""),
-                each -> each.candidate() == null
-                        ? "-"
-                        : change((double) advice.present().fileBytes(), (double) each.fileBytes()));
-        return new Section("What the workload reads", List.of(), table, Set.of(0), "");
     }
 
     private Section layouts() {
@@ -311,54 +208,11 @@ public final class AdviceSheet {
         return Section.of("Copies", lines);
     }
 
-    private Section basis() {
-        Advice.Basis basis = advice.basis();
-        Workload all = basis.file().workload();
-        List<String> lines = new ArrayList<>();
-        lines.add("Table %s has %s rows. The SQL makes %s distinct scan(s) of it, in %s shape(s).%s"
-                .formatted(
-                        String.join(" or ", basis.file().table()),
-                        CostText.count(basis.tableRows()),
-                        count(all.size()),
-                        all.shapes().size(),
-                        basis.own().size() < all.size()
-                                ? " " + basis.own().size() + " of them, reweighted, stand for all."
-                                : ""));
-        if (basis.file().now() != null) {
-            lines.add("The SQL's present moment is taken as " + basis.file().now() + ", the newest in the table.");
-        }
-        lines.add("Cost is the bytes that reader %s fetches%s."
-                .formatted(
-                        advice.request().goal().reader().name(),
-                        advice.pricing().requestCost() == 0
-                                ? ""
-                                : ", plus %s for each request and %s for each column chunk in a footer"
-                                        .formatted(
-                                                CostText.size(advice.pricing().requestCost()),
-                                                CostText.size(advice.pricing().chunkOverhead()))));
-        lines.add(
-                "%s orders were ranked on a sample. The best were written and measured %s."
-                        .formatted(
-                                basis.ordersTried(),
-                                basis.isWhole()
-                                        ? "with all the rows"
-                                        : "with " + CostText.percent(basis.sampledRows(), basis.tableRows())
-                                                + " of the rows, in blocks shrunk as much, and the present layout on some of its row groups. Both are scaled up. Such figures can be off by a third or more; --sample-rows measures with more rows"));
-        if (basis.inStretches()) {
-            lines.add(
-                    "The table is remote, so those rows are from evenly spaced stretches, and the present layout was only planned, as if every row that min and max leave matched.");
-        }
-        lines.add(
-                "The %s unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."
-                        .formatted(basis.unseen().size()));
-        return Section.of("Method", lines);
-    }
-
     private List<Section> recipes() {
         Path input = advice.request().input().path();
+        RecipeSql sql = new RecipeSql(advice);
         List<Section> sections = new ArrayList<>();
         for (Recipe recipe : advice.recipes()) {
-            RecipeSql sql = new RecipeSql(advice);
             boolean first = sections.isEmpty();
             String what = recipe.order().tree() == null
                     ? "the simple key"

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Skip;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -34,6 +35,10 @@ public final class CostText {
             new Measure(Counter.REQUESTS, null),
             new Measure(Counter.SEEKS, null));
 
+    /** What a table of reads shows unless others are asked for. */
+    public static final List<Counter> USUAL_COUNTERS =
+            List.of(Counter.BYTES_FETCHED, Counter.REQUESTS, Counter.PAGES_READ, Counter.VALUES_READ, Counter.ACCESSES);
+
     private CostText() {}
 
     /** With two significant digits, so that a small share does not show as none. */
@@ -52,6 +57,20 @@ public final class CostText {
         int unit = Math.min(4, (rounded.precision() - rounded.scale() - 1) / 3);
         return rounded.movePointLeft(3 * unit).toPlainString() + " "
                 + List.of("bytes", "kB", "MB", "GB", "TB").get(unit);
+    }
+
+    /** An estimate, or a weighted sum. */
+    public static String size(double bytes) {
+        return size(Math.round(bytes));
+    }
+
+    /** How many times smaller a cost has become. */
+    static String times(double before, double after) {
+        return String.format(Locale.ROOT, "%.2fx", before / after);
+    }
+
+    public static String mechanism(Skip.Reason reason) {
+        return reason.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
     public static String millis(double millis) {

@@ -118,7 +118,7 @@ public final class ExplanationReport {
         TextGrid grid =
                 new TextGrid(List.of("Dropped by", "Files", "Row groups", "Pages"), List.of(false, true, true, true));
         drops.forEach(drop -> grid.add(List.of(
-                key(drop.mechanism()).replace('_', ' '),
+                CostText.mechanism(drop.mechanism()),
                 CostText.count(drop.files()),
                 CostText.count(drop.rowGroups()),
                 CostText.count(drop.pages()))));

@@ -23,13 +23,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The tables of an experiment other than the usual one of reads: files, totals, chosen counters, sizes and memory. */
-public final class FindingsFigures {
-    private static final List<Counter> USUAL_TOTALS =
-            List.of(Counter.BYTES_FETCHED, Counter.REQUESTS, Counter.PAGES_READ, Counter.VALUES_READ, Counter.ACCESSES);
-
+final class FindingsFigures {
     private final Findings findings;
 
-    public FindingsFigures(Findings findings) {
+    FindingsFigures(Findings findings) {
         this.findings = findings;
     }
 
@@ -49,7 +46,7 @@ public final class FindingsFigures {
         return grid.takeLines();
     }
 
-    public String files() {
+    String files() {
         Map<String, Experiment.Target> layouts = findings.experiment().layouts();
         Map<String, Function<String, String>> words = new LinkedHashMap<>();
         words.put("Layout", name -> name);
@@ -76,7 +73,7 @@ public final class FindingsFigures {
     }
 
     /** Empty for a view that has the usual table. */
-    public Optional<String> of(Experiment.View view) {
+    Optional<String> of(Experiment.View view) {
         Experiment.Figures wanted = view.figures();
         List<String> layouts =
                 view.reads().stream().map(Experiment.Read::layout).distinct().toList();
@@ -110,7 +107,7 @@ public final class FindingsFigures {
         words.put("Layout", line -> line.get(0).layout());
         words.put("Reader", line -> line.get(0).reader());
         Map<String, Function<List<Experiment.Read>, String>> figures = new LinkedHashMap<>();
-        (counters.isEmpty() ? USUAL_TOTALS : counters)
+        (counters.isEmpty() ? CostText.USUAL_COUNTERS : counters)
                 .forEach(counter ->
                         figures.put(counter.heading(), line -> CostText.count(findings.total(line, counter))));
         if (!findings.millis().isEmpty()) {

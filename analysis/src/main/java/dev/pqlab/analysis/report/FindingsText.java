@@ -6,27 +6,18 @@ import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.core.expression.Aggregate;
 import dev.pqlab.core.expression.Junction;
-import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.Query;
-import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Value;
-import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Determinacy;
 import dev.pqlab.reader.log.ReadLog;
-import dev.pqlab.reader.rows.RowTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigInteger;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** An experiment's findings for a terminal, view by view. */
@@ -58,20 +49,16 @@ public final class FindingsText {
             if (view.answer() != null) {
                 answer(view.answer());
             }
-            Set<List<String>> shown = new HashSet<>();
-            List<ReadLog> logs = view.reads().stream()
-                    .map(findings::log)
-                    .filter(log -> shown.add(List.of(log.query(), log.layout(), readerOf(log))))
-                    .toList();
-            Experiment.Figures wanted = view.figures();
-            if (!logs.isEmpty()) {
-                out.write((view.answer() == null ? "" : "\n") + figures.of(view).orElseGet(() -> costs(view, logs)));
+            ViewReads reads = new ViewReads(findings, view);
+            if (!view.reads().isEmpty()) {
+                out.write((view.answer() == null ? "" : "\n") + figures.of(view).orElseGet(reads::costs));
             }
             if (view.pageMap()) {
-                pageMaps(logs);
+                out.write("\n" + reads.pageMaps());
             }
-            if (wanted.note() != null) {
-                out.write("\n" + TextGrid.printable(wanted.note().strip()) + "\n");
+            String note = view.figures().note();
+            if (note != null) {
+                out.write("\n" + TextGrid.printable(note.strip()) + "\n");
             }
         }
         List<String> byLayout = findings.logs().values().stream()
@@ -143,97 +130,5 @@ public final class FindingsText {
         BigInteger total =
                 IntStream.range(0, values.size()).mapToObj(values::big).reduce(BigInteger.ZERO, BigInteger::add);
         return Optional.of(ValueText.of(query.projections().get(sums[0]).type(), new Value.Exact(total)));
-    }
-
-    private String costs(Experiment.View view, List<ReadLog> logs) {
-        CostGrid grid = new CostGrid();
-        if (varies(logs, ReadLog::query)) {
-            boolean byFilter = logs.stream().map(this::filterOf).distinct().count()
-                    == logs.stream().map(ReadLog::query).distinct().count();
-            grid.label(byFilter ? "Filter" : "Query", byFilter ? this::filterOf : ReadLog::query);
-            grid.measures(List.of(new CostText.Measure(Counter.ROWS_MATCHED, null)));
-        }
-        if (varies(logs, ReadLog::layout) || !varies(logs, ReadLog::query)) {
-            grid.label("Layout", ReadLog::layout);
-        }
-        grid.label("Reader", this::readerOf);
-        if (view.pageMap()) {
-            grid.figure("Filter pages skipped", this::filterPagesSkipped);
-        }
-        grid.measures(CostText.LOGICAL.subList(0, 1));
-        Integer decimals = view.gainDecimals();
-        if (decimals != null) {
-            grid.figure("Gain", log -> {
-                ReadLog baseline = logs.stream()
-                        .filter(each -> each.query().equals(log.query()))
-                        .findFirst()
-                        .orElseThrow();
-                return CostText.gain(baseline.trace().total(), log.trace().total(), Counter.VALUES_READ, decimals);
-            });
-        }
-        grid.measures(CostText.LOGICAL.subList(1, CostText.LOGICAL.size()));
-        grid.measures(CostText.PHYSICAL);
-        return grid.render(logs);
-    }
-
-    private static boolean varies(List<ReadLog> logs, Function<ReadLog, String> part) {
-        return logs.stream().map(part).distinct().count() > 1;
-    }
-
-    private ScanSpec scanOf(ReadLog log) {
-        return findings.answer(log.query()).query().scan();
-    }
-
-    private String filterOf(ReadLog log) {
-        return scanOf(log).filter().isEmpty()
-                ? "(none)"
-                : scanOf(log).filter().stream()
-                        .map(ScanSpec.Conjunct::sql)
-                        .distinct()
-                        .collect(Collectors.joining(" AND "));
-    }
-
-    /** Every reader scans a row file in the same way, unless it fetches rows by their offsets. */
-    private String readerOf(ReadLog log) {
-        boolean rowFile = requireNonNull(findings.experiment().layouts().get(log.layout()))
-                        .layout()
-                        .format()
-                != FileFormat.PARQUET;
-        return rowFile
-                        && findings.experiment().readers().size() > 1
-                        && !log.trace().setup().containsKey(RowTable.OFFSETS_STEP)
-                ? "row scan"
-                : log.reader();
-    }
-
-    private String filterPagesSkipped(ReadLog log) {
-        long read = 0;
-        long total = 0;
-        for (int slot : scanOf(log).filterSlots().stream().toArray()) {
-            Cost cost = log.trace()
-                    .columns()
-                    .getOrDefault(scanOf(log).columns().get(slot).name(), new Cost(Map.of()));
-            Long pagesRead = cost.get(Counter.PAGES_READ);
-            Long pages = cost.get(Counter.PAGES_TOTAL);
-            if (pagesRead == null || pages == null) {
-                return CostText.count(null);
-            }
-            read += pagesRead;
-            total += pages;
-        }
-        return CostText.count(total - read) + " of " + CostText.count(total);
-    }
-
-    private void pageMaps(List<ReadLog> logs) throws IOException {
-        TextGrid grid = new TextGrid(List.of("Read", "Column", "Pages"), List.of(false, false, false));
-        for (ReadLog log : logs) {
-            String label =
-                    (varies(logs, ReadLog::query) ? log.query() + ", " : "") + log.layout() + ", " + log.reader();
-            for (String column : log.trace().columns().keySet()) {
-                grid.add(List.of(label, column, PageMapText.of(log.trace(), column)));
-                label = "";
-            }
-        }
-        out.write("\n" + grid.takeLines() + "\n" + PageMapText.legend() + "\n");
     }
 }

@@ -13,13 +13,13 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Draws what became of each page, one line for each column. */
-public final class PageMapText {
+final class PageMapText {
     /** Beyond this many pages, each mark stands for several, and shows the most that happened to any of them. */
     private static final int MOST_MARKS = 64;
 
     private PageMapText() {}
 
-    public static String legend() {
+    static String legend() {
         return "%c skipped   %c read, no match   %c read, held matches   %c all rows match, not read"
                 .formatted(
                         PageFate.SKIPPED.symbol(),
@@ -29,7 +29,7 @@ public final class PageMapText {
     }
 
     /** A column's pages in file order. A row group whose pages were never listed shows as one bracketed mark. */
-    public static String of(Trace trace, String column) {
+    static String of(Trace trace, String column) {
         Map<Place, String> groups =
                 new TreeMap<>(Comparator.comparing(Place::file).thenComparingInt(Place::rowGroup));
         trace.skips().stream()

@@ -54,7 +54,7 @@ public final class TextGrid {
         waiting.add(safe);
     }
 
-    public int waitingRows() {
+    int waitingRows() {
         return waiting.size();
     }
 

@@ -1,4 +1,4 @@
-/** Answers, costs and page maps as text, CSV and JSON. */
+/** Answers, costs, explanations, findings and advice as text, CSV and JSON. */
 @NullMarked
 package dev.pqlab.analysis.report;
 

@@ -1,0 +1,54 @@
+package dev.pqlab.analysis.report;
+
+import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.advise.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What advice rests on: the scans, the cost, and how much of the table was measured. */
+final class AdviceMethod {
+    private AdviceMethod() {}
+
+    static AdviceSheet.Section of(Advice advice) {
+        Advice.Basis basis = advice.basis();
+        Workload all = basis.file().workload();
+        List<String> lines = new ArrayList<>();
+        lines.add("Table %s has %s rows. The SQL makes %s distinct scan(s) of it, in %s shape(s).%s"
+                .formatted(
+                        String.join(" or ", basis.file().table()),
+                        CostText.count(basis.tableRows()),
+                        CostText.count((long) all.size()),
+                        all.shapes().size(),
+                        basis.own().size() < all.size()
+                                ? " " + basis.own().size() + " of them, reweighted, stand for all."
+                                : ""));
+        if (basis.file().now() != null) {
+            lines.add("The SQL's present moment is taken as " + basis.file().now() + ", the newest in the table.");
+        }
+        lines.add("Cost is the bytes that reader %s fetches%s."
+                .formatted(
+                        advice.request().goal().reader().name(),
+                        advice.pricing().requestCost() == 0
+                                ? ""
+                                : ", plus %s for each request and %s for each column chunk in a footer"
+                                        .formatted(
+                                                CostText.size(advice.pricing().requestCost()),
+                                                CostText.size(advice.pricing().chunkOverhead()))));
+        lines.add(
+                "%s orders were ranked on a sample. The best were written and measured %s."
+                        .formatted(
+                                basis.ordersTried(),
+                                basis.isWhole()
+                                        ? "with all the rows"
+                                        : "with " + CostText.percent(basis.sampledRows(), basis.tableRows())
+                                                + " of the rows, in blocks shrunk as much, and the present layout on some of its row groups. Both are scaled up. Such figures can be off by a third or more; --sample-rows measures with more rows"));
+        if (basis.inStretches()) {
+            lines.add(
+                    "The table is remote, so those rows are from evenly spaced stretches, and the present layout was only planned, as if every row that min and max leave matched.");
+        }
+        lines.add(
+                "The %s unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."
+                        .formatted(basis.unseen().size()));
+        return AdviceSheet.Section.of("Method", lines);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.pqlab.analysis.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.experiment.Experiment;
+import dev.pqlab.analysis.experiment.Findings;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.reader.log.Cost;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.rows.RowTable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The reads of one view of an experiment: the usual table of their costs, and their page maps. */
+final class ViewReads {
+    private final Findings findings;
+    private final Experiment.View view;
+    private final List<ReadLog> logs;
+
+    /** Reads that would have the same labels are shown once. */
+    ViewReads(Findings findings, Experiment.View view) {
+        this.findings = findings;
+        this.view = view;
+        Set<List<String>> shown = new HashSet<>();
+        logs = view.reads().stream()
+                .map(findings::log)
+                .filter(log -> shown.add(List.of(log.query(), log.layout(), readerOf(log))))
+                .toList();
+    }
+
+    String costs() {
+        CostGrid grid = new CostGrid();
+        if (varies(ReadLog::query)) {
+            boolean byFilter = logs.stream().map(this::filterOf).distinct().count()
+                    == logs.stream().map(ReadLog::query).distinct().count();
+            grid.label(byFilter ? "Filter" : "Query", byFilter ? this::filterOf : ReadLog::query);
+            grid.measures(List.of(new CostText.Measure(Counter.ROWS_MATCHED, null)));
+        }
+        if (varies(ReadLog::layout) || !varies(ReadLog::query)) {
+            grid.label("Layout", ReadLog::layout);
+        }
+        grid.label("Reader", this::readerOf);
+        if (view.pageMap()) {
+            grid.figure("Filter pages skipped", this::filterPagesSkipped);
+        }
+        grid.measures(CostText.LOGICAL.subList(0, 1));
+        Integer decimals = view.gainDecimals();
+        if (decimals != null) {
+            grid.figure("Gain", log -> {
+                ReadLog baseline = logs.stream()
+                        .filter(each -> each.query().equals(log.query()))
+                        .findFirst()
+                        .orElseThrow();
+                return CostText.gain(baseline.trace().total(), log.trace().total(), Counter.VALUES_READ, decimals);
+            });
+        }
+        grid.measures(CostText.LOGICAL.subList(1, CostText.LOGICAL.size()));
+        grid.measures(CostText.PHYSICAL);
+        return grid.render(logs);
+    }
+
+    private boolean varies(Function<ReadLog, String> part) {
+        return logs.stream().map(part).distinct().count() > 1;
+    }
+
+    private ScanSpec scanOf(ReadLog log) {
+        return findings.answer(log.query()).query().scan();
+    }
+
+    private String filterOf(ReadLog log) {
+        return scanOf(log).filter().isEmpty()
+                ? "(none)"
+                : scanOf(log).filter().stream()
+                        .map(ScanSpec.Conjunct::sql)
+                        .distinct()
+                        .collect(Collectors.joining(" AND "));
+    }
+
+    /** Every reader scans a row file in the same way, unless it fetches rows by their offsets. */
+    private String readerOf(ReadLog log) {
+        boolean rowFile = requireNonNull(findings.experiment().layouts().get(log.layout()))
+                        .layout()
+                        .format()
+                != FileFormat.PARQUET;
+        return rowFile
+                        && findings.experiment().readers().size() > 1
+                        && !log.trace().setup().containsKey(RowTable.OFFSETS_STEP)
+                ? "row scan"
+                : log.reader();
+    }
+
+    private String filterPagesSkipped(ReadLog log) {
+        long read = 0;
+        long total = 0;
+        for (int slot : scanOf(log).filterSlots().stream().toArray()) {
+            Cost cost = log.trace()
+                    .columns()
+                    .getOrDefault(scanOf(log).columns().get(slot).name(), new Cost(Map.of()));
+            Long pagesRead = cost.get(Counter.PAGES_READ);
+            Long pages = cost.get(Counter.PAGES_TOTAL);
+            if (pagesRead == null || pages == null) {
+                return CostText.count(null);
+            }
+            read += pagesRead;
+            total += pages;
+        }
+        return CostText.count(total - read) + " of " + CostText.count(total);
+    }
+
+    String pageMaps() {
+        TextGrid grid = new TextGrid(List.of("Read", "Column", "Pages"), List.of(false, false, false));
+        for (ReadLog log : logs) {
+            String label = (varies(ReadLog::query) ? log.query() + ", " : "") + log.layout() + ", " + log.reader();
+            for (String column : log.trace().columns().keySet()) {
+                grid.add(List.of(label, column, PageMapText.of(log.trace(), column)));
+                label = "";
+            }
+        }
+        return grid.takeLines() + "\n" + PageMapText.legend() + "\n";
+    }
+}
