@@ -1,22 +1,17 @@
 package dev.pqlab.analysis.html;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.samskivert.mustache.Mustache;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.analysis.inspect.ColumnProfile;
 import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.analysis.report.Headline;
-import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
-import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,9 +29,6 @@ public final class HtmlReport {
     /** A layout loses a query when it fetches this many times what the best layout does with the same reader. */
     private static final double LOSER_FACTOR = 2;
 
-    private static final List<Counter> COUNTERS =
-            List.of(Counter.BYTES_FETCHED, Counter.REQUESTS, Counter.PAGES_READ, Counter.VALUES_READ, Counter.ACCESSES);
-
     private final Findings findings;
     private final List<String> layouts;
     private final List<String> readers;
@@ -51,24 +43,15 @@ public final class HtmlReport {
 
     /** Writes the report beside the experiment's files. */
     public static void write(Findings findings) {
-        AtomicFile.write(findings.folder().resolve(FILE_NAME), out -> {
-            String page = Mustache.compiler().compile(resource(FILE_NAME)).execute(new HtmlReport(findings).model());
-            out.write(page.getBytes(UTF_8));
-        });
+        Templates.write(
+                FILE_NAME, new HtmlReport(findings).model(), findings.folder().resolve(FILE_NAME));
     }
 
-    static String resource(String name) throws IOException {
-        try (InputStream in = requireNonNull(HtmlReport.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), UTF_8);
-        }
-    }
-
-    private Map<String, Object> model() throws IOException {
+    private Map<String, Object> model() {
         Map<String, Object> model = new HashMap<>();
         model.put("title", findings.experiment().title());
         model.put("finding", Headline.of(findings));
-        model.put("style", resource("report.css"));
-        model.put("script", resource("report.js"));
+        model.put("script", Templates.resource("report.js"));
         model.put("data", ReadPictures.json(findings));
         model.put("readers", readers.stream().map(this::costs).toList());
         model.put("layouts", layouts);
@@ -76,7 +59,7 @@ public final class HtmlReport {
         model.put(
                 "headings",
                 Stream.concat(
-                                COUNTERS.stream().map(Counter::heading),
+                                CostText.USUAL_COUNTERS.stream().map(Counter::heading),
                                 findings.millis().isEmpty() ? Stream.empty() : Stream.of("Median ms"))
                         .toList());
         model.put(
@@ -85,10 +68,6 @@ public final class HtmlReport {
                         .map(this::query)
                         .toList());
         return model;
-    }
-
-    static String share(double part, double whole) {
-        return String.format(Locale.ROOT, "%.1f", whole == 0 ? 0 : 100 * part / whole);
     }
 
     private Map<String, Object> costs(String reader) {
@@ -101,16 +80,11 @@ public final class HtmlReport {
                 .orElseThrow();
         long least = layouts.stream().mapToLong(bytes).min().orElseThrow();
         List<Map<String, Object>> bars = layouts.stream()
-                .map(layout -> Map.<String, Object>of(
-                        "layout",
+                .map(layout -> Templates.bar(
                         layout,
-                        "width",
-                        share((double) bytes.applyAsLong(layout), (double) most),
-                        "size",
-                        CostText.size(bytes.applyAsLong(layout)),
-                        "requests",
-                        CostText.count(findings.workload(layout, reader, Counter.REQUESTS)),
-                        "best",
+                        (double) bytes.applyAsLong(layout),
+                        (double) most,
+                        findings.workload(layout, reader, Counter.REQUESTS),
                         bytes.applyAsLong(layout) == least && layouts.size() > 1))
                 .toList();
         return Map.of("name", reader, "main", reader.equals(findings.mainReader()), "bars", bars);
@@ -163,7 +137,8 @@ public final class HtmlReport {
     }
 
     private static Map<String, Object> size(long bytes, long largest, String how) {
-        return Map.of("size", CostText.size(bytes), "width", share((double) bytes, (double) largest), "how", how);
+        return Map.of(
+                "size", CostText.size(bytes), "width", Templates.width((double) bytes, (double) largest), "how", how);
     }
 
     private Map<String, Object> query(String name) {
@@ -197,7 +172,7 @@ public final class HtmlReport {
     private Map<String, Object> read(Experiment.Read read, long least) {
         Cost cost = findings.log(read).trace().total();
         List<Map<String, Object>> cells = new ArrayList<>();
-        COUNTERS.forEach(counter -> cells.add(Map.of(
+        CostText.USUAL_COUNTERS.forEach(counter -> cells.add(Map.of(
                 "text", CostText.count(cost.get(counter)), "key", Objects.requireNonNullElse(cost.get(counter), -1L))));
         Double millis = findings.millis().get(read);
         if (millis != null) {

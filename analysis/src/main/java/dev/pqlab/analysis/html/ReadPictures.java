@@ -11,6 +11,7 @@ import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,7 +29,7 @@ final class ReadPictures {
 
     private ReadPictures() {}
 
-    static String json(Findings findings) throws JsonProcessingException {
+    static String json(Findings findings) {
         Experiment experiment = findings.experiment();
         Set<String> needed = findings.logs().values().stream()
                 .flatMap(log -> log.trace().columns().keySet().stream())
@@ -54,12 +55,15 @@ final class ReadPictures {
         });
         Map<String, String> reasons = new TreeMap<>();
         Arrays.stream(Skip.Reason.values())
-                .forEach(reason -> reasons.put(
-                        String.valueOf(LayoutPages.letterOf(reason)),
-                        reason.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
-        return new ObjectMapper()
-                .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-                .writeValueAsString(Map.of("layouts", layouts, "reasons", reasons));
+                .forEach(reason ->
+                        reasons.put(String.valueOf(LayoutPages.letterOf(reason)), CostText.mechanism(reason)));
+        try {
+            return new ObjectMapper()
+                    .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+                    .writeValueAsString(Map.of("layouts", layouts, "reasons", reasons));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Each is its number, offset, length, purpose and column. Of very many, an even sample is kept. */

@@ -1,4 +1,4 @@
-/** An experiment's findings as one HTML file that needs no network. */
+/** An experiment's findings, or advice, as one HTML file that needs no network. */
 @NullMarked
 package dev.pqlab.analysis.html;
 
