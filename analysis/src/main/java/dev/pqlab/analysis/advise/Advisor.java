@@ -50,7 +50,7 @@ public final class Advisor {
     private static final int MOST_OWN_SCANS = 200;
 
     /** A tree's recipe is long, so it must cost less than this share of what the simple key's does. */
-    private static final double WORTHWHILE = 0.95;
+    private static final double TREE_RECIPE_MUST_BEAT = 0.95;
 
     /** The user's own constants may well come again, so the fit gives them a little weight beside the drawn ones. */
     private static final double OWN_SHARE = 0.1;
@@ -190,7 +190,8 @@ public final class Advisor {
         }
         Recipe tree = Recipe.of(lab, finalists.tree(), sizing, scoring);
         return lab.pricing().of(tree.duckDb().predicted())
-                        < WORTHWHILE * lab.pricing().of(simple.duckDb().predicted())
+                        < TREE_RECIPE_MUST_BEAT
+                                * lab.pricing().of(simple.duckDb().predicted())
                 ? List.of(tree, simple)
                 : List.of(simple);
     }
@@ -215,10 +216,7 @@ public final class Advisor {
         Function<Contender, List<Recipe>> recipesOf =
                 copy -> copy.candidate() == null ? List.of() : requireNonNull(recipes.get(copy.layout()));
         Replicas chosen = Replicas.choose(pool, request.goal().replicas(), trials, recipesOf);
-        return Advice.savesEnough(
-                        lab.pricing(),
-                        present.bill(),
-                        chosen.own().plus(chosen.unseen()).times(0.5))
+        return Advice.savesEnough(lab.pricing(), present.bill(), chosen.own().meanWith(chosen.unseen()))
                 ? chosen
                 : Replicas.choose(List.of(present), 1, trials, recipesOf);
     }

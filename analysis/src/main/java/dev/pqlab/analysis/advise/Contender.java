@@ -30,6 +30,6 @@ public record Contender(Layout layout, @Nullable Candidate candidate, long fileB
 
     /** What layouts are compared by: the user's scans and the unseen ones count alike. */
     public Bill bill() {
-        return own.measured().plus(unseen.measured()).times(0.5);
+        return own.measured().meanWith(unseen.measured());
     }
 }

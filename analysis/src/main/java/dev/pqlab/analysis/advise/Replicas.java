@@ -2,9 +2,9 @@ package dev.pqlab.analysis.advise;
 
 import dev.pqlab.analysis.advise.cost.Bill;
 import dev.pqlab.analysis.advise.cost.Pricing;
+import dev.pqlab.analysis.advise.workload.Workload;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -16,23 +16,14 @@ import java.util.stream.IntStream;
  */
 public record Replicas(
         List<Contender> copies, List<List<Recipe>> recipes, List<Integer> routes, Bill own, Bill unseen) {
-    /** Each further copy must save this share. */
-    private static final double WORTHWHILE = 0.97;
+    /** Each further copy must bring the cost below this share of what it was. */
+    private static final double FURTHER_COPY_MUST_BEAT = 0.97;
 
     /** The best choice of at most so many from a pool. */
     static Replicas choose(List<Contender> pool, int most, Trials trials, Function<Contender, List<Recipe>> recipes) {
         Pricing pricing = trials.lab().pricing();
-        BiFunction<List<Contender>, Boolean, Bill> bill = (copies, own) -> {
-            Function<Contender, Contender.Figures> figures = own ? Contender::own : Contender::unseen;
-            List<Integer> routes = routes(copies.stream().map(figures).toList(), pricing);
-            return Bill.total(
-                    IntStream.range(0, routes.size())
-                            .mapToObj(scan -> figures.apply(copies.get(routes.get(scan)))
-                                    .scans()
-                                    .get(scan))
-                            .toList(),
-                    own ? trials.own() : trials.unseen());
-        };
+        Function<List<Contender>, Bill> own = copies -> routed(copies, Contender::own, trials.own(), pricing);
+        Function<List<Contender>, Bill> unseen = copies -> routed(copies, Contender::unseen, trials.unseen(), pricing);
         List<Contender> best = IntStream.range(1, 1 << pool.size())
                 .filter(chosen -> Integer.bitCount(chosen) <= most)
                 .mapToObj(chosen -> IntStream.range(0, pool.size())
@@ -40,15 +31,30 @@ public record Replicas(
                         .mapToObj(pool::get)
                         .toList())
                 .min(Comparator.comparingDouble(
-                        copies -> pricing.of(bill.apply(copies, true).plus(bill.apply(copies, false)))
-                                / Math.pow(WORTHWHILE, copies.size())))
+                        copies -> pricing.of(own.apply(copies).plus(unseen.apply(copies)))
+                                / Math.pow(FURTHER_COPY_MUST_BEAT, copies.size())))
                 .orElseThrow();
         return new Replicas(
                 best,
                 best.stream().map(recipes).toList(),
                 routes(best.stream().map(Contender::own).toList(), pricing),
-                bill.apply(best, true),
-                bill.apply(best, false));
+                own.apply(best),
+                unseen.apply(best));
+    }
+
+    /** What a workload pays when each scan reads its cheapest copy. */
+    private static Bill routed(
+            List<Contender> copies,
+            Function<Contender, Contender.Figures> figures,
+            Workload workload,
+            Pricing pricing) {
+        List<Contender.Figures> ofCopy = copies.stream().map(figures).toList();
+        List<Integer> routes = routes(ofCopy, pricing);
+        return Bill.total(
+                IntStream.range(0, routes.size())
+                        .mapToObj(scan -> ofCopy.get(routes.get(scan)).scans().get(scan))
+                        .toList(),
+                workload);
     }
 
     private static List<Integer> routes(List<Contender.Figures> copies, Pricing pricing) {

@@ -46,7 +46,7 @@ public final class Arrangement {
     }
 
     /** The order may name only the given columns. */
-    public Arrangement(CodedSample sample, RowOrder order, List<Integer> columns, Workers workers) {
+    Arrangement(CodedSample sample, RowOrder order, List<Integer> columns, Workers workers) {
         this.sample = sample;
         this.order = order;
         TableSample narrow = sample.table().project(columns);
@@ -164,7 +164,7 @@ public final class Arrangement {
     }
 
     /** As many of the sample's rows as stand for some of the table's. */
-    public int shrunk(int tableRows) {
+    int shrunk(int tableRows) {
         return Math.max(1, tableRows / sample.table().shrink());
     }
 }

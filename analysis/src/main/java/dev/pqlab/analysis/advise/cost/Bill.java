@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * @param chunks the column chunks that the footers they opened describe
  */
 public record Bill(double bytes, double requests, double chunks) {
-    public static final Bill NOTHING = new Bill(0, 0, 0);
+    static final Bill NOTHING = new Bill(0, 0, 0);
 
     public Bill plus(Bill other) {
         return new Bill(bytes + other.bytes, requests + other.requests, chunks + other.chunks);
@@ -18,6 +18,10 @@ public record Bill(double bytes, double requests, double chunks) {
 
     public Bill times(double factor) {
         return new Bill(bytes * factor, requests * factor, chunks * factor);
+    }
+
+    public Bill meanWith(Bill other) {
+        return plus(other).times(0.5);
     }
 
     /** The bills of a workload's scans together, each by its weight. */

@@ -109,7 +109,7 @@ public record TableSample(
     }
 
     /** The result of a function for each slice of the rows in turn, worked out on all the workers. */
-    public <T> Iterator<T> mapSlices(Workers workers, Function<Batch, T> work) {
+    <T> Iterator<T> mapSlices(Workers workers, Function<Batch, T> work) {
         return workers.map(
                 IntStream.iterate(0, from -> from < size(), from -> from + SLICE_ROWS)
                         .iterator(),
@@ -117,13 +117,13 @@ public record TableSample(
                 from -> work.apply(rows.slice(from, Math.min(SLICE_ROWS, size() - from))));
     }
 
-    public BatchSource source(Workers workers) {
+    BatchSource source(Workers workers) {
         return BatchSource.of(
                 schema, metadata, consumer -> mapSlices(workers, slice -> slice).forEachRemaining(consumer));
     }
 
     /** The column that holds a slot: itself, or the struct around a field. */
-    public int columnOf(int slot) {
+    private int columnOf(int slot) {
         String name = schema.column(slot).name();
         return slot < schema.size()
                 ? slot

@@ -83,7 +83,7 @@ public final class TrialFile implements AutoCloseable {
                 workload, spec -> itemize(lab.trace(TableSource.of(file), spec, Lab.Depth.FETCH, Scan.Admission.ALL)));
     }
 
-    public List<Bill> bills(Workload workload) {
+    List<Bill> bills(Workload workload) {
         return scan(workload).stream().map(Itemized::total).toList();
     }
 

@@ -26,7 +26,7 @@ public record Candidate(
     }
 
     /** Of equals, the first. */
-    public static Candidate cheapest(Stream<Candidate> candidates) {
+    static Candidate cheapest(Stream<Candidate> candidates) {
         return candidates
                 .reduce((best, next) -> next.cost < best.cost ? next : best)
                 .orElseThrow();

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the encodings and bloom filters of a candidate's columns, by piloting the same row groups in each way. */
 final class ColumnTuning {
-    /** A setting must save this share to be worth a line in the layout. */
-    private static final double WORTHWHILE = 0.98;
+    /** A setting is worth a line in the layout if it brings the cost below this share of what it was. */
+    private static final double SETTING_MUST_BEAT = 0.98;
 
     private static final int MOST_BLOOM_FILTERS = 3;
 
@@ -102,7 +102,7 @@ final class ColumnTuning {
             tried.add(result);
             for (String name : names) {
                 double cost = result.columns().getOrDefault(name, 0.0);
-                if (cost < WORTHWHILE * least.getOrDefault(name, 0.0)) {
+                if (cost < SETTING_MUST_BEAT * least.getOrDefault(name, 0.0)) {
                     least.put(name, cost);
                     mixed = mixed.withColumn(name, ColumnSettings.encodedAs(encoding));
                 }
@@ -110,7 +110,7 @@ final class ColumnTuning {
         }
         tried.add(1, pilot(mixed));
         Piloted best = tried.stream()
-                .reduce((kept, next) -> next.cost() < WORTHWHILE * kept.cost() ? next : kept)
+                .reduce((kept, next) -> next.cost() < SETTING_MUST_BEAT * kept.cost() ? next : kept)
                 .orElseThrow();
         return lab.reader().uses(Technique.DICTIONARY_FILTER) ? withDictionaries(best) : best;
     }
@@ -141,7 +141,7 @@ final class ColumnTuning {
         for (Column column : lookedUp().toList()) {
             if (lab.reader().uses(Technique.BLOOM_FILTER) && TableWriter.allows(column, ColumnSettings.BLOOM)) {
                 Piloted result = pilot(best.layout().withColumn(column.name(), ColumnSettings.BLOOM));
-                best = result.cost() < WORTHWHILE * best.cost() ? result : best;
+                best = result.cost() < SETTING_MUST_BEAT * best.cost() ? result : best;
             }
         }
         return best;

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** Searches lists of keys by putting one more key into the best lists so far, for as long as that pays. */
 final class KeyLists {
-    private static final double WORTHWHILE = 0.985;
+    /** Each further key must bring the cost below this share of what it was. */
+    private static final double FURTHER_KEY_MUST_BEAT = 0.985;
 
     private final Function<List<OrderTerm>, Double> cost;
     private final Workers workers;
@@ -56,7 +57,7 @@ final class KeyLists {
             weigh(followed.stream().flatMap(longer).toList());
             followed = followed.stream()
                     .flatMap(keys -> longer.apply(keys)
-                            .filter(next -> keys.isEmpty() || costOf(next) < WORTHWHILE * costOf(keys)))
+                            .filter(next -> keys.isEmpty() || costOf(next) < FURTHER_KEY_MUST_BEAT * costOf(keys)))
                     .distinct()
                     .sorted(Comparator.comparingDouble(this::costOf))
                     .limit(breadth)
@@ -80,6 +81,7 @@ final class KeyLists {
     /** Every list that was tried, the best first. A key must pay for its place. */
     Stream<List<OrderTerm>> ranked() {
         return costs.keySet().stream()
-                .sorted(Comparator.comparingDouble(keys -> costOf(keys) / Math.pow(WORTHWHILE, keys.size())));
+                .sorted(Comparator.comparingDouble(
+                        keys -> costOf(keys) / Math.pow(FURTHER_KEY_MUST_BEAT, keys.size())));
     }
 }

@@ -95,7 +95,7 @@ public record OrderTerm(int slot, boolean plain, Map<SqlDialect, String> spellin
                 / (type.isDated() ? new Months(type).day().doubleValue() : Math.pow(10, type.scale()));
     }
 
-    public String in(SqlDialect dialect) {
+    String in(SqlDialect dialect) {
         return requireNonNull(spellings.get(dialect));
     }
 

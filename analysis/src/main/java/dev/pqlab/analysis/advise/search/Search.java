@@ -30,7 +30,8 @@ public final class Search {
     /** Orders that the small sample ranks this much worse than the best of their kind are not piloted. */
     private static final double HOPELESS = 1.3;
 
-    private static final double WORTHWHILE = 0.98;
+    /** Halving or doubling the row groups must bring the cost below this share of what it was. */
+    private static final double RESIZING_MUST_BEAT = 0.98;
 
     private final Lab lab;
     private final Samples samples;
@@ -171,7 +172,7 @@ public final class Search {
         }
         Candidate next =
                 Candidate.piloted(lab, choosing, layout.withRowGroupRows(rows), start.arranged(), start.sqlOrder());
-        return next.cost() < WORTHWHILE * start.cost() ? resized(next, factor) : start;
+        return next.cost() < RESIZING_MUST_BEAT * start.cost() ? resized(next, factor) : start;
     }
 
     private @Nullable Candidate tree(Candidate conventional) {

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Distinct scans of one table. In all of them, each column has the slot of its own number. */
 public record Workload(List<WeightedScan> scans) {
     /** Equal scans become one, with their weights added. */
-    public static Workload merging(Stream<WeightedScan> scans) {
+    static Workload merging(Stream<WeightedScan> scans) {
         Map<List<Object>, List<WeightedScan>> alike = scans.collect(Collectors.groupingBy(
                 scan -> List.of(
                         Set.copyOf(scan.spec().conditions()), scan.spec().outputs()),
@@ -104,16 +104,17 @@ public record Workload(List<WeightedScan> scans) {
 
     /** About so many of the scans, reweighted to stand for all of them. Heavier ones are likelier to stay. */
     public Workload thinned(int most) {
+        if (size() <= most) {
+            return this;
+        }
         List<WeightedScan> byShape =
                 shapes().stream().flatMap(shape -> shape.scans.stream()).toList();
         double[] weights = WeightedPick.inflations(
                 byShape.stream().mapToDouble(scan -> Math.sqrt(scan.weight())).toArray(), most);
-        return size() <= most
-                ? this
-                : new Workload(IntStream.range(0, size())
-                        .filter(index -> weights[index] > 0)
-                        .mapToObj(index ->
-                                byShape.get(index).weighing(byShape.get(index).weight() * weights[index]))
-                        .toList());
+        return new Workload(IntStream.range(0, size())
+                .filter(index -> weights[index] > 0)
+                .mapToObj(
+                        index -> byShape.get(index).weighing(byShape.get(index).weight() * weights[index]))
+                .toList());
     }
 }
