@@ -10,7 +10,6 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 
@@ -31,18 +29,12 @@ import java.util.function.BiFunction;
  */
 final class AdviceSuite {
     private static final Path FOLDER = Benchmarks.DATA.resolve("advice");
-    private static final List<Integer> ROW_GROUP_ROWS = List.of(2048, 4096, 8192, 16_384, 32_768, 131_072);
-
     private static final String HEAP = "-Xmx2g";
 
     private AdviceSuite() {}
 
     /** A table, its workloads, and how the real engine's bytes are counted. */
-    private record Subject(String name, Path table, String dateColumn, String reader, Engine engine) {
-        List<String> unseen() throws IOException {
-            return Files.readAllLines(Path.of("data", "workloads", name + "-unseen.sql"));
-        }
-    }
+    private record Subject(String name, Path table, String dateColumn, String reader, Engine engine) {}
 
     @FunctionalInterface
     private interface Engine {
@@ -134,17 +126,16 @@ final class AdviceSuite {
     private static double measure(Subject subject, String price, AdviceFiles files, DuckDbPeer duck) throws Exception {
         duck.execute(Files.readString(files.duckDbRecipe()));
         BiFunction<Path, String, Path> applied =
-                (layout, name) -> write(subject, LayoutEntry.load(layout, FileFormat.PARQUET), name);
+                (layout, name) -> write(subject.table(), LayoutEntry.load(layout, FileFormat.PARQUET), name);
         Map<String, Path> layouts = new LinkedHashMap<>();
         layouts.put("original", subject.table());
         layouts.put("best conventional", applied.apply(files.conventionalLayout(), "conventional"));
         layouts.put("best simple key", applied.apply(files.simpleLayout(), "simple"));
         layouts.put("DuckDB recipe", files.table(SqlDialect.DUCKDB, subject.table()));
         layouts.put("recommended", applied.apply(files.layout(), "recommended"));
-        List<String> unseen = subject.unseen();
+        List<String> unseen = Benchmarks.workload(subject.name() + "-unseen");
         double[] millis = Race.medians(layouts.values().stream()
-                .map(file ->
-                        unseen.stream().map(sql -> DuckDbPeer.on(file, sql)).toList())
+                .map(file -> DuckDbPeer.on(file, unseen))
                 .<Callable<List<String>>>map(statements -> () -> duck.rows(statements))
                 .toList());
         long[] read = new long[layouts.size()];
@@ -163,54 +154,10 @@ final class AdviceSuite {
         return (double) (read[0] - read[index - 2]) / (double) (read[0] - read[index - 1]);
     }
 
-    private static Path write(Subject subject, Layout layout, String name) {
+    /** Writes anew on each run, since the layout of a name may have changed. */
+    static Path write(Path table, Layout layout, String name) {
         Path file = FOLDER.resolve(name + ".parquet");
-        Rewrite.standard(Progress.NONE).run(TableSource.of(subject.table()), layout, file, true);
+        Rewrite.standard(Progress.NONE).run(TableSource.of(table), layout, file, true);
         return file;
-    }
-
-    /** DuckDB's time for the flights workload as the same rows are cut into more row groups, and as it reads more. */
-    static void runOverhead(DuckDbPeer duck) throws Exception {
-        Optional<Path> flights = Flights.original();
-        if (flights.isEmpty()) {
-            System.out.println("Skipped: this needs the flights.");
-            return;
-        }
-        Subject subject = new Subject("flights", flights.get(), "date", "duckdb", duck::bytesRead);
-        List<Path> files = ROW_GROUP_ROWS.stream()
-                .map(rows -> write(
-                        subject,
-                        Layout.of(FileFormat.PARQUET).withCodec(Codec.ZSTD).withRowGroupRows(rows),
-                        "groups-" + rows))
-                .toList();
-        List<String> workload = subject.unseen();
-        List<List<String>> statements = files.stream()
-                .map(file ->
-                        workload.stream().map(sql -> DuckDbPeer.on(file, sql)).toList())
-                .toList();
-        double[] millis = Race.medians(statements.stream()
-                .<Callable<List<String>>>map(each -> () -> duck.rows(each))
-                .toList());
-        int last = files.size() - 1;
-        long fewestBytes = duck.bytesRead(files.get(last), workload);
-        double bytesPerMilli = (double) fewestBytes / millis[last];
-        Benchmarks.heading("Row-group rows", "MB read", "Time (ms)", "Bytes that each further chunk is worth");
-        for (int index = 0; index < files.size(); index++) {
-            long bytes = duck.bytesRead(files.get(index), workload);
-            double chunks = (double) workload.size() * (chunks(duck, files.get(index)) - chunks(duck, files.get(last)));
-            Benchmarks.row(
-                    String.format(Locale.ROOT, "%,d", ROW_GROUP_ROWS.get(index)),
-                    Benchmarks.megabytes(bytes),
-                    Benchmarks.millis(millis[index]),
-                    index == last
-                            ? ""
-                            : String.format(
-                                    Locale.ROOT, "%,.0f", (millis[index] * bytesPerMilli - (double) bytes) / chunks));
-        }
-    }
-
-    private static int chunks(DuckDbPeer duck, Path file) throws SQLException {
-        return Integer.parseInt(duck.rows("SELECT count(*) FROM parquet_metadata(" + DuckDbPeer.quoted(file) + ")")
-                .get(0));
     }
 }

@@ -42,7 +42,7 @@ public final class Benchmarks {
         suites.put("engines", EngineSuite::run);
         suites.put("techniques", TechniqueSuite::run);
         suites.put("advice", AdviceSuite::run);
-        suites.put("overhead", AdviceSuite::runOverhead);
+        suites.put("overhead", OverheadSuite::run);
         List<String> chosen = names.length == 0 ? List.copyOf(suites.keySet()) : List.of(names);
         if (!suites.keySet().containsAll(chosen)) {
             System.err.println("The suites are: " + String.join(", ", suites.keySet()));
@@ -83,6 +83,11 @@ public final class Benchmarks {
         } catch (IOException | SQLException e) {
             throw new IllegalStateException("cannot write " + file, e);
         }
+    }
+
+    /** The statements of a bundled workload, which has one on each line. */
+    static List<String> workload(String name) throws IOException {
+        return Files.readAllLines(Path.of("data", "workloads", name + ".sql"));
     }
 
     static void heading(String... cells) {

@@ -43,6 +43,10 @@ final class DuckDbPeer implements AutoCloseable {
         return sql.replace(" FROM " + SqlStatement.parse(sql).table(), " FROM " + quoted(file));
     }
 
+    static List<String> on(Path file, List<String> statements) {
+        return statements.stream().map(sql -> on(file, sql)).toList();
+    }
+
     /** Each row as its values with spaces between. */
     List<String> rows(String sql) throws SQLException {
         List<String> rows = new ArrayList<>();
@@ -71,7 +75,7 @@ final class DuckDbPeer implements AutoCloseable {
 
     /** What Linux says that this process reads while the statements run on a file, once they have warmed it. */
     long bytesRead(Path file, List<String> statements) throws IOException, SQLException {
-        List<String> onFile = statements.stream().map(sql -> on(file, sql)).toList();
+        List<String> onFile = on(file, statements);
         rows(onFile);
         long before = bytesReadByProcess();
         rows(onFile);

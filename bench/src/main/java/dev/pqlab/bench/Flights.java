@@ -40,7 +40,7 @@ final class Flights {
     }
 
     static List<String> workload() throws IOException {
-        return Files.readAllLines(Path.of("data", "workloads", "flights.sql"));
+        return Benchmarks.workload("flights");
     }
 
     /** Empty, after saying so, if the flights have not been downloaded. */

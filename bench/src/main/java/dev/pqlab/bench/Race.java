@@ -1,5 +1,6 @@
 package dev.pqlab.bench;
 
+import dev.pqlab.analysis.workload.WorkloadRun;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -44,11 +45,8 @@ final class Race {
             }
         }
         return nanos.stream()
-                .mapToDouble(runs -> {
-                    long[] warm =
-                            runs.longStream().skip(runs.size() / 2).sorted().toArray();
-                    return (warm[(warm.length - 1) / 2] + warm[warm.length / 2]) / 2e6;
-                })
+                .mapToDouble(
+                        runs -> WorkloadRun.medianMillis(new LongArrayList(runs.subList(runs.size() / 2, runs.size()))))
                 .toArray();
     }
 }

@@ -44,11 +44,10 @@ final class WorkloadSuite {
                         Layout.of(FileFormat.PARQUET).withOrder(new RowOrder.Sorted(date)),
                         table + "-sorted.parquet"));
         layouts.put("advised", Pqlab.rewritten(original, advised(table, original), table + "-advised.parquet"));
-        List<String> workload = Files.readAllLines(Path.of("data", "workloads", table + "-unseen.sql"));
+        List<String> workload = Benchmarks.workload(table + "-unseen");
         for (Map.Entry<String, Path> layout : layouts.entrySet()) {
             Path file = layout.getValue();
-            List<String> onFile =
-                    workload.stream().map(sql -> DuckDbPeer.on(file, sql)).toList();
+            List<String> onFile = DuckDbPeer.on(file, workload);
             double[] millis = Race.medians(
                     List.of(
                             () -> workload.stream()
