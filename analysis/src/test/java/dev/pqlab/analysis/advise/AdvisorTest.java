@@ -44,6 +44,9 @@ class AdvisorTest {
 
     private static Path events;
 
+    /** For what does not depend on the size of the table. */
+    private static Path fewEvents;
+
     @BeforeAll
     static void writeEvents() throws Exception {
         events = folder.resolve("events.parquet");
@@ -51,6 +54,8 @@ class AdvisorTest {
                 COPY (SELECT TIMESTAMP '2024-01-01' + INTERVAL (hash(i) %% 300000) MINUTE AS "at", 'c''' || hash(i, 1) %% 60 AS "Home City",
                   nullif(floor(-ln((1 + hash(i, 2) %% 99999) / 1e5) * 40), 3) AS ms, (hash(i, 3) %% 100000000)::BIGINT AS id, (hash(i, 4) %% 5000)::INT AS amount, [i %% 3] AS tags
                 FROM range(160000) r(i)) TO '%s' (CODEC zstd)""", events);
+        fewEvents = folder.resolve("few-events.parquet");
+        Duck.run("COPY (FROM '%s' LIMIT 40000) TO '%s' (CODEC zstd)", events, fewEvents);
     }
 
     private static List<String> statements(long seed) {
@@ -166,8 +171,8 @@ class AdvisorTest {
 
     @Test
     void theSameSeedGivesTheSameAdviceAndCopiesCostLessThanOneLayout() throws Exception {
-        Advice one = advise(events, statements(3), "pyarrow", new Pricing(1000), 1);
-        Advice two = advise(events, statements(3), "pyarrow", new Pricing(1000), 2);
+        Advice one = advise(fewEvents, statements(3), "pyarrow", new Pricing(1000), 1);
+        Advice two = advise(fewEvents, statements(3), "pyarrow", new Pricing(1000), 2);
         assertThat(two.request().output()).hasSameTextualContentAs(one.request().output());
         assertThat(two.best().unseen()).isEqualTo(one.best().unseen());
         List<Path> copies = IntStream.range(0, 2)
@@ -193,7 +198,7 @@ class AdvisorTest {
     @Test
     void lookupsThatNoOneOrderServesGetABloomFilter() throws Exception {
         Path keyed = folder.resolve("keyed.parquet");
-        Duck.run("COPY (SELECT md5(i::VARCHAR) a, md5((-i)::VARCHAR) b FROM range(60000) r(i)) TO '%s'", keyed);
+        Duck.run("COPY (SELECT md5(i::VARCHAR) a, md5((-i)::VARCHAR) b FROM range(24000) r(i)) TO '%s'", keyed);
         List<String> statements = new ArrayList<>();
         for (String column : List.of("a", "b")) {
             Duck.run("SELECT %s FROM '%s' LIMIT 6", column, keyed)
@@ -228,7 +233,7 @@ class AdvisorTest {
     void aFewNaNsDoNotCostThePageIndexAndNowIsTheNewestMoment() throws Exception {
         Path readings = folder.resolve("readings");
         Duck.run(
-                "COPY (SELECT '0' || i %% 2 site, DATE '2024-01-01' + (hash(i) %% 300)::INT AS day, if(i %% 4000 = 0, 'NaN'::DOUBLE, hash(i, 1) %% 99991 / 1000) x FROM range(100000) r(i)) TO '%s' (FORMAT parquet, PARTITION_BY site)",
+                "COPY (SELECT '0' || i %% 2 site, DATE '2024-01-01' + (hash(i) %% 300)::INT AS day, if(i %% 2000 = 0, 'NaN'::DOUBLE, hash(i, 1) %% 99991 / 1000) x FROM range(50000) r(i)) TO '%s' (FORMAT parquet, PARTITION_BY site)",
                 readings);
         Advice advice = advise(
                 readings,
@@ -245,13 +250,13 @@ class AdvisorTest {
         AdviceFiles files = new AdviceFiles(advice.request().output());
         Duck.run(Files.readString(files.duckDbRecipe()));
         assertThat(Duck.run("SELECT sum(site) FROM '%s'", files.table(SqlDialect.DUCKDB, readings)))
-                .containsExactly("50000");
+                .containsExactly("25000");
     }
 
     @Test
     void theLosersAndTheFlipAreTrue() throws Exception {
         Path byTime = folder.resolve("by-time.parquet");
-        Duck.run("COPY (FROM '%s' ORDER BY \"at\") TO '%s' (ROW_GROUP_SIZE 32768, CODEC zstd)", events, byTime);
+        Duck.run("COPY (FROM '%s' ORDER BY \"at\") TO '%s' (ROW_GROUP_SIZE 8192, CODEC zstd)", fewEvents, byTime);
         List<String> statements = List.of(
                 "-- weight: 50\nSELECT max(id) FROM t WHERE \"Home City\" LIKE 'c''1%' OR ms BETWEEN 150 AND 900",
                 "SELECT sum(id) FROM t WHERE \"at\" < '2024-01-02'",
@@ -260,6 +265,7 @@ class AdvisorTest {
         Path applied = apply(advice, advice.request().output());
         ReaderProfile reader = advice.request().goal().reader();
         assertThat(advice.losers())
+                .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 3)
                         .filter(index -> count(
                                         Counter.BYTES_FETCHED, applied, statements.subList(index, index + 1), reader)
@@ -282,7 +288,7 @@ class AdvisorTest {
                 "SELECT x FROM t WHERE d > '9999-01-01' AND x BETWEEN 1 AND 2 AND \"order\" > 'zz'; SELECT x FROM t WHERE nothing IS NULL AND 1 = 0"
             })
     void awkwardTablesAndScansGetAdviceThatCanBeApplied(String sql) throws Exception {
-        for (int rows : new int[] {1, 5000}) {
+        for (int rows : new int[] {1, 2500}) {
             Path table = folder.resolve("awkward.parquet");
             Duck.run("""
                     COPY (SELECT {'a': i} s, (i %% 9)::VARCHAR "order", NULL::INT nothing, i %% 2 = 0 flag, if(i %% 50 = 0, 'NaN'::DOUBLE, i / 7) x,
