@@ -4,7 +4,7 @@ import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.AdviceRequest;
 import dev.pqlab.analysis.advise.Advisor;
-import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.ExperimentRun;
@@ -42,7 +42,7 @@ public record Workbench(Progress progress, boolean overwrite) {
 
     /** The layout in a layout file, which is of Parquet unless it names another format. */
     public static Layout layout(Path file) {
-        return LayoutEntry.load(file, FileFormat.PARQUET);
+        return LayoutFiles.load(file, FileFormat.PARQUET);
     }
 
     /** Runs a statement, and says for each of its tables why it read what it did. */

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.work.Progress;
@@ -126,7 +126,7 @@ final class AdviceSuite {
     private static double measure(Subject subject, String price, AdviceFiles files, DuckDbPeer duck) throws Exception {
         duck.execute(Files.readString(files.duckDbRecipe()));
         BiFunction<Path, String, Path> applied =
-                (layout, name) -> write(subject.table(), LayoutEntry.load(layout, FileFormat.PARQUET), name);
+                (layout, name) -> write(subject.table(), LayoutFiles.load(layout, FileFormat.PARQUET), name);
         Map<String, Path> layouts = new LinkedHashMap<>();
         layouts.put("original", subject.table());
         layouts.put("best conventional", applied.apply(files.conventionalLayout(), "conventional"));

@@ -1,6 +1,6 @@
 package dev.pqlab.bench;
 
-import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.RowOrder;
@@ -81,6 +81,6 @@ final class WorkloadSuite {
                     "--reader=full",
                     "--out=" + layout));
         }
-        return LayoutEntry.load(layout, FileFormat.PARQUET);
+        return LayoutFiles.load(layout, FileFormat.PARQUET);
     }
 }

@@ -1,6 +1,7 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.writer.Layout;
@@ -105,7 +106,7 @@ public final class LayoutOptions {
                         null,
                         null,
                         null)
-                .over(layoutFile == null ? Layout.of(otherwise) : LayoutEntry.load(layoutFile, otherwise));
+                .over(layoutFile == null ? Layout.of(otherwise) : LayoutFiles.load(layoutFile, otherwise));
         if (named.isPresent() ? named.get() != layout.format() : layout.fileRows() == null && !mayBeFolder) {
             throw new BadRequestException("the output's name must end in "
                     + (named.isPresent()

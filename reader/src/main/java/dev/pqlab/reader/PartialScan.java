@@ -46,10 +46,9 @@ public record PartialScan(Tables tables, SqlStatement statement, TableSource sou
             ledger.note("the plan is of the file itself; a read may use its indexes, cube or copies instead");
         }
         try (Table table = open(ledger)) {
-            table.scan(scanOf(table, (file, rowGroup, section) -> Scan.Visit.PLAN, ledger))
-                    .forEachRemaining(rows -> {
-                        throw notParquet(source.path());
-                    });
+            table.scan(scanOf(table, ledger)).forEachRemaining(rows -> {
+                throw notParquet(source.path());
+            });
         }
         Stream.of(Counter.VALUES_READ, Counter.ACCESSES, Counter.VALUES_DECODED, Counter.SEEKS, Counter.ROWS_MATCHED)
                 .forEach(counter -> ledger.unobservable(null, counter));
@@ -73,7 +72,13 @@ public record PartialScan(Tables tables, SqlStatement statement, TableSource sou
         return table;
     }
 
-    public Scan scanOf(Table table, Scan.Admission admission, Ledger ledger) {
-        return new Scan(statement.bind(table.schema()).scan(), reader, tables.workers(), null, ledger, admission);
+    private Scan scanOf(Table table, Ledger ledger) {
+        return new Scan(
+                statement.bind(table.schema()).scan(),
+                reader,
+                tables.workers(),
+                null,
+                ledger,
+                (file, rowGroup, section) -> Scan.Visit.PLAN);
     }
 }

@@ -157,6 +157,19 @@ class SparkTest {
     }
 
     @Test
+    void columnFamiliesAreJoinedIntoTheirRows() throws Exception {
+        Path experiment = Files.writeString(
+                folder.resolve("families.yaml"),
+                "{version: 1, table: {name: t, generate: meters}, layouts: {whole: {}, split: {families: [[tier]]}}, queries: {all: 'SELECT count(*) FROM t'}}");
+        Run.locally("run", experiment, "--out", folder.resolve("families"));
+
+        submit("local[2]", "write", folder.resolve("families/split.families"), folder.resolve("rejoined"))
+                .succeeded();
+
+        assertSameRows(folder.resolve("rejoined"), folder.resolve("families/whole.parquet"));
+    }
+
+    @Test
     void theMergedLogIsTheOneMachineLog() throws IOException {
         String parts = hdfs.uri() + "/parts";
         Run.locally(

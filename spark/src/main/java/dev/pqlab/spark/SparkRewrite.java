@@ -1,5 +1,6 @@
 package dev.pqlab.spark;
 
+import dev.pqlab.analysis.rewrite.OutputGuards;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.error.StorageException;
@@ -10,7 +11,6 @@ import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.RowDigest;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
@@ -78,7 +78,7 @@ final class SparkRewrite {
         TableWriter.requireReplaceable(layout, output);
         TableWriter.check(Rewrite.storable(rows, layout).schema(), layout);
         Tables tables = Tables.local();
-        try (Table whole = tables.open(input, column -> true, ReaderProfile.FULL, new Ledger())) {
+        try (Table whole = tables.open(input)) {
             byMembers = whole instanceof FolderTable;
             if (whole instanceof FolderTable folder) {
                 folder.requireUnited(whole.schema().columns());
@@ -113,7 +113,7 @@ final class SparkRewrite {
         JavaRDD<Piece> pieces = Piece.spread(Piece.of(rowGroupsOfFile, wanted), wanted, spark);
         try (Staging staging = new Staging(output)) {
             // Spark has taken a while to start.
-            Rewrite.requireFree(output, overwrite);
+            OutputGuards.requireFree(output, overwrite);
             TableWriter.requireReplaceable(layout, output);
             String place = staging.shared().toString();
             List<RewriteTasks.Written> written = layout.order().equals(RowOrder.AS_IS)

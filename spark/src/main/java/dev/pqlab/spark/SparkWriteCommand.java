@@ -6,7 +6,6 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -57,9 +56,7 @@ final class SparkWriteCommand implements Callable<Integer> {
                 options.layoutOf(output, true),
                 output,
                 overwrite);
-        long rows = SparkMain.withSpark("write", spark -> rewrite.run(spark, partitions));
-        console.note(
-                String.format(Locale.ROOT, "Wrote %,d rows to %s, and checked them against the input.", rows, output));
+        console.wrote(SparkMain.withSpark("write", spark -> rewrite.run(spark, partitions)), output);
         return 0;
     }
 }

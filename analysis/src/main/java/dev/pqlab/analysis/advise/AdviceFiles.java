@@ -3,8 +3,8 @@ package dev.pqlab.analysis.advise;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.config.LayoutEntry;
-import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.analysis.config.LayoutFiles;
+import dev.pqlab.analysis.rewrite.OutputGuards;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
@@ -84,8 +84,8 @@ public record AdviceFiles(Path layout) {
                 .flatMap(each -> Stream.of(each.layout, each.duckDbRecipe(), each.sparkRecipe()));
         for (Path file : Stream.concat(files, Stream.of(report(), simpleLayout(), conventionalLayout()))
                 .toList()) {
-            Rewrite.requireApart(request.input().path(), file);
-            Rewrite.requireApart(request.workload(), file);
+            OutputGuards.requireApart(request.input().path(), file);
+            OutputGuards.requireApart(request.workload(), file);
             if (Files.isDirectory(file)) {
                 throw new StorageException(file, "is a folder, not a file");
             }
@@ -113,11 +113,11 @@ public record AdviceFiles(Path layout) {
     /** Writes all but the report, and removes what earlier advice left that would contradict it. */
     public void write(Advice advice) {
         write(advice, advice.recommended().layout(), advice.recipes());
-        writeText(simpleLayout(), "#", LayoutEntry.yaml(advice.simple().layout()));
+        writeText(simpleLayout(), "#", LayoutFiles.yaml(advice.simple().layout()));
         writeText(
                 conventionalLayout(),
                 "#",
-                LayoutEntry.yaml(advice.conventional().layout()));
+                LayoutFiles.yaml(advice.conventional().layout()));
         Replicas replicas = advice.replicas();
         for (int copy = 0; copy < AdviceRequest.Goal.MOST_REPLICAS; copy++) {
             AdviceFiles files = ofCopy(copy);
@@ -133,7 +133,7 @@ public record AdviceFiles(Path layout) {
     }
 
     private void write(Advice advice, Layout chosen, List<Recipe> recipes) {
-        writeText(layout, "#", LayoutEntry.yaml(chosen));
+        writeText(layout, "#", LayoutFiles.yaml(chosen));
         if (recipes.isEmpty()) {
             removeOurs(duckDbRecipe(), sparkRecipe());
             return;

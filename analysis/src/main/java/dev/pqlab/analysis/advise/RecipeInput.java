@@ -4,8 +4,12 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.Catalog;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.folder.FolderTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,30 +25,36 @@ import java.util.stream.Collectors;
 
 /**
  * What a recipe reads. Each engine has its own rules for CSV, Avro and irregular folders, and would find other rows in
- * them than pqlab does. So only plain Parquet is read where it lies, and the rest from a copy that pqlab writes.
+ * them than pqlab does. So only plain Parquet and plain CSV are read where they lie, and the rest from a copy that
+ * pqlab writes.
  *
  * @param partitions the keys of a folder's {@code key=value} levels, outermost first
  */
 public record RecipeInput(Kind kind, List<String> partitions) {
     private static final RecipeInput COPY = new RecipeInput(Kind.COPY, List.of());
 
+    private static final int MICRO_DIGITS = 6;
+
     /** Engines differ on the word null, and on escapes beyond ASCII. */
     private static final Pattern PARTITION = Pattern.compile("(\\w+)=(?!(?i:null)$)(?:[^=%?\\\\]|%[2-7]\\p{XDigit})+");
 
     private static final Pattern DATA_FILE = Pattern.compile("[^._].*\\.parquet");
 
-    /** One file, a folder of them, or the copy. */
+    /** One Parquet file, a folder of them, one CSV file, or the copy. */
     public enum Kind {
         FILE,
         FOLDER,
+        CSV,
         COPY
     }
 
     static RecipeInput of(Tables tables, TableSource source, Schema schema) {
         if (!Files.isDirectory(source.path())) {
-            return FileFormat.ofName(source.name()).equals(Optional.of(FileFormat.PARQUET))
-                    ? new RecipeInput(Kind.FILE, List.of())
-                    : COPY;
+            Optional<FileFormat> format = FileFormat.ofName(source.name());
+            if (format.equals(Optional.of(FileFormat.CSV)) && isPlainCsv(source, schema)) {
+                return new RecipeInput(Kind.CSV, List.of());
+            }
+            return format.equals(Optional.of(FileFormat.PARQUET)) ? new RecipeInput(Kind.FILE, List.of()) : COPY;
         }
         List<Optional<List<String>>> levels = FolderTable.files(source.path()).stream()
                 .map(file -> partitionsOf(source.path().relativize(file)))
@@ -57,6 +67,32 @@ public record RecipeInput(Kind kind, List<String> partitions) {
                 .filter(keys -> unitesPlainly(tables, source, schema, keys))
                 .map(keys -> new RecipeInput(Kind.FOLDER, keys))
                 .orElse(COPY);
+    }
+
+    /**
+     * Whether a file needs no option and no decision but on its words for null, and has only what both engines keep: no
+     * empty text, which they take for null, no times of day and no nanoseconds.
+     */
+    private static boolean isPlainCsv(TableSource source, Schema schema) {
+        if (!source.csv().equals(CsvOptions.DEFAULT)
+                || schema.size() < 2
+                || schema.types().stream()
+                        .anyMatch(type -> type.kind() == ColumnType.Kind.TIME
+                                || (type.isDated() && type.scale() > MICRO_DIGITS))) {
+            return false;
+        }
+        String emptyText = schema.columns().stream()
+                .filter(column -> column.type().isBytes())
+                .map(column -> " OR " + SqlStatement.nameInSql(column.name()) + " = ''")
+                .collect(Collectors.joining());
+        List<String> decisions = new ArrayList<>();
+        return Catalog.EMPTY
+                        .with("t", source.path())
+                        .withNotes(decisions::add)
+                        .query("SELECT * FROM t WHERE false" + emptyText + " LIMIT 1", ReaderProfile.FULL)
+                        .rows()
+                        .isEmpty()
+                && decisions.stream().allMatch(decision -> decision.contains("(--null"));
     }
 
     /** Empty unless the path is some partitions and then a Parquet file. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.advise.search.SqlDialect;
 import dev.pqlab.analysis.advise.search.SqlOrder;
-import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
@@ -13,9 +13,11 @@ import dev.pqlab.writer.ValueEncoding;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -61,6 +63,12 @@ public final class RecipeSql {
 
     private String duckDbSource() {
         SqlDialect sql = SqlDialect.DUCKDB;
+        if (input.kind() == RecipeInput.Kind.CSV) {
+            return "read_csv(%s, auto_detect = false, header = true, delim = ',', quote = '\"', escape = '\"',\n    hive_partitioning = false, columns = {%s})"
+                    .formatted(
+                            sql.text(sql.withoutWildcards(absolute(path))),
+                            eachName(name -> sql.text(name) + ": 'VARCHAR'"));
+        }
         boolean folder = input.kind() == RecipeInput.Kind.FOLDER;
         String members =
                 input.partitions().stream().map(key -> "/" + key + "=*").collect(Collectors.joining())
@@ -70,6 +78,20 @@ public final class RecipeSql {
                         ? ", hive_partitioning = false"
                         : ", hive_partitioning = true, hive_types_autocast = false")
                 + (folder ? ", union_by_name = true)" : ")");
+    }
+
+    private String sparkSource() {
+        SqlDialect sql = SqlDialect.SPARK;
+        String place = sql.text(sql.withoutWildcards(absolute(path)));
+        return input.kind() == RecipeInput.Kind.CSV
+                ? "(%s)\n  USING csv OPTIONS (path %s, header true, multiLine true, escape '\"', mode 'FAILFAST')"
+                        .formatted(eachName(name -> sql.name(name) + " STRING"), place)
+                : "USING parquet OPTIONS (path " + place
+                        + (input.kind() == RecipeInput.Kind.FOLDER ? ", mergeSchema true)" : ")");
+    }
+
+    private String eachName(UnaryOperator<String> spelling) {
+        return schema.names().stream().map(spelling).collect(Collectors.joining(", "));
     }
 
     public String duckDb(Recipe recipe, Path output) {
@@ -114,7 +136,7 @@ public final class RecipeSql {
         });
         return """
                 %sSET spark.sql.parquet.outputTimestampType = TIMESTAMP_MICROS;
-                %sCREATE OR REPLACE TEMPORARY VIEW pqlab_input USING parquet OPTIONS (path %s%s);
+                %sCREATE OR REPLACE TEMPORARY VIEW pqlab_input %s;
                 CREATE TABLE %s USING parquet OPTIONS (
                 %s) LOCATION %s AS
                   SELECT * FROM %s
@@ -123,8 +145,7 @@ public final class RecipeSql {
                         input.partitions().isEmpty()
                                 ? ""
                                 : "SET spark.sql.sources.partitionColumnTypeInference.enabled = false;\n",
-                        sql.text(sql.withoutWildcards(absolute(path))),
-                        input.kind() == RecipeInput.Kind.FOLDER ? ", mergeSchema true" : "",
+                        sparkSource(),
                         sql.name(String.valueOf(output.getFileName()).replaceAll("\\W", "_")),
                         options.entrySet().stream()
                                 .map(option -> "  " + sql.text(option.getKey()) + " "
@@ -136,24 +157,32 @@ public final class RecipeSql {
                 + ";\n";
     }
 
-    /** A source whose partitions, which the engine reads as text, have the types that pqlab gave them. */
+    /** A source in which what the engine reads as text, partitions or a CSV file's columns, has pqlab's types. */
     private String typed(String source, SqlDialect sql) {
-        if (input.partitions().isEmpty()) {
+        if (input.partitions().isEmpty() && input.kind() != RecipeInput.Kind.CSV) {
             return source;
         }
         return schema.columns().stream()
-                .map(column -> input.partitions().contains(column.name())
-                        ? "CAST(%1$s AS %2$s) AS %1$s".formatted(sql.name(column.name()), partitionType(column.type()))
-                        : sql.name(column.name()))
+                .map(column -> typed(column, sql))
                 .collect(Collectors.joining(",\n    ", "(SELECT\n    ", "\n  FROM " + source + ")"));
     }
 
-    private static String partitionType(ColumnType type) {
-        return switch (type.kind()) {
-            case INTEGER -> "BIGINT";
-            case DATE -> "DATE";
-            default -> "STRING";
-        };
+    private String typed(Column column, SqlDialect sql) {
+        String name = sql.name(column.name());
+        String value;
+        if (input.partitions().contains(column.name())) {
+            value = name;
+        } else if (input.kind() == RecipeInput.Kind.CSV && !column.type().isBytes()) {
+            String blanks = Stream.concat(Stream.of(""), table.csv().nullWords().stream())
+                    .map(word -> sql.text(word.toLowerCase(Locale.ROOT)))
+                    .distinct()
+                    .sorted()
+                    .collect(Collectors.joining(", "));
+            value = "CASE WHEN lower(trim(%1$s)) NOT IN (%2$s) THEN trim(%1$s) END".formatted(name, blanks);
+        } else {
+            return name;
+        }
+        return "CAST(%s AS %s) AS %s".formatted(value, sql.type(column.type()), name);
     }
 
     private static String orderBy(SqlOrder order, SqlDialect dialect) {

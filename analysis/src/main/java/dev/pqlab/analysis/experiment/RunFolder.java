@@ -2,6 +2,7 @@ package dev.pqlab.analysis.experiment;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.pqlab.analysis.rewrite.OutputGuards;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
@@ -53,7 +54,7 @@ record RunFolder(Path path) {
         Stream.concat(Stream.of(experiment.table()), experiment.joined().stream())
                 .map(Experiment.Source::input)
                 .filter(Objects::nonNull)
-                .forEach(input -> outputs.forEach(output -> Rewrite.requireApart(input.path(), output)));
+                .forEach(input -> outputs.forEach(output -> OutputGuards.requireApart(input.path(), output)));
     }
 
     /** Refuses to lose a table: each one in the way must be an earlier run's, or hold the rows that will replace it. */

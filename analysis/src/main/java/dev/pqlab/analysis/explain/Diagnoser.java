@@ -31,7 +31,9 @@ import java.util.stream.Collectors;
 /** Says whether the wording, the metadata, the reader or the layout kept one condition from dropping more. */
 record Diagnoser(
         Condition condition, List<String> columns, TableProfile table, ReaderProfile reader, long matchingRows) {
-    /** A condition that keeps no more than this share of the table beyond its matches leaves nothing worth a rewrite. */
+    /**
+     * A condition that keeps no more than this share of the table beyond its matches leaves nothing worth a rewrite.
+     */
     private static final double NEGLIGIBLE_SHARE = 0.05;
 
     private static final String PLAIN_WORDING =

@@ -115,7 +115,7 @@ public final class Explainer {
                 .toList();
         long matching = requireNonNull(trace.total().get(Counter.ROWS_MATCHED));
         return new ConditionPart(
-                filter.stream().map(ScanSpec.Conjunct::sql).distinct().collect(Collectors.joining(" AND ")),
+                ScanSpec.sqlOf(filter),
                 matching,
                 drops,
                 new Diagnoser(conjunct.condition(), columns, table, reader, matching).diagnose(trace, best));

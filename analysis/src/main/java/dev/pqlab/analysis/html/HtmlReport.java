@@ -24,8 +24,6 @@ import java.util.stream.Stream;
 
 /** Writes {@code report.html}. Every text goes through the template engine's escaping, the script's data too. */
 public final class HtmlReport {
-    public static final String FILE_NAME = "report.html";
-
     /** A layout loses a query when it fetches this many times what the best layout does with the same reader. */
     private static final double LOSER_FACTOR = 2;
 
@@ -43,8 +41,7 @@ public final class HtmlReport {
 
     /** Writes the report beside the experiment's files. */
     public static void write(Findings findings) {
-        Templates.write(
-                FILE_NAME, new HtmlReport(findings).model(), findings.folder().resolve(FILE_NAME));
+        Templates.write("report.html", new HtmlReport(findings).model(), findings.report());
     }
 
     private Map<String, Object> model() {

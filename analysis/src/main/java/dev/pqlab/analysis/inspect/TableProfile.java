@@ -21,7 +21,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** How a table is stored, from its footers and indexes. Only CSV and Avro files are read through, to count their rows. */
+/**
+ * How a table is stored, from its footers and indexes. Only CSV and Avro files are read through, to count their rows.
+ */
 public final class TableProfile {
     private final Map<String, ColumnProfile> columns = new LinkedHashMap<>();
     private final Set<String> formats = new TreeSet<>();

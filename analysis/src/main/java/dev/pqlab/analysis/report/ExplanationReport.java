@@ -78,10 +78,12 @@ public final class ExplanationReport {
         text.append("Reader: ").append(TextGrid.printable(explanation.reader())).append('\n');
         text.append("Cost:   ").append(CostText.line(cost)).append('\n');
         if (explanation.floor() != null) {
-            text.append("Floor:  %s pages hold the %s matching rows\n"
+            text.append("Floor:  %s %s the %s matching %s\n"
                     .formatted(
                             CostText.count(explanation.floor().pages()),
-                            CostText.count(explanation.floor().rows())));
+                            explanation.floor().pages() == 1 ? "page holds" : "pages hold",
+                            CostText.count(explanation.floor().rows()),
+                            explanation.floor().rows() == 1 ? "row" : "rows"));
         }
         if (explanation.table().hasParquet()) {
             text.append("\nThe whole query\n").append(drops(explanation.drops()).indent(2));

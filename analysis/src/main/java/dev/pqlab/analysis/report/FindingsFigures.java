@@ -30,7 +30,9 @@ final class FindingsFigures {
         this.findings = findings;
     }
 
-    /** Lines up some columns of words, and then some of figures, each a heading and what it says of a line's subject. */
+    /**
+     * Lines up some columns of words, and then some of figures, each a heading and what it says of a line's subject.
+     */
     private static <T> String table(
             Collection<T> lines, Map<String, Function<T, String>> words, Map<String, Function<T, String>> figures) {
         List<String> headings = Stream.concat(words.keySet().stream(), figures.keySet().stream())

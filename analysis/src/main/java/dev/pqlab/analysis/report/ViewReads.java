@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** The reads of one view of an experiment: the usual table of their costs, and their page maps. */
 final class ViewReads {
@@ -76,10 +75,7 @@ final class ViewReads {
     private String filterOf(ReadLog log) {
         return scanOf(log).filter().isEmpty()
                 ? "(none)"
-                : scanOf(log).filter().stream()
-                        .map(ScanSpec.Conjunct::sql)
-                        .distinct()
-                        .collect(Collectors.joining(" AND "));
+                : ScanSpec.sqlOf(scanOf(log).filter());
     }
 
     /** Every reader scans a row file in the same way, unless it fetches rows by their offsets. */

@@ -36,7 +36,7 @@ import java.util.stream.Collectors;
 public record Append(Rewrite rewrite) {
     /** Returns the new file. */
     public Path run(TableSource input, Layout layout, Path folder) {
-        Rewrite.requireApart(input.path(), folder);
+        OutputGuards.requireApart(input.path(), folder);
         CsvOptions csv = input.csv().withTypes(BatchTypes.of(rewrite.tables(), input, schemaOf(folder)));
         TableRows rows = rewrite.tables().rows(new TableSource(input.path(), csv, input.notes()), rewrite.progress());
         rows.losses().forEach(input.notes());

@@ -1,14 +1,10 @@
 package dev.pqlab.analysis.rewrite;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.error.PqlabException;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
@@ -18,18 +14,13 @@ import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
-import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Writes a table in a layout, reads it back, and publishes it only if it holds the same rows. */
 public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
@@ -48,11 +39,11 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
      * The input's rows, once it is clear that they may go to the output. What the copy cannot keep goes to the notes.
      */
     public TableRows rowsToWrite(TableSource input, Layout layout, Path output, boolean overwrite) {
-        requireApart(input.path(), output);
-        requireFree(output, overwrite);
+        OutputGuards.requireApart(input.path(), output);
+        OutputGuards.requireFree(output, overwrite);
         TableRows rows = tables.rows(input, progress);
         // Opening a large CSV file takes long.
-        requireFree(output, overwrite);
+        OutputGuards.requireFree(output, overwrite);
         rows.losses().forEach(input.notes());
         if (layout.format() == FileFormat.CSV && !rows.metadata().isEmpty()) {
             input.notes()
@@ -60,12 +51,6 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
                             + String.join(", ", rows.metadata().keySet()));
         }
         return rows;
-    }
-
-    public static void requireFree(Path output, boolean overwrite) {
-        if (!overwrite && Files.exists(output, LinkOption.NOFOLLOW_LINKS)) {
-            throw new BadRequestException(output + " exists; pass --overwrite to replace it");
-        }
     }
 
     /** Replaces the output, and returns the number of rows. */
@@ -121,34 +106,6 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
     /** The rows as a layout's format can hold them. */
     public static BatchSource storable(BatchSource table, Layout layout) {
         return layout.format() == FileFormat.CSV ? TextColumns.of(table) : table;
-    }
-
-    /** Refuses an output that is the input, lies within it, or holds it or any file that it links to. */
-    public static void requireApart(Path input, Path output) {
-        Path to = resolved(output);
-        if (Stream.concat(Stream.of(input), FolderTable.files(input).stream())
-                .map(Rewrite::resolved)
-                .anyMatch(from -> to.startsWith(from) || from.startsWith(to))) {
-            throw new BadRequestException(
-                    output + " would replace or join its own input, " + input + "; choose another place");
-        }
-    }
-
-    /** A path with the links in its existing part followed. */
-    private static Path resolved(Path path) {
-        Path absolute = path.toAbsolutePath();
-        if (Locations.isRemote(path)) {
-            return absolute.normalize();
-        }
-        try {
-            return Files.exists(absolute)
-                    ? absolute.toRealPath()
-                    : resolved(requireNonNull(absolute.getParent()))
-                            .resolve(absolute.getFileName())
-                            .normalize();
-        } catch (IOException e) {
-            throw new StorageException(path, e);
-        }
     }
 
     /** Rows, with the digest of the latest pass over them. A table that is read takes its own, on all cores. */

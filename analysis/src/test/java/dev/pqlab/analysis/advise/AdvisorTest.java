@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.advise.cost.Pricing;
 import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.FileFormat;
@@ -99,7 +99,7 @@ class AdvisorTest {
     private static Path apply(Advice advice, Path layout) {
         Path file = Path.of(layout + ".parquet");
         Rewrite.standard(Progress.NONE)
-                .run(advice.request().input(), LayoutEntry.load(layout, FileFormat.PARQUET), file, false);
+                .run(advice.request().input(), LayoutFiles.load(layout, FileFormat.PARQUET), file, false);
         return file;
     }
 
@@ -111,7 +111,9 @@ class AdvisorTest {
                 .sum();
     }
 
-    /** Checks what holds for any advice to change, and returns the gains over the present and the conventional layout. */
+    /**
+     * Checks what holds for any advice to change, and returns the gains over the present and the conventional layout.
+     */
     private static List<Double> check(Advice advice, List<String> own, List<String> unseen) throws Exception {
         AdviceFiles files = new AdviceFiles(advice.request().output());
         ReaderProfile reader = advice.request().goal().reader();

@@ -96,8 +96,31 @@ class RecipeTest {
                 .isEqualTo(copied);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '~',
+            value = {
+                "\"a,\"\"\\\"|1.50|2024-03-31 10:00:00|false",
+                "NA|NA|2024-03-31T10:00:00+02:00|false",
+                "\"\"|1e3|2024-03-31|true",
+                "a|\"1,234.5\"|2024-03-31|true",
+                "a|1|13/04/2024|true",
+                "a|1|2024-03-31 10:00:00.123456789|true"
+            })
+    void onlyPlainCsvIsReadWhereItLies(String text, String number, String moment, boolean copied) throws Exception {
+        Path csv = Files.writeString(
+                folder.resolve("t.csv"),
+                IntStream.range(0, 500)
+                        .mapToObj(row ->
+                                String.join(",", row % 9 == 0 ? "NA" : "" + row % 97, text, number, moment) + "\n")
+                        .collect(Collectors.joining("", "n,it's,v,v\n", "")));
+
+        assertThat(follow(TableSource.of(csv)).contains("pqlab write")).isEqualTo(copied);
+    }
+
     @Test
-    void aCsvFileIsReadFromACopy() throws Exception {
+    void aCsvFileWithOptionsIsReadFromACopy() throws Exception {
         Path csv = Files.writeString(
                 folder.resolve("it's.csv"),
                 IntStream.range(0, 500)

@@ -34,7 +34,8 @@ class TableProfileTest {
                 Experiments.load(yaml.toString(), CsvOptions.DEFAULT, note -> {}),
                 folder.resolve("out"),
                 Tables.local(),
-                Progress.NONE);
+                Progress.NONE,
+                false);
 
         TableProfile profile =
                 TableProfile.of(Tables.local(), TableSource.of(folder.resolve("out/split.families")), column -> true);

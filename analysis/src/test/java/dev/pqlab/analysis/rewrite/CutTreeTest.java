@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.analysis.Duck;
-import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.inspect.Verification;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.work.Progress;
@@ -59,7 +59,7 @@ class CutTreeTest {
         new Rewrite(Tables.local(), new TableWriter(Workers.allCores(), memory), Progress.NONE)
                 .run(
                         TableSource.of(input),
-                        LayoutEntry.load(Files.writeString(folder.resolve("l.yaml"), yaml), FileFormat.PARQUET),
+                        LayoutFiles.load(Files.writeString(folder.resolve("l.yaml"), yaml), FileFormat.PARQUET),
                         folder.resolve(name),
                         false);
         return folder.resolve(name);
@@ -95,7 +95,7 @@ class CutTreeTest {
 
     @Test
     void aLayoutFileReadsBackAsItself() throws Exception {
-        Layout layout = LayoutEntry.load(
+        Layout layout = LayoutFiles.load(
                 Files.writeString(
                         folder.resolve("a.yaml"),
                         TREE + "columns: {'true': {bloom: true}, 'a: #b': {encoding: delta}, '1e3': {codec: gzip}}"),
@@ -105,8 +105,8 @@ class CutTreeTest {
                 new RowOrder.Sorted("null"),
                 new RowOrder.Sorted("010"),
                 new RowOrder.AlongCurve(Curve.Z_ORDER, "\"a\", b"))) {
-            Path file = Files.writeString(folder.resolve("b.yaml"), LayoutEntry.yaml(layout.withOrder(order)));
-            assertThat(LayoutEntry.load(file, FileFormat.CSV)).isEqualTo(layout.withOrder(order));
+            Path file = Files.writeString(folder.resolve("b.yaml"), LayoutFiles.yaml(layout.withOrder(order)));
+            assertThat(LayoutFiles.load(file, FileFormat.CSV)).isEqualTo(layout.withOrder(order));
         }
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.analysis.Duck;
-import dev.pqlab.analysis.config.LayoutEntry;
+import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.inspect.Verification;
 import dev.pqlab.core.error.FailedCheckException;
@@ -170,7 +170,7 @@ class RewriteTest {
                 """);
         Path copy = rewrite(
                 table("{'a': i, 'b': i} s, i, nullif(i %% 5, 0) * 2 k"),
-                LayoutEntry.load(settings, FileFormat.PARQUET),
+                LayoutFiles.load(settings, FileFormat.PARQUET),
                 "copy.parquet");
 
         assertThat(footer(copy).getBlocks().get(0).getColumns())
@@ -179,7 +179,7 @@ class RewriteTest {
                 .containsExactly("ZSTD", "ZSTD", "GZIP", "ZSTD");
         // DuckDB's probe looks at the wrong column when a struct comes before it.
         Path flat = rewrite(
-                table("i, nullif(i %% 5, 0) * 2 k"), LayoutEntry.load(settings, FileFormat.PARQUET), "flat.parquet");
+                table("i, nullif(i %% 5, 0) * 2 k"), LayoutFiles.load(settings, FileFormat.PARQUET), "flat.parquet");
         assertThat(Duck.run(
                         "SELECT bloom_filter_excludes FROM parquet_bloom_probe('%1$s', 'k', 3) UNION ALL SELECT bloom_filter_excludes FROM parquet_bloom_probe('%1$s', 'i', 77)",
                         flat))
@@ -298,7 +298,7 @@ class RewriteTest {
     @Test
     void whatCannotBeHonouredIsRefused() throws Exception {
         Path input = table("i, i AS \" padded \"");
-        Layout twice = LayoutEntry.load(
+        Layout twice = LayoutFiles.load(
                 Files.writeString(
                         folder.resolve("l.yaml"), "{version: 1, columns: {i: {bloom: true}, I: {codec: gzip}}}"),
                 FileFormat.PARQUET);

@@ -8,6 +8,7 @@ import dev.pqlab.core.schema.Schema;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -89,5 +90,10 @@ public record ScanSpec(List<Column> columns, List<Integer> sources, List<Conjunc
     /** The slots of stored columns that some conditions read. */
     public BitSet storedSlotsOf(List<Condition> conditions) {
         return stored(new Junction(true, conditions).slots());
+    }
+
+    /** Some conditions as one, in SQL; empty for none. */
+    public static String sqlOf(List<Conjunct> conditions) {
+        return conditions.stream().map(Conjunct::sql).distinct().collect(Collectors.joining(" AND "));
     }
 }

@@ -11,10 +11,13 @@ import java.util.regex.Pattern;
  * @param requestCost the bytes that one request is worth
  */
 public record Pricing(long requestCost) {
-    private static final Pricing LOCAL = new Pricing(16 << 10);
+    public static final Pricing LOCAL = new Pricing(16 << 10);
     private static final Pricing S3 = new Pricing(1 << 20);
 
-    /** The bytes that take DuckDB as long as one more column chunk in a file does. {@code bench/run overhead} measures it. */
+    /**
+     * The bytes that take DuckDB as long as one more column chunk in a file does. {@code bench/run overhead} measures
+     * it.
+     */
     public static final int CHUNK_OVERHEAD_BYTES = 2_300;
 
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,10}(?:\\.\\d+)?) ?(?:([kmg])(i)?)?b?");

@@ -36,6 +36,17 @@ public enum SqlDialect {
         return this == SPARK ? path.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0") : path.replaceAll("[*?\\[]", "[$0]");
     }
 
+    /** An engine's name for a type that pqlab has inferred from text. */
+    public String type(ColumnType type) {
+        return switch (type.kind()) {
+            case INTEGER -> "BIGINT";
+            case TIMESTAMP ->
+                this == SPARK ? type.utc() ? "TIMESTAMP" : "TIMESTAMP_NTZ" : type.utc() ? "TIMESTAMPTZ" : "TIMESTAMP";
+            case TEXT -> "STRING";
+            default -> type.toString();
+        };
+    }
+
     /** Each dialect reads a quoted constant as the type of the column that it meets. */
     String constant(ColumnType type, Value value) {
         String text = ValueText.of(type, value);

@@ -19,8 +19,7 @@ public record WeightedScan(ScanSpec spec, double weight, List<Integer> lines) {
         String columns = spec.outputSlots().stream()
                 .mapToObj(slot -> spec.columns().get(slot).name())
                 .collect(Collectors.joining(", "));
-        String filter =
-                spec.filter().stream().map(ScanSpec.Conjunct::sql).distinct().collect(Collectors.joining(" AND "));
+        String filter = ScanSpec.sqlOf(spec.filter());
         return (columns.isEmpty() ? "rows" : columns) + (filter.isEmpty() ? "" : " WHERE " + filter);
     }
 }
