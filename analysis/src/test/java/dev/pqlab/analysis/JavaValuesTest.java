@@ -13,6 +13,8 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.writer.JavaRows;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
+import dev.pqlab.writer.order.Curve;
+import dev.pqlab.writer.order.RowOrder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -22,6 +24,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -120,6 +123,20 @@ class JavaValuesTest {
         assertThatThrownBy(() -> write(type, false, List.of(Arrays.asList(value))))
                 .isInstanceOf(BadRequestException.class)
                 .hasMessageStartingWith("row 1, column v: ");
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void rowsThatComeOnlyOnceAreNotLostToACurvesFirstPass() {
+        Iterator<List<Integer>> once = List.of(List.of(1), List.of(2)).iterator();
+        Iterable<List<Integer>> spent = () -> once;
+        JavaRows rows = new JavaRows(new Schema(List.of(new Column("v", ColumnType.INT, false))), spent);
+        Layout curve = Layout.of(FileFormat.PARQUET).withOrder(new RowOrder.AlongCurve(Curve.HILBERT, "v, -v"));
+
+        assertThatThrownBy(() -> TableWriter.standard().write(rows, curve, folder.resolve("t.parquet")))
+                .hasMessageContaining("must start anew");
+        assertThatThrownBy(() -> TableWriter.standard().write(rows, curve, folder.resolve("t.csv")))
+                .hasMessageContaining("not a name for parquet");
         assertThat(folder).isEmptyDirectory();
     }
 

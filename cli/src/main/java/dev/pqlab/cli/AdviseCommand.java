@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 /** {@code pqlab advise}. */
 @Command(
         name = "advise",
-        customSynopsis = "pqlab advise [OPTIONS] INPUT --workload=FILE --reader=NAME --out=LAYOUT",
+        customSynopsis = "pqlab advise [OPTIONS] INPUT --workload=FILE --reader=READER --out=LAYOUT",
         description = "Recommend a layout for a workload, with measured proof and recipes for DuckDB and Spark.",
         footer = {
             "%nExample:",
@@ -46,7 +46,7 @@ final class AdviseCommand implements Callable<Integer> {
     @Option(
             names = "--reader",
             required = true,
-            paramLabel = "NAME",
+            paramLabel = "READER",
             completionCandidates = Choices.OfReader.class,
             description = "What will read the table: spark, duckdb, pyarrow, full, skip, late, early, or a YAML file.")
     private String reader = "";
@@ -79,7 +79,7 @@ final class AdviseCommand implements Callable<Integer> {
 
     @Option(
             names = "--codec",
-            paramLabel = "NAME",
+            paramLabel = "CODEC",
             completionCandidates = Choices.OfCodec.class,
             description = "The codec of every candidate (default: zstd).")
     private String codec = Codec.ZSTD.label();

@@ -12,7 +12,8 @@ import java.util.Iterator;
 import java.util.Locale;
 
 /**
- * The names that an argument takes, for its help and for the shell's completion. picocli wants a class for each list.
+ * The names that an argument takes, for its help and for the shell's completion. picocli wants a class for each list,
+ * and within a command a label for each.
  */
 final class Choices {
     private Choices() {}

@@ -46,7 +46,7 @@ final class CompareCommand implements Callable<Integer> {
 
     @Option(
             names = "--reader",
-            paramLabel = "NAME",
+            paramLabel = "READER",
             completionCandidates = Choices.OfReader.class,
             description = "The reader for --plan (default: full).")
     private @Nullable String reader;
@@ -59,7 +59,7 @@ final class CompareCommand implements Callable<Integer> {
 
     @Option(
             names = "--counter",
-            paramLabel = "NAME",
+            paramLabel = "COUNTER",
             completionCandidates = Choices.OfCounter.class,
             description = "What counts as cost (default: bytes_fetched).")
     private String counter = Counter.BYTES_FETCHED.key();
@@ -96,6 +96,10 @@ final class CompareCommand implements Callable<Integer> {
         ComparisonReport.print(comparison, cost, format.get(), console.out());
         console.out().flush();
         if (failOver != null) {
+            comparison.groups().stream()
+                    .filter(reads -> reads.size() == 1)
+                    .forEach(reads -> console.note("Not checked, as only one log has it: "
+                            + reads.get(0).sql()));
             comparison.requireWithin(cost, failOver, byShare);
         }
         return 0;

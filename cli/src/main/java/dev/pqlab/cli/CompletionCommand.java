@@ -23,7 +23,10 @@ final class CompletionCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        console.out().write(AutoComplete.bash(spec.root().name(), spec.root().commandLine()));
+        // Where no name fits, as for a reader or an experiment of one's own, the shell then offers files.
+        console.out()
+                .write(AutoComplete.bash(spec.root().name(), spec.root().commandLine())
+                        .replace("compopt +o default", "compopt -o default"));
         return 0;
     }
 }

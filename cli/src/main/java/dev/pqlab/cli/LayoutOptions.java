@@ -47,7 +47,7 @@ public final class LayoutOptions {
 
     @Option(
             names = "--codec",
-            paramLabel = "NAME",
+            paramLabel = "CODEC",
             completionCandidates = Choices.OfCodec.class,
             description = "uncompressed, snappy, gzip, zstd or lz4_raw.")
     private @Nullable String codec;
@@ -57,7 +57,7 @@ public final class LayoutOptions {
 
     @Option(
             names = "--value-encoding",
-            paramLabel = "NAME",
+            paramLabel = "KIND",
             completionCandidates = Choices.OfEncoding.class,
             description = "plain, dictionary, delta, byte_stream_split or auto, for every column.")
     private @Nullable String encoding;

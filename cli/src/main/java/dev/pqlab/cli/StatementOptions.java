@@ -38,7 +38,7 @@ public final class StatementOptions {
 
     @Option(
             names = "--reader",
-            paramLabel = "NAME",
+            paramLabel = "READER",
             completionCandidates = Choices.OfReader.class,
             description = "early, late, skip, full (the default), stock, spark, duckdb, pyarrow, or a YAML file.")
     private String reader = ReaderProfile.FULL.name();

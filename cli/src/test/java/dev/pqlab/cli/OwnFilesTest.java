@@ -2,13 +2,14 @@ package dev.pqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.FileCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.time.Instant;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,7 +45,14 @@ class OwnFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sales.csv", "parts.parquet/part-00000.parquet", "joined/meters.parquet", "report.html"})
+    @ValueSource(
+            strings = {
+                "sales.csv",
+                "parts.parquet/part-00000.parquet",
+                "joined/meters.parquet",
+                "report.html",
+                "pqlab-run.txt"
+            })
     void runKeepsAFileThatItDidNotWrite(String name) throws IOException {
         Path own = usersFile(name);
 
@@ -58,24 +66,51 @@ class OwnFilesTest {
     }
 
     @Test
-    void runReplacesItsOwnFilesWhenTheInputChangesOrTheLogsAreGone() throws IOException {
+    void runReplacesItsOwnFilesAndCopiesOfItsTable() throws IOException {
         assertThat(run("csv", 1).status()).isZero();
+        FileCalls.entriesOf(folder.resolve("logs")).forEach(FileCalls::delete);
         assertThat(run("csv", 5).err()).startsWith("The report is");
 
-        Locations.entriesOf(folder.resolve("logs")).forEach(Locations::delete);
+        Files.delete(folder.resolve("pqlab-run.txt"));
 
         assertThat(run("csv", 5).err()).startsWith("The report is");
     }
 
     @Test
-    void aLogVouchesOnlyForTheFileThatItRead() throws IOException {
-        Path older = usersFile("sales.csv");
-        assertThat(run("parquet", 1).status()).isZero();
-        assertThat(run("csv", 1).err()).contains(older + " exists");
+    void runKeepsAnOlderFileThatHasTakenThePlaceOfItsOwn() throws IOException {
+        assertThat(run("csv", 1).status()).isZero();
+        Path own = Files.setLastModifiedTime(usersFile("sales.csv"), FileTime.fromMillis(0));
 
-        Path newer = usersFile("sales.parquet");
-        Files.setLastModifiedTime(newer, FileTime.from(Instant.now().plusSeconds(5)));
-        assertThat(run("parquet", 1).err()).contains(newer + " exists");
+        assertThat(run("csv", 1).err()).contains(own + " exists");
+    }
+
+    @Test
+    void aReplacedFileOrFolderStaysPrivate() throws IOException {
+        Path input = usersFile("in.csv");
+        for (List<String> target : List.of(
+                List.of("t.parquet", "--page-rows=1", "rw-------"), List.of("t", "--file-rows=1", "rwxr-x---"))) {
+            Path output = folder.resolve(target.get(0));
+            Invocation.of("write", input, output, target.get(1));
+            Files.setPosixFilePermissions(output, PosixFilePermissions.fromString(target.get(2)));
+
+            assertThat(Invocation.of("write", input, output, target.get(1), "--overwrite")
+                            .status())
+                    .isZero();
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(output)))
+                    .isEqualTo(target.get(2));
+        }
+    }
+
+    @Test
+    void nothingIsAppendedBehindADeltaLog() throws IOException {
+        usersFile("delta/_delta_log/0.json");
+
+        for (String target : List.of("delta", "delta/k=2")) {
+            assertThat(Invocation.of("write", usersFile("in.csv"), folder.resolve(target), "--append")
+                            .err())
+                    .contains("Delta");
+        }
+        assertThat(FileCalls.entriesOf(folder.resolve("delta"))).hasSize(1);
     }
 
     @Test

@@ -82,12 +82,22 @@ class PackageTest {
     }
 
     @Test
+    void anotherCollectorTakesThePlaceOfTheLaunchersOwn() throws Exception {
+        assertThat(new Shell(folder, Map.of())
+                        .run("PQLAB_OPTS=-XX:+UseG1GC pqlab -V; JAVA_TOOL_OPTIONS=-XX:+UseSerialGC pqlab -V")
+                        .out()
+                        .lines())
+                .hasSize(2)
+                .allMatch(line -> line.startsWith("pqlab "));
+    }
+
+    @Test
     void tabCompletesCommandsOptionsNamesAndFiles() throws Exception {
         Shell.Printed printed = new Shell(folder, Map.of()).run("""
                 set +e
                 eval "$(pqlab completion)"
                 touch tabled.parquet
-                for COMP_LINE in 'pqlab adv' 'pqlab write --row-g' 'pqlab query --reader du' 'pqlab run star' 'pqlab inspect tabl'; do
+                for COMP_LINE in 'pqlab adv' 'pqlab write --row-g' 'pqlab query --reader du' 'pqlab write --codec z' 'pqlab advise --reader sp' 'pqlab run star' 'pqlab inspect tabl'; do
                   COMP_WORDS=($COMP_LINE)
                   COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
                   _complete_pqlab
@@ -96,6 +106,7 @@ class PackageTest {
                 """);
 
         assertThat(printed.out().lines())
-                .containsExactly("advise", "--row-group-rows", "duckdb", "star-join", "tabled.parquet");
+                .containsExactly(
+                        "advise", "--row-group-rows", "duckdb", "zstd", "spark", "star-join", "tabled.parquet");
     }
 }

@@ -28,6 +28,10 @@ public record Catalog(Map<String, Path> named, CsvOptions csv, Consumer<String> 
     /** Knows no names, works out the dialect of a CSV file, and drops the notes. */
     public static final Catalog EMPTY = new Catalog(Map.of(), CsvOptions.DEFAULT, note -> {});
 
+    public Catalog {
+        named = Collections.unmodifiableMap(new LinkedHashMap<>(named));
+    }
+
     public Catalog with(String name, Path table) {
         Map<String, Path> more = new LinkedHashMap<>(named);
         more.put(name, table);

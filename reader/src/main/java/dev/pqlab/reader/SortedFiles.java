@@ -41,7 +41,7 @@ final class SortedFiles implements AutoCloseable {
         List<Path> files = FolderTable.files(folder.path());
         long held = 0;
         for (Path file : files.size() > MOST_OPEN ? List.<Path>of() : files) {
-            Table table = tables.open(new TableSource(file, folder.csv(), folder.notes()));
+            Table table = tables.open(folder.at(file));
             open.add(table);
             if (!(table instanceof ParquetTable parquet)
                     || !orderBy.equals(table.metadata().get(BatchSource.SORTED_BY_KEY))

@@ -28,6 +28,8 @@ import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
@@ -77,12 +79,7 @@ public record Tables(Storage storage, Workers workers) {
         }
         if (source.name().endsWith(FamilyTable.SUFFIX)
                 && Files.exists(source.path().resolve("part-00000.avro"))) {
-            return new FamilyTable(FolderTable.files(source.path()).stream()
-                    .map(file -> new TableSource(file, source.csv(), source.notes()))
-                    .map(family -> new Join.Member(
-                            family.name(),
-                            openFile(family, family.name(), used, reader, ledger.setup("open_families"))))
-                    .toList());
+            return openFamilies(source, used, reader, ledger);
         }
         return new FolderTable(
                 source.path(),
@@ -96,10 +93,25 @@ public record Tables(Storage storage, Workers workers) {
                 ledger);
     }
 
+    private Table openFamilies(TableSource source, Predicate<String> used, ReaderProfile reader, Ledger ledger) {
+        List<Join.Member> families = new ArrayList<>();
+        try {
+            for (Path file : FolderTable.files(source.path())) {
+                TableSource family = source.at(file);
+                families.add(new Join.Member(
+                        family.name(), openFile(family, family.name(), used, reader, ledger.setup("open_families"))));
+            }
+            return new FamilyTable(families);
+        } catch (RuntimeException e) {
+            families.forEach(family -> family.table().close());
+            throw e;
+        }
+    }
+
     /** Opens each file of a table in turn, and hands it over with its name, as logs have it. Nothing is counted. */
     public void forEachFile(TableSource source, BiConsumer<Table, String> visit) {
         for (Path file : FolderTable.files(source.path())) {
-            TableSource one = new TableSource(file, source.csv(), source.notes());
+            TableSource one = source.at(file);
             String name = file.equals(source.path())
                     ? one.name()
                     : source.path().relativize(file).toString().replace(File.separatorChar, '/');

@@ -3,6 +3,7 @@ package dev.pqlab.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.ForwardingFile;
 import dev.pqlab.core.io.Storage;
 import dev.pqlab.core.io.StoredFile;
 import dev.pqlab.core.work.Workers;
@@ -73,7 +74,7 @@ class CountersTest {
             for (String sql : queries) {
                 ConcurrentLinkedQueue<List<Long>> seen = new ConcurrentLinkedQueue<>();
                 Trace trace = Answer.of(
-                                new Tables(path -> new Watched(Storage.ANYWHERE.open(path), seen), Workers.allCores()),
+                                new Tables(path -> watched(Storage.ANYWHERE.open(path), seen), Workers.allCores()),
                                 TableSource.of(file),
                                 sql,
                                 reader)
@@ -97,27 +98,14 @@ class CountersTest {
         }
     }
 
-    private record Watched(StoredFile file, Collection<List<Long>> seen) implements StoredFile {
-        @Override
-        public String location() {
-            return file.location();
-        }
-
-        @Override
-        public long length() {
-            return file.length();
-        }
-
-        @Override
-        public void read(long position, byte[] into, int offset, int length) {
-            seen.add(List.of(position, (long) length));
-            file.read(position, into, offset, length);
-        }
-
-        @Override
-        public void close() {
-            file.close();
-        }
+    private static StoredFile watched(StoredFile file, Collection<List<Long>> seen) {
+        return new ForwardingFile(file) {
+            @Override
+            public void read(long position, byte[] into, int offset, int length) {
+                seen.add(List.of(position, (long) length));
+                file.read(position, into, offset, length);
+            }
+        };
     }
 
     @ParameterizedTest

@@ -2,8 +2,8 @@ package dev.pqlab.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.Locations;
-import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogReader;
@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -122,7 +123,7 @@ class SparkTest {
                 .toArray());
 
         assertThat(run.err()).contains("(executor 0)", "(executor 1)", "Wrote 500,000 rows");
-        assertThat(Locations.entriesOf(spread)).hasSizeBetween(2, 3);
+        assertThat(FileCalls.entriesOf(spread)).hasSizeBetween(2, 3);
         assertSameRows(spread, folder.resolve("sales.parquet"));
         assertThat((double) total(read(spread, "spark"), Counter.ROWS_KEPT))
                 .isLessThan(1.1 * total(read(alone, "spark"), Counter.ROWS_KEPT));
@@ -207,11 +208,12 @@ class SparkTest {
     }
 
     @Test
-    void theRecipeRunsOnStockSparkWhichReadsWhatItsImitationSays() throws IOException {
+    void theRecipeRunsOnStockSparkWhichReadsWhatItsImitationSays() throws Exception {
         String recommended = hdfs.uri() + "/recommended.parquet";
         Run.locally("write", sales, recommended, "--layout", hdfs.uri() + "/advised.yaml");
         List<String> tables = List.of(sales, hdfs.uri() + "/advised-advised", recommended);
-        StringBuilder script = new StringBuilder(SqlStatement.textOf(Locations.of(hdfs.uri() + "/advised.spark.sql")));
+        StringBuilder script = new StringBuilder(recipeOfCsv())
+                .append(FileCalls.textOf(Locations.of(hdfs.uri() + "/advised.spark.sql")));
         tables.forEach(
                 table -> script.append("CREATE OR REPLACE TEMPORARY VIEW sales USING parquet OPTIONS (path '%s');\n%s\n"
                         .formatted(table, String.join("\n", queries))));
@@ -232,6 +234,7 @@ class SparkTest {
                 .mapToLong(line -> Long.parseLong(line.substring("bytes ".length())))
                 .toArray();
 
+        assertSameRows(folder.resolve("plain-advised"), folder.resolve("plain.parquet"));
         double[] real = new double[tables.size()];
         for (int table = 0; table < tables.size(); table++) {
             int last = sofar.length - 1 - (tables.size() - 1 - table) * (queries.size() + 1);
@@ -242,5 +245,29 @@ class SparkTest {
         }
         assertThat(real[2]).isLessThan(real[0] / 2);
         assertThat((real[0] - real[1]) / (real[0] - real[2])).isGreaterThan(0.6);
+    }
+
+    /**
+     * Advises on a CSV file with quotes, a backslash and words for null, and leaves pqlab's own rows of it beside it.
+     */
+    private static String recipeOfCsv() throws IOException {
+        Path csv = Files.writeString(
+                folder.resolve("plain.csv"),
+                IntStream.range(0, 500)
+                        .mapToObj(row -> (row % 9 == 0 ? "NA" : row % 97)
+                                + ",\" a,\"\"\\b\",1.50,2024-03-31T10:00:00+02:00,2024-03-31\r\n")
+                        .collect(Collectors.joining("", "n,it's,price,seen,day\r\n", "")));
+        Path sql = Files.writeString(folder.resolve("plain.sql"), "-- weight: 1000\nSELECT n FROM plain WHERE n > 90");
+        Run.locally(
+                "advise",
+                csv,
+                "--workload",
+                sql,
+                "--reader=spark",
+                "--request-cost=0",
+                "--out",
+                folder.resolve("plain.yaml"));
+        Run.locally("write", csv, folder.resolve("plain.parquet"));
+        return Files.readString(folder.resolve("plain.spark.sql"));
     }
 }

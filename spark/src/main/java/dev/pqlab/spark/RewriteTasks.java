@@ -1,6 +1,6 @@
 package dev.pqlab.spark;
 
-import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
@@ -110,7 +110,7 @@ record RewriteTasks(ShippedTable table, Map<String, String> metadata, Layout lay
                 .resolve("parts");
         Executor.REWRITE.run(source, layout, folder);
         return new Written(
-                Locations.entriesOf(folder).stream().map(Path::toString).toList(), digest);
+                FileCalls.entriesOf(folder).stream().map(Path::toString).toList(), digest);
     }
 
     /** Writes the whole table as one file, as a single machine does. */

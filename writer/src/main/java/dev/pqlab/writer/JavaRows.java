@@ -10,20 +10,30 @@ import dev.pqlab.core.vector.JavaValues;
 import dev.pqlab.core.vector.Value;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A table whose rows are lists of Java objects, one for each column.
- *
- * @param rows iterated once for each pass, so they need not be in memory, and must come in the same order each time
- */
-public record JavaRows(Schema schema, Iterable<? extends List<? extends @Nullable Object>> rows)
-        implements BatchSource {
-    public JavaRows {
+/** A table whose rows are lists of Java objects, one for each column. */
+public final class JavaRows implements BatchSource {
+    private static final long NO_PASS_YET = -1;
+
+    private final Schema schema;
+    private final Iterable<? extends List<? extends @Nullable Object>> rows;
+    private final AtomicLong rowsOfFirstPass = new AtomicLong(NO_PASS_YET);
+
+    /** The rows are iterated once for each pass, so they need not be in memory, and must be the same each time. */
+    public JavaRows(Schema schema, Iterable<? extends List<? extends @Nullable Object>> rows) {
         if (schema.size() == 0 || Set.copyOf(schema.names()).size() < schema.size()) {
             throw new BadRequestException("a table needs columns, each with a name of its own: " + schema.names());
         }
+        this.schema = schema;
+        this.rows = rows;
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
     }
 
     @Override
@@ -44,6 +54,11 @@ public record JavaRows(Schema schema, Iterable<? extends List<? extends @Nullabl
                 consumer.accept(batch.view());
                 batch.clear();
             }
+        }
+        long first = rowsOfFirstPass.compareAndExchange(NO_PASS_YET, number);
+        if (first != NO_PASS_YET && first != number) {
+            throw new BadRequestException(
+                    "the rows were " + first + " at first and are " + number + " now; each iterator() must start anew");
         }
         if (batch.size() > 0) {
             consumer.accept(batch.view());

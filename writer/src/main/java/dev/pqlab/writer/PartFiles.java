@@ -1,8 +1,8 @@
 package dev.pqlab.writer;
 
 import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.io.Staging;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -31,7 +31,7 @@ public final class PartFiles {
 
     /** One more than the highest number in a folder. */
     public static int nextNumber(Path folder) {
-        return Locations.entriesOf(folder).stream()
+        return FileCalls.entriesOf(folder).stream()
                 .map(entry -> NAME.matcher(String.valueOf(entry.getFileName())))
                 .filter(Matcher::matches)
                 .mapToInt(name -> Integer.parseInt(name.group(1)) + 1)
@@ -41,7 +41,7 @@ public final class PartFiles {
 
     /** A folder is replaced whole, so it must hold nothing but the parts of an earlier write. */
     static void requireOnlyParts(Path folder) {
-        for (Path entry : Locations.entriesOf(folder)) {
+        for (Path entry : FileCalls.entriesOf(folder)) {
             String name = String.valueOf(entry.getFileName());
             if (!(NAME.matcher(name).matches() || name.equals(Staging.UNFINISHED))
                     || !Files.isRegularFile(entry, LinkOption.NOFOLLOW_LINKS)) {

@@ -69,8 +69,12 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         }
     }
 
-    /** Replaces the target once all of it is written. The layout's companions are not built. */
+    /** Replaces the target once all of it is written. */
     public void write(BatchSource table, Layout layout, Path target) {
+        if (!layout.companions().isEmpty()) {
+            throw new BadRequestException(
+                    "an index, a cube or copies are built from the written file; use Workbench.rewrite");
+        }
         write(table, layout, target, Progress.NONE, written -> {});
     }
 
@@ -98,8 +102,18 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         });
     }
 
-    /** Throws unless the target is free, or is a file or a folder of parts as the layout makes. */
+    /**
+     * Throws unless the target's name suits the format, and it is free, or a file or folder of parts as the layout
+     * makes.
+     */
     public static void requireReplaceable(Layout layout, Path target) {
+        String name = String.valueOf(target.getFileName());
+        if (layout.fileRows() == null
+                && name.contains(".")
+                && FileFormat.ofName(name).orElse(layout.format()) != layout.format()) {
+            throw new BadRequestException(
+                    target + " is not a name for " + layout.format().label() + ", which the layout says to write");
+        }
         if (Files.exists(target) && Files.isDirectory(target) != (layout.fileRows() != null)) {
             throw new StorageException(
                     target,

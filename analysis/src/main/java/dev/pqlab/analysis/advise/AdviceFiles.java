@@ -8,10 +8,8 @@ import dev.pqlab.analysis.rewrite.OutputGuards;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
-import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.writer.Layout;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -89,7 +87,7 @@ public record AdviceFiles(Path layout) {
             if (Files.isDirectory(file)) {
                 throw new StorageException(file, "is a folder, not a file");
             }
-            if (!overwrite && Files.exists(file) && Locations.sizeOf(file) > 0 && !isOurs(file)) {
+            if (!overwrite && Files.exists(file) && FileCalls.sizeOf(file) > 0 && !isOurs(file)) {
                 throw new BadRequestException(
                         file + " exists and is not unedited advice; choose another name, or pass --overwrite");
             }
@@ -98,12 +96,8 @@ public record AdviceFiles(Path layout) {
 
     /** The report says so near its start. The first line of the others also has a checksum, which an edit breaks. */
     private static boolean isOurs(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            String[] parts = new String(in.readNBytes(MOST_BYTES), UTF_8).split("\n", 2);
-            return parts.length == 2 && (parts[0].endsWith(markOf(parts[1])) || parts[1].startsWith("<!-- " + MARK));
-        } catch (IOException e) {
-            throw new StorageException(file, e);
-        }
+        String[] parts = FileCalls.startOf(file, MOST_BYTES).split("\n", 2);
+        return parts.length == 2 && (parts[0].endsWith(markOf(parts[1])) || parts[1].startsWith("<!-- " + MARK));
     }
 
     private static String markOf(String text) {
@@ -147,7 +141,7 @@ public record AdviceFiles(Path layout) {
     private static void removeOurs(Path... files) {
         Arrays.stream(files)
                 .filter(file -> Files.isRegularFile(file) && isOurs(file))
-                .forEach(Locations::delete);
+                .forEach(FileCalls::delete);
     }
 
     private static void writeText(Path file, String comment, String text) {

@@ -13,10 +13,10 @@ import dev.pqlab.analysis.advise.workload.Workload;
 import dev.pqlab.analysis.advise.workload.WorkloadFile;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Staging;
 import dev.pqlab.core.sql.SqlScript;
-import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.TableRows;
@@ -70,7 +70,7 @@ public final class Advisor {
         this.progress = progress;
         random = new SplittableRandom(request.seed());
         TableRows rows = tables.rows(request.input(), progress);
-        String sql = SqlStatement.textOf(request.workload());
+        String sql = FileCalls.textOf(request.workload());
         Function<@Nullable String, WorkloadFile> asOf = now -> WorkloadFile.of(
                 sql, request.workload(), request.tableNames(), request.input().name(), rows.schema(), now);
         WorkloadFile timeless = asOf.apply(null);

@@ -4,12 +4,8 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
-import dev.pqlab.core.sql.SqlStatement;
-import dev.pqlab.reader.Catalog;
-import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
-import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.folder.FolderTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,11 +25,10 @@ import java.util.stream.Collectors;
  * pqlab writes.
  *
  * @param partitions the keys of a folder's {@code key=value} levels, outermost first
+ * @param nullWords those that occur in a CSV file
  */
-public record RecipeInput(Kind kind, List<String> partitions) {
-    private static final RecipeInput COPY = new RecipeInput(Kind.COPY, List.of());
-
-    private static final int MICRO_DIGITS = 6;
+public record RecipeInput(Kind kind, List<String> partitions, Set<String> nullWords) {
+    private static final RecipeInput COPY = new RecipeInput(Kind.COPY, List.of(), Set.of());
 
     /** Engines differ on the word null, and on escapes beyond ASCII. */
     private static final Pattern PARTITION = Pattern.compile("(\\w+)=(?!(?i:null)$)(?:[^=%?\\\\]|%[2-7]\\p{XDigit})+");
@@ -51,10 +46,14 @@ public record RecipeInput(Kind kind, List<String> partitions) {
     static RecipeInput of(Tables tables, TableSource source, Schema schema) {
         if (!Files.isDirectory(source.path())) {
             Optional<FileFormat> format = FileFormat.ofName(source.name());
-            if (format.equals(Optional.of(FileFormat.CSV)) && isPlainCsv(source, schema)) {
-                return new RecipeInput(Kind.CSV, List.of());
+            if (format.equals(Optional.of(FileFormat.CSV))) {
+                return PlainCsv.nullWordsOf(source, schema)
+                        .map(words -> new RecipeInput(Kind.CSV, List.of(), words))
+                        .orElse(COPY);
             }
-            return format.equals(Optional.of(FileFormat.PARQUET)) ? new RecipeInput(Kind.FILE, List.of()) : COPY;
+            return format.equals(Optional.of(FileFormat.PARQUET))
+                    ? new RecipeInput(Kind.FILE, List.of(), Set.of())
+                    : COPY;
         }
         List<Optional<List<String>>> levels = FolderTable.files(source.path()).stream()
                 .map(file -> partitionsOf(source.path().relativize(file)))
@@ -65,34 +64,8 @@ public record RecipeInput(Kind kind, List<String> partitions) {
         return levels.get(0)
                 .filter(keys -> levels.size() == 1 && (keys.isEmpty() || !withinPartition))
                 .filter(keys -> unitesPlainly(tables, source, schema, keys))
-                .map(keys -> new RecipeInput(Kind.FOLDER, keys))
+                .map(keys -> new RecipeInput(Kind.FOLDER, keys, Set.of()))
                 .orElse(COPY);
-    }
-
-    /**
-     * Whether a file needs no option and no decision but on its words for null, and has only what both engines keep: no
-     * empty text, which they take for null, no times of day and no nanoseconds.
-     */
-    private static boolean isPlainCsv(TableSource source, Schema schema) {
-        if (!source.csv().equals(CsvOptions.DEFAULT)
-                || schema.size() < 2
-                || schema.types().stream()
-                        .anyMatch(type -> type.kind() == ColumnType.Kind.TIME
-                                || (type.isDated() && type.scale() > MICRO_DIGITS))) {
-            return false;
-        }
-        String emptyText = schema.columns().stream()
-                .filter(column -> column.type().isBytes())
-                .map(column -> " OR " + SqlStatement.nameInSql(column.name()) + " = ''")
-                .collect(Collectors.joining());
-        List<String> decisions = new ArrayList<>();
-        return Catalog.EMPTY
-                        .with("t", source.path())
-                        .withNotes(decisions::add)
-                        .query("SELECT * FROM t WHERE false" + emptyText + " LIMIT 1", ReaderProfile.FULL)
-                        .rows()
-                        .isEmpty()
-                && decisions.stream().allMatch(decision -> decision.contains("(--null"));
     }
 
     /** Empty unless the path is some partitions and then a Parquet file. */

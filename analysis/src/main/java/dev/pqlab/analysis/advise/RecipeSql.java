@@ -13,7 +13,6 @@ import dev.pqlab.writer.ValueEncoding;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -84,7 +83,7 @@ public final class RecipeSql {
         SqlDialect sql = SqlDialect.SPARK;
         String place = sql.text(sql.withoutWildcards(absolute(path)));
         return input.kind() == RecipeInput.Kind.CSV
-                ? "(%s)\n  USING csv OPTIONS (path %s, header true, multiLine true, escape '\"', mode 'FAILFAST')"
+                ? "(%s)\n  USING csv OPTIONS (path %s, header true, escape '\"', mode 'FAILFAST')"
                         .formatted(eachName(name -> sql.name(name) + " STRING"), place)
                 : "USING parquet OPTIONS (path " + place
                         + (input.kind() == RecipeInput.Kind.FOLDER ? ", mergeSchema true)" : ")");
@@ -169,18 +168,13 @@ public final class RecipeSql {
 
     private String typed(Column column, SqlDialect sql) {
         String name = sql.name(column.name());
-        String value;
-        if (input.partitions().contains(column.name())) {
-            value = name;
-        } else if (input.kind() == RecipeInput.Kind.CSV && !column.type().isBytes()) {
-            String blanks = Stream.concat(Stream.of(""), table.csv().nullWords().stream())
-                    .map(word -> sql.text(word.toLowerCase(Locale.ROOT)))
-                    .distinct()
-                    .sorted()
-                    .collect(Collectors.joining(", "));
-            value = "CASE WHEN lower(trim(%1$s)) NOT IN (%2$s) THEN trim(%1$s) END".formatted(name, blanks);
-        } else {
+        if (!input.partitions().contains(column.name())
+                && (input.kind() != RecipeInput.Kind.CSV || column.type().isBytes())) {
             return name;
+        }
+        String value = name;
+        for (String word : input.nullWords()) {
+            value = "nullif(" + value + ", " + sql.text(word) + ")";
         }
         return "CAST(%s AS %s) AS %s".formatted(value, sql.type(column.type()), name);
     }

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,12 @@ public record Experiment(
         List<View> views) {
     public double weight(String query) {
         return weights.getOrDefault(query, 1.0);
+    }
+
+    Stream<Read> reads() {
+        return queries.keySet().stream()
+                .flatMap(query -> layouts.keySet().stream()
+                        .flatMap(layout -> readers.stream().map(reader -> new Read(query, layout, reader.name()))));
     }
 
     List<Source> generatedJoins() {

@@ -43,6 +43,7 @@ public final class ExperimentRun {
 
     private final Experiment experiment;
     private final RunFolder out;
+    private final RunRecord written;
     private final QueryRunner runner;
     private final Rewrite rewrite;
     private final BatchSource rows;
@@ -65,6 +66,7 @@ public final class ExperimentRun {
         this.progress = progress;
         this.experiment = experiment;
         this.out = new RunFolder(out);
+        written = new RunRecord(out);
         runner = new QueryRunner(tables);
         rewrite = Rewrite.standard(progress);
         rows = experiment.table().rows().apply(progress);
@@ -83,7 +85,7 @@ public final class ExperimentRun {
         ExperimentRun run = new ExperimentRun(experiment, out, tables, progress);
         run.checkBeforeWriting();
         if (!overwrite) {
-            run.out.requireReplaceable(experiment, run.rows, run.rewrite);
+            run.out.requireReplaceable(experiment, run.written, run.rows, run.rewrite);
         }
         experiment.joined().forEach(run::provide);
         experiment.layouts().forEach(run::write);
@@ -128,6 +130,7 @@ public final class ExperimentRun {
     private void provide(Experiment.Source other) {
         if (other.input() == null) {
             rewrite.run(other.rows().apply(progress), Layout.of(FileFormat.PARQUET), out.fileOf(other));
+            written.add(out.fileOf(other));
         }
         joined.put(other.name(), Objects.requireNonNullElse(other.input(), TableSource.of(out.fileOf(other))));
     }
@@ -172,6 +175,7 @@ public final class ExperimentRun {
                         beside,
                         bytes + beside,
                         (double) (System.nanoTime() - start) / 1e6));
+        written.add(file);
         sources.put(name, new TableSource(file, CsvOptions.ofWritten(asText), note -> {}));
     }
 

@@ -2,6 +2,7 @@ package dev.pqlab.analysis.experiment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.ReaderProfile;
@@ -43,7 +44,11 @@ public record Findings(
     }
 
     public ReadLog log(Experiment.Read read) {
-        return requireNonNull(logs.get(read));
+        ReadLog log = logs.get(read);
+        if (log == null) {
+            throw new BadRequestException("the experiment has no " + read);
+        }
+        return log;
     }
 
     public TableSource sourceOf(String layout) {

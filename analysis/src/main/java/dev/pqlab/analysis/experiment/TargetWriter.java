@@ -4,8 +4,8 @@ import dev.pqlab.analysis.rewrite.Append;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
@@ -48,7 +48,7 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
     }
 
     static long bytesOf(Path path) {
-        return FolderTable.files(path).stream().mapToLong(Locations::sizeOf).sum();
+        return FolderTable.files(path).stream().mapToLong(FileCalls::sizeOf).sum();
     }
 
     /** The first batch replaces what an earlier run left. */

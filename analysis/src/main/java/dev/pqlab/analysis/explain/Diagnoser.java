@@ -12,6 +12,7 @@ import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.InSet;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Value;
@@ -174,6 +175,7 @@ record Diagnoser(
 
     private List<Diagnosis> layout(ColumnProfile column, String share) {
         String name = column.column().name();
+        String key = SqlStatement.nameInSql(name);
         List<Diagnosis> found = new ArrayList<>();
         if (column.withStatistics() < column.chunks()) {
             found.add(noStatistics(name, String.valueOf(column.chunks() - column.withStatistics())));
@@ -186,7 +188,7 @@ record Diagnoser(
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
                     share + ": the nulls of " + name + " share their " + unit + " with its values",
-                    "sort by " + name + ", or by " + name + " IS NULL"));
+                    "sort by " + key + ", or by " + key + " IS NULL"));
         } else if (clustering.isPresent() && !clustering.get().isClustered()) {
             boolean lookup = condition instanceof InSet test
                     && test.set().points().isPresent()
@@ -196,7 +198,7 @@ record Diagnoser(
                     Cause.NOT_CLUSTERED,
                     "%s: ranges overlap in %s%% of all pairs of %s, because the data is not clustered on %s"
                             .formatted(share, Math.round(100 * clustering.get().overlap()), unit, name),
-                    "sort by " + name + (lookup ? ", or add a bloom filter on it" : "")));
+                    "sort by " + key + (lookup ? ", or add a bloom filter on it" : "")));
         } else if (!Planner.isPlain(condition) && clustering.isPresent() && columns.size() > 1) {
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
@@ -208,7 +210,7 @@ record Diagnoser(
                     Cause.TOO_COARSE,
                     "%s: the %s of %s are too large to part the matches from the rest".formatted(share, unit, name),
                     clustering.isEmpty()
-                            ? "sort by " + name + " and write smaller " + unit
+                            ? "sort by " + key + " and write smaller " + unit
                             : "write smaller " + unit
                                     + (Planner.isPlain(condition) ? "" : ", or sort by the expression")));
         }

@@ -2,7 +2,6 @@ package dev.pqlab.analysis.inspect;
 
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
-import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvTable;
@@ -40,7 +39,7 @@ public final class TableProfile {
         TableProfile profile = new TableProfile();
         tables.forEachFile(source, (table, name) -> profile.add(table, wanted));
         if (Files.isDirectory(source.path())) {
-            try (Table whole = tables.open(source, column -> true, ReaderProfile.FULL, new Ledger())) {
+            try (Table whole = tables.open(source)) {
                 profile.addFolder(whole, wanted);
             }
         }

@@ -4,6 +4,7 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.io.Staging;
@@ -13,6 +14,7 @@ import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.folder.FolderTable;
+import dev.pqlab.reader.folder.VersionedTables;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.PartFiles;
@@ -37,6 +39,7 @@ public record Append(Rewrite rewrite) {
     /** Returns the new file. */
     public Path run(TableSource input, Layout layout, Path folder) {
         OutputGuards.requireApart(input.path(), folder);
+        VersionedTables.requirePlain(folder);
         CsvOptions csv = input.csv().withTypes(BatchTypes.of(rewrite.tables(), input, schemaOf(folder)));
         TableRows rows = rewrite.tables().rows(new TableSource(input.path(), csv, input.notes()), rewrite.progress());
         rows.losses().forEach(input.notes());
@@ -99,7 +102,7 @@ public record Append(Rewrite rewrite) {
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new StorageException(folder, "is a file, and batches are appended to a folder");
         }
-        if (Locations.entriesOf(folder).stream()
+        if (FileCalls.entriesOf(folder).stream()
                 .map(entry -> String.valueOf(entry.getFileName()))
                 .allMatch(name -> name.startsWith(".") || (name.startsWith("_") && !name.equals(Staging.UNFINISHED)))) {
             return Optional.empty();

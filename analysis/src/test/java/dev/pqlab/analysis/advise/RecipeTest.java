@@ -1,6 +1,5 @@
 package dev.pqlab.analysis.advise;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.analysis.Duck;
@@ -23,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -106,6 +104,10 @@ class RecipeTest {
                 "\"\"|1e3|2024-03-31|true",
                 "a|\"1,234.5\"|2024-03-31|true",
                 "a|1|13/04/2024|true",
+                "a|1|2024-03-31 02:05:09 PM|true",
+                "a|1|2024-03-31 14:05:09 +0200|true",
+                "~ \"b\"~|1|2024-03-31|true",
+                "a|1|~2024-03-31\r~|true",
                 "a|1|2024-03-31 10:00:00.123456789|true"
             })
     void onlyPlainCsvIsReadWhereItLies(String text, String number, String moment, boolean copied) throws Exception {
@@ -114,7 +116,7 @@ class RecipeTest {
                 IntStream.range(0, 500)
                         .mapToObj(row ->
                                 String.join(",", row % 9 == 0 ? "NA" : "" + row % 97, text, number, moment) + "\n")
-                        .collect(Collectors.joining("", "n,it's,v,v\n", "")));
+                        .collect(Collectors.joining("", "n,it's,v,w\n", "")));
 
         assertThat(follow(TableSource.of(csv)).contains("pqlab write")).isEqualTo(copied);
     }
@@ -126,7 +128,12 @@ class RecipeTest {
                 IntStream.range(0, 500)
                         .mapToObj(row -> (row % 9 == 0 ? -999 : row % 97) + ";1.234;03/04/2024\n")
                         .collect(Collectors.joining("", "n;amount;day\n", "12345;617.000;\n")));
-        CsvOptions options = new CsvOptions(UTF_8, ';', 0, 0, 1, true, ',', true, Set.of("-999"), Map.of(), false);
+        CsvOptions options = CsvOptions.builder()
+                .skipFooter(1)
+                .decimalMark(',')
+                .dayFirst(true)
+                .nullWords(Set.of("-999"))
+                .build();
 
         assertThat(follow(new TableSource(csv, options, note -> {})))
                 .contains("pqlab write '%1$s/it'\\''s.csv' '%1$s/layout-input.parquet' <the CSV options"

@@ -134,7 +134,7 @@ class ExperimentTest {
         ExperimentRun.run(load("meters"), folder, new Tables(Storage.ANYWHERE, new Workers(1)), Progress.NONE, false);
         try (Stream<Path> files = Files.walk(meters)) {
             assertThat(files.filter(Files::isRegularFile))
-                    .hasSize(105)
+                    .hasSize(106)
                     .allSatisfy(file ->
                             assertThat(folder.resolve(meters.relativize(file))).hasSameBinaryContentAs(file));
         }

@@ -7,13 +7,17 @@ import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.Workbench;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.reader.Catalog;
+import dev.pqlab.reader.QueryResult;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +55,21 @@ class CsvRoundTripTest {
         assertThat(rowsOf(csv)).hasSize(4).isEqualTo(rowsOf(original));
         assertThat(Duck.run("SELECT count(*) FROM read_csv('%s', header = true)", csv))
                 .containsExactly("4");
+    }
+
+    @Test
+    void aCatalogTakesOptionsAndGivesNotes() throws IOException {
+        Path csv = Files.writeString(folder.resolve("t.csv"), "day;n\n03/04/2024;1\n");
+        List<String> notes = new ArrayList<>();
+
+        QueryResult result = Catalog.EMPTY
+                .with("t", csv)
+                .withCsv(CsvOptions.builder().dayFirst(true).build())
+                .withNotes(notes::add)
+                .query("SELECT day FROM t", ReaderProfile.FULL);
+
+        assertThat(result.rows()).containsExactly(List.of(LocalDate.of(2024, 4, 3)));
+        assertThat(notes).singleElement().asString().contains("separated by ';'");
     }
 
     @Test

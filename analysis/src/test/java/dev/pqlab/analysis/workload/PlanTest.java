@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.ForwardingFile;
 import dev.pqlab.core.io.Storage;
 import dev.pqlab.core.io.StoredFile;
 import dev.pqlab.core.sql.SqlStatement;
@@ -139,17 +140,7 @@ class PlanTest {
             StoredFile file = Storage.ANYWHERE.open(path);
             opened.incrementAndGet();
             mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
-            return new StoredFile() {
-                @Override
-                public String location() {
-                    return file.location();
-                }
-
-                @Override
-                public long length() {
-                    return file.length();
-                }
-
+            return new ForwardingFile(file) {
                 @Override
                 public void read(long position, byte[] into, int offset, int length) {
                     bytes.addAndGet(length);

@@ -6,6 +6,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 
 /** A file is missing, or the file system refused to read or write it. */
 public final class StorageException extends PqlabException {
@@ -36,6 +37,8 @@ public final class StorageException extends PqlabException {
         if (cause instanceof CharacterCodingException) {
             return "not UTF-8 text";
         }
-        return String.valueOf(cause instanceof FileSystemException refusal ? refusal.getReason() : cause.getMessage());
+        return Objects.requireNonNullElse(
+                cause instanceof FileSystemException refusal ? refusal.getReason() : cause.getMessage(),
+                cause.getClass().getSimpleName());
     }
 }

@@ -52,49 +52,32 @@ public record CompanionFiles(Path folder) {
     }
 
     public List<Path> files() {
-        return Locations.entriesOf(folder).stream()
+        return FileCalls.entriesOf(folder).stream()
                 .filter(file -> String.valueOf(file.getFileName()).matches("cube|(index|copy)-\\d+"))
                 .toList();
     }
 
     public long bytes() {
-        return files().stream().mapToLong(Locations::sizeOf).sum();
+        return files().stream().mapToLong(FileCalls::sizeOf).sum();
     }
 
     /** Removes them, and the folder if it holds nothing else. */
     public void delete() {
         if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
-            files().forEach(Locations::delete);
-            if (Locations.entriesOf(folder).isEmpty()) {
-                Locations.delete(folder);
+            files().forEach(FileCalls::delete);
+            if (FileCalls.entriesOf(folder).isEmpty()) {
+                FileCalls.delete(folder);
             }
         }
     }
 
     /** A companion as the Parquet file that it holds. */
     public static StoredFile withoutTrailer(StoredFile companion) {
-        return new WithoutTrailer(companion);
-    }
-
-    private record WithoutTrailer(StoredFile file) implements StoredFile {
-        @Override
-        public String location() {
-            return file.location();
-        }
-
-        @Override
-        public long length() {
-            return Math.max(0, file.length() - TRAILER.length());
-        }
-
-        @Override
-        public void read(long position, byte[] into, int offset, int length) {
-            file.read(position, into, offset, length);
-        }
-
-        @Override
-        public void close() {
-            file.close();
-        }
+        return new ForwardingFile(companion) {
+            @Override
+            public long length() {
+                return Math.max(0, companion.length() - TRAILER.length());
+            }
+        };
     }
 }

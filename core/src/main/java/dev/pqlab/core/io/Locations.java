@@ -1,16 +1,11 @@
 package dev.pqlab.core.io;
 
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.remote.HadoopStore;
-import java.io.IOException;
 import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Turns what users write into paths: this machine's, or those of a Hadoop URI such as {@code s3a://bucket/table}. */
 public final class Locations {
@@ -54,33 +49,5 @@ public final class Locations {
 
     public static String withoutPasswords(String text) {
         return PASSWORD.matcher(text).replaceAll("://***@");
-    }
-
-    /** What a folder holds, in order of name; nothing if there is no such folder. */
-    public static List<Path> entriesOf(Path folder) {
-        if (!Files.isDirectory(folder)) {
-            return List.of();
-        }
-        try (Stream<Path> entries = Files.list(folder)) {
-            return entries.sorted().toList();
-        } catch (IOException e) {
-            throw new StorageException(folder, e);
-        }
-    }
-
-    public static long sizeOf(Path file) {
-        try {
-            return Files.size(file);
-        } catch (IOException e) {
-            throw new StorageException(file, e);
-        }
-    }
-
-    public static void delete(Path file) {
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException e) {
-            throw new StorageException(file, e);
-        }
     }
 }

@@ -28,17 +28,7 @@ public final class RememberingStorage implements Storage {
         }
         NavigableMap<Long, byte[]> ranges =
                 rangesOfFile.computeIfAbsent(file.location(), unused -> new ConcurrentSkipListMap<>());
-        return new StoredFile() {
-            @Override
-            public String location() {
-                return file.location();
-            }
-
-            @Override
-            public long length() {
-                return file.length();
-            }
-
+        return new ForwardingFile(file) {
             @Override
             public void read(long position, byte[] into, int offset, int length) {
                 Map.Entry<Long, byte[]> held = ranges.floorEntry(position);
@@ -52,11 +42,6 @@ public final class RememberingStorage implements Storage {
                     room.addAndGet(-length);
                     ranges.put(position, Arrays.copyOfRange(into, offset, offset + length));
                 }
-            }
-
-            @Override
-            public void close() {
-                file.close();
             }
         };
     }

@@ -64,11 +64,9 @@ public final class Staging implements AutoCloseable {
         folder = parent.resolve(".pqlab-" + ProcessHandle.current().pid() + "-" + SEQUENCE.incrementAndGet() + ".tmp");
         OPEN.add(folder);
         Files.createDirectory(folder);
-        if (remote != null) {
-            // Other users can look into the temporary folder.
-            File own = folder.toFile();
-            own.setExecutable(false, false);
-            own.setExecutable(true, true);
+        // Other users can look into the temporary folder.
+        if (remote != null || Privacy.isPrivate(this.target)) {
+            Privacy.closeToOthers(folder);
         }
     }
 
@@ -107,6 +105,7 @@ public final class Staging implements AutoCloseable {
             return;
         }
         requireNothingNew();
+        Privacy.inherit(content(), target);
         if (Files.isDirectory(content()) && Files.exists(target)) {
             Files.move(
                     target,
@@ -141,7 +140,7 @@ public final class Staging implements AutoCloseable {
         Set<Path> paths = new HashSet<>();
         if (Files.exists(target)) {
             paths.add(target);
-            paths.addAll(Locations.entriesOf(target));
+            paths.addAll(FileCalls.entriesOf(target));
         }
         return paths;
     }

@@ -1,17 +1,11 @@
 package dev.pqlab.core.sql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -126,17 +120,9 @@ public final class SqlStatement {
     /** The statements of a UTF-8 file. */
     public static List<SqlStatement> read(Path file) {
         try {
-            return parseAll(textOf(file));
+            return parseAll(FileCalls.textOf(file));
         } catch (BadRequestException e) {
             throw new BadRequestException(file + ": " + e.getMessage(), e);
-        }
-    }
-
-    public static String textOf(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
-        } catch (IOException e) {
-            throw new StorageException(file, e);
         }
     }
 

@@ -116,12 +116,15 @@ public final class JavaValues {
 
     /**
      * The value of an object of the type's class; null if the type cannot hold just that. Integers and decimals also
-     * take any other class of exact number.
+     * take any other class of exact number, and DOUBLE the classes that it always holds.
      */
     public static @Nullable Value valueOf(ColumnType type, Object object) {
         if (type.isExactNumber()) {
             BigDecimal number = exactNumber(object);
             return number == null ? null : unitsOf(type, number);
+        }
+        if (type.equals(ColumnType.DOUBLE) && (object instanceof Float || object instanceof Integer)) {
+            return new Value.Real(((Number) object).doubleValue());
         }
         if (!classOf(type).isInstance(object)) {
             return null;

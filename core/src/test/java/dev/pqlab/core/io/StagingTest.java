@@ -30,6 +30,6 @@ class StagingTest {
                 }))
                 .hasMessageContaining("part-00007.csv appeared meanwhile");
         assertThat(target.resolve("part-00007.csv")).hasContent("theirs");
-        assertThat(Locations.entriesOf(folder)).containsExactly(target);
+        assertThat(FileCalls.entriesOf(folder)).containsExactly(target);
     }
 }

@@ -2,7 +2,7 @@ package dev.pqlab.reader.folder;
 
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
-import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.FileCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,15 +13,21 @@ import java.util.regex.Pattern;
  * Refuses the folders of table formats whose own log says which files and rows count. Read as plain folders, they would
  * give rows that have been deleted or replaced.
  */
-final class VersionedTables {
+public final class VersionedTables {
     /** The names of the files and folders that give each format away. */
     private static final Map<String, Pattern> MARKS = Map.of(
             "Delta", Pattern.compile("_delta_log"),
             "Hudi", Pattern.compile("\\.hoodie(_partition_metadata.*)?"),
-            "Iceberg", Pattern.compile(".*\\.metadata\\.json(\\.gz)?"),
+            "Iceberg", Pattern.compile("(v\\d+|\\d{5,}-[\\w-]+)(\\.gz)?\\.metadata\\.json(\\.gz)?"),
             "Hive ACID", Pattern.compile("(base|(delete_)?delta_\\d{7})_\\d{7}(_\\w+)?"));
 
     private VersionedTables() {}
+
+    /** For a folder that is to get a file, which such a table's log would never know of. It need not exist yet. */
+    public static void requirePlain(Path folder) {
+        requireNoMarkAbove(folder);
+        FileCalls.entriesOf(folder).forEach(entry -> requireNoMark(entry, folder));
+    }
 
     /** For each file or folder that is found within a table's folder. */
     static void requireNoMark(Path entry, Path table) {
@@ -43,7 +49,7 @@ final class VersionedTables {
             if (name.equals("data")) {
                 Path metadata = folder.resolveSibling("metadata");
                 if (isVisible(metadata)) {
-                    Locations.entriesOf(metadata).forEach(entry -> requireNoMark(entry, table));
+                    FileCalls.entriesOf(metadata).forEach(entry -> requireNoMark(entry, table));
                 }
             }
             if (!name.contains("=")) {
@@ -58,7 +64,9 @@ final class VersionedTables {
 
     private static Path real(Path folder) {
         try {
-            return folder.toRealPath();
+            return Files.exists(folder)
+                    ? folder.toRealPath()
+                    : folder.toAbsolutePath().normalize();
         } catch (IOException e) {
             throw new StorageException(folder, e);
         }

@@ -1,17 +1,14 @@
 package dev.pqlab.reader.log;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Value;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,15 +30,10 @@ public final class ReadLogWriter {
 
     /** Refuses a path that holds anything but an earlier read log, so that a slip cannot overwrite data. */
     public static void requireReplaceable(Path file) {
-        if (!Files.exists(file)) {
-            return;
-        }
-        try (InputStream in = Files.isRegularFile(file) ? Files.newInputStream(file) : null) {
-            if (in == null || !FIRST_BYTES.startsWith(new String(in.readNBytes(FIRST_BYTES.length()), UTF_8))) {
-                throw new BadRequestException(file + " exists and is not a read log; choose another name for the log");
-            }
-        } catch (IOException e) {
-            throw new StorageException(file, e);
+        if (Files.exists(file)
+                && !(Files.isRegularFile(file)
+                        && FIRST_BYTES.startsWith(FileCalls.startOf(file, FIRST_BYTES.length())))) {
+            throw new BadRequestException(file + " exists and is not a read log; choose another name for the log");
         }
     }
 

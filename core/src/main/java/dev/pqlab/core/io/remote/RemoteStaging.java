@@ -1,7 +1,7 @@
 package dev.pqlab.core.io.remote;
 
 import dev.pqlab.core.error.StorageException;
-import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.Staging;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +42,7 @@ public final class RemoteStaging implements AutoCloseable {
     public void publish(Path content, Runnable check) throws IOException {
         if (Files.isDirectory(content)) {
             SortedMap<String, Path> files = new TreeMap<>();
-            for (Path file : Locations.entriesOf(content)) {
+            for (Path file : FileCalls.entriesOf(content)) {
                 Path uploaded = folder().resolve("upload").resolve(file.getFileName());
                 upload(file, uploaded);
                 files.put(String.valueOf(file.getFileName()), uploaded);
@@ -80,7 +80,7 @@ public final class RemoteStaging implements AutoCloseable {
         // Here a folder moves file by file, so it is marked as unfit to read for as long as that takes.
         HadoopPath marker = (HadoopPath) target.resolve(Staging.UNFINISHED);
         SortedMap<String, Path> old = new TreeMap<>();
-        Locations.entriesOf(target).forEach(file -> old.put(String.valueOf(file.getFileName()), file));
+        FileCalls.entriesOf(target).forEach(file -> old.put(String.valueOf(file.getFileName()), file));
         old.remove(Staging.UNFINISHED);
         marker.call((store, path) -> {
             store.create(path).close();

@@ -1,0 +1,63 @@
+package dev.pqlab.core.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pqlab.core.error.StorageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Small calls on local or remote files, whose failures name the file. */
+public final class FileCalls {
+    private FileCalls() {}
+
+    /** What a folder holds, in order of name; nothing if there is no such folder. */
+    public static List<Path> entriesOf(Path folder) {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (IOException e) {
+            throw new StorageException(folder, e);
+        }
+    }
+
+    /** The whole of a UTF-8 file. */
+    public static String textOf(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(in.readAllBytes())).toString();
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    /** The first bytes of any file, as text in which to look for a mark. */
+    public static String startOf(Path file, int bytes) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(bytes), UTF_8);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    public static long sizeOf(Path file) {
+        try {
+            return Files.size(file);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+
+    public static void delete(Path file) {
+        try {
+            Files.deleteIfExists(file);
+        } catch (IOException e) {
+            throw new StorageException(file, e);
+        }
+    }
+}
