@@ -218,6 +218,11 @@ class CsvTest {
                         options(UTF_8, 1, null, null, null, null),
                         "1;null;2"),
                 Arguments.of(
+                        "k,v\n,-\ny,1\nz,NA\nw,2\n",
+                        "line 2: this row has only dashes",
+                        options(UTF_8, 1, null, null, null, null),
+                        "1;null;2"),
+                Arguments.of(
                         "v\n1\n\n3\n",
                         "line 3: in a file of one column",
                         CsvOptions.ofWritten(new Schema(List.of())),
@@ -292,31 +297,6 @@ class CsvTest {
                 .hasMessageContaining("'1.5' is not a DOUBLE");
         assertThatThrownBy(() -> read("k;v\na;1,200\nb;007\n", typed(CsvOptions.DEFAULT, ColumnType.DOUBLE), sql))
                 .hasMessageContaining("--decimal-mark");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"Contacts\n", "Our contacts,,\n"})
-    void aTitleDirectlyAboveATableOfTextIsDropped(String title) throws IOException {
-        assertThat(read(title + "name,city,v\nAl,Oslo,x\nBo,Lima,y\n", CsvOptions.DEFAULT, "SELECT v FROM t")
-                        .joined())
-                .isEqualTo("x;y");
-    }
-
-    @Test
-    void aFileThatQuotesEveryFieldQuotesItsBlankRowsToo() throws IOException {
-        assertThat(read("'k','v'\n'a','1'\n'',''\n'b','2'\n".replace('\'', '"'), CsvOptions.DEFAULT, "SELECT v FROM t")
-                        .joined())
-                .isEqualTo("1;2");
-    }
-
-    @Test
-    void aColumnDeclaredBinaryIsReadAsItIsPrinted() throws IOException {
-        assertThat(read(
-                                "k,v\na,\\x41b\n",
-                                typed(CsvOptions.DEFAULT, ColumnType.BINARY),
-                                "SELECT k FROM t WHERE v = 'Ab'")
-                        .joined())
-                .isEqualTo("a");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.pqlab.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
@@ -59,6 +60,20 @@ class UnsafeFolderTest {
 
         assertThatThrownBy(() -> count(asked)).hasMessageContaining(format).hasMessageContaining("deleted");
         assertThat(count(files + "/part-00000.parquet")).containsExactly(List.of(1L));
+    }
+
+    @Test
+    void aFileThatAStreamHasNotCommittedIsRefused() throws IOException {
+        List<String> log = new ArrayList<>(List.of("v1"));
+        FileCalls.entriesOf(write("t", 1))
+                .forEach(file -> log.add("{\"path\":\"" + file.toUri() + "\",\"action\":\"add\"}"));
+        Files.write(Files.createDirectory(folder.resolve("t/_spark_metadata")).resolve("9.compact"), log);
+        assertThat(count("t")).containsExactly(List.of(20L));
+
+        Files.copy(folder.resolve("t/part-00000.parquet"), folder.resolve("t/part-retried.parquet"));
+
+        assertThatThrownBy(() -> count("t"))
+                .hasMessageContaining("part-retried.parquet: Spark's streaming job has not committed it");
     }
 
     @Test

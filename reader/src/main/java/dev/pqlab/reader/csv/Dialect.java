@@ -156,11 +156,21 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
                     text.place(table.get(1).line()),
                     "this row has only text, above columns of numbers or dates; if it gives units, pass --skip-after-header 1, and if it is data, 0");
         }
+        if (skipped == null && table.size() > 3 && isOnlyDashes(table.get(1)) && !isOnlyDashes(table.get(2))) {
+            throw new UnsupportedDataException(
+                    text.place(table.get(1).line()),
+                    "this row has only dashes; if it gives units or underlines the header, pass --skip-after-header 1, and if it is data, 0");
+        }
         if (skipped != null && skipped >= table.size()) {
             throw new BadRequestException(
                     "--skip-after-header " + skipped + " is beyond the " + (table.size() - 1) + " rows looked at");
         }
         return table.get(skipped == null ? 0 : skipped);
+    }
+
+    private static boolean isOnlyDashes(Row row) {
+        return row.fields().size() > 1
+                && row.fields().stream().allMatch(field -> field.strip().matches("-*"));
     }
 
     /** One odd cell in a full row is more likely a column of codes that are mostly numbers. */

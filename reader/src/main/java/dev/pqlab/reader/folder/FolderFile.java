@@ -45,6 +45,7 @@ record FolderFile(
     static List<FolderFile> list(Path folder) {
         VersionedTables.requireNoMarkAbove(folder);
         List<FolderFile> files = new ArrayList<>();
+        List<Path> streamLogs = new ArrayList<>();
         try {
             Files.walkFileTree(
                     folder, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, new SimpleFileVisitor<>() {
@@ -52,6 +53,9 @@ record FolderFile(
                         public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
                             if (!inner.equals(folder)) {
                                 VersionedTables.requireNoMark(inner, folder);
+                            }
+                            if (VersionedTables.isStreamLog(inner)) {
+                                streamLogs.add(inner);
                             }
                             return !inner.equals(folder) && isHidden(inner)
                                     ? FileVisitResult.SKIP_SUBTREE
@@ -79,6 +83,7 @@ record FolderFile(
         if (files.isEmpty()) {
             throw new StorageException(folder, "the folder holds no data files");
         }
+        streamLogs.forEach(log -> VersionedTables.requireCommitted(log, files));
         files.sort(Comparator.comparing(FolderFile::name));
         Optional<FolderFile> text =
                 files.stream().filter(file -> isCsv(file.path())).findFirst();
