@@ -9,7 +9,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Seeded queries on a {@link RandomTable}, in SQL that DuckDB reads the same way. Those with ORDER BY have a total order. */
+/**
+ * Seeded queries on a {@link RandomTable}, in SQL that DuckDB reads the same way. Those with ORDER BY have a total
+ * order.
+ */
 public final class RandomQueries {
     private final RandomTable table;
     private final Random random;
@@ -151,10 +154,12 @@ public final class RandomQueries {
                                 name,
                                 relation(),
                                 table.fields.stream()
-                                        .filter(other -> other.kind() == field.kind())
+                                        // DuckDB 2.0 can call equal values of two wide decimal columns unequal.
+                                        .filter(other ->
+                                                other.kind() == field.kind() && other.kind() != Kind.WIDE_DECIMAL)
                                         .findFirst()
-                                        .orElseThrow()
-                                        .name());
+                                        .map(Field::name)
+                                        .orElseGet(() -> constant(field)));
             default -> "%s %s %s".formatted(name, relation(), constant(field));
         };
     }
