@@ -59,7 +59,8 @@ final class RunRecord {
 
     /** Takes in a file or folder that has just been written, and is saved at once, in case the run goes no further. */
     void add(Path table) {
-        fingerprints.keySet().removeIf(name -> name.startsWith(nameOf(table) + "/"));
+        String within = nameOf(table) + "/";
+        fingerprints.keySet().removeIf(name -> name.startsWith(within));
         filesOf(table).forEach(file -> fingerprints.put(nameOf(file), fingerprintOf(file)));
         StringBuilder text = new StringBuilder(HEADER).append('\n');
         fingerprints.forEach((name, fingerprint) ->

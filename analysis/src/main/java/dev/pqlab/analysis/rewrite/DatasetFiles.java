@@ -20,8 +20,7 @@ public record DatasetFiles(Rewrite rewrite, Path folder) {
 
     private static final Layout LAYOUT = Layout.of(FileFormat.PARQUET);
 
-    /**
-     * Unless told to overwrite, writes nothing if that would lose a file's rows. Returns the files. */
+    /** Unless told to overwrite, writes nothing if that would lose a file's rows. Returns the files. */
     public List<Path> write(Map<String, BatchSource> tables, boolean overwrite) {
         tables.forEach((name, rows) -> {
             Path file = fileOf(name);

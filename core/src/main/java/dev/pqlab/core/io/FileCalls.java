@@ -1,6 +1,7 @@
 package dev.pqlab.core.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.StorageException;
 import java.io.IOException;
@@ -58,6 +59,24 @@ public final class FileCalls {
             Files.deleteIfExists(file);
         } catch (IOException e) {
             throw new StorageException(file, e);
+        }
+    }
+
+    /** A path with the links in its existing part followed. */
+    public static Path resolved(Path path) {
+        Path absolute = path.toAbsolutePath();
+        // A store has no links, and need not be asked about each of a folder's files.
+        if (Locations.isRemote(path)) {
+            return absolute.normalize();
+        }
+        try {
+            return Files.exists(absolute)
+                    ? absolute.toRealPath()
+                    : resolved(requireNonNull(absolute.getParent()))
+                            .resolve(absolute.getFileName())
+                            .normalize();
+        } catch (IOException e) {
+            throw new StorageException(path, e);
         }
     }
 }

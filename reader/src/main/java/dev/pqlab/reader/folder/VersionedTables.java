@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileCalls;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,7 +79,7 @@ public final class VersionedTables {
 
     /** A partition, or Iceberg's folder of data, has the marks above it. */
     static void requireNoMarkAbove(Path table) {
-        for (Path folder = real(table); folder.getParent() != null; folder = folder.getParent()) {
+        for (Path folder = FileCalls.resolved(table); folder.getParent() != null; folder = folder.getParent()) {
             String name = String.valueOf(folder.getFileName());
             if (name.equals("data")) {
                 Path metadata = folder.resolveSibling("metadata");
@@ -95,16 +94,6 @@ public final class VersionedTables {
             if (isVisible(log)) {
                 requireNoMark(log, table);
             }
-        }
-    }
-
-    private static Path real(Path folder) {
-        try {
-            return Files.exists(folder)
-                    ? folder.toRealPath()
-                    : folder.toAbsolutePath().normalize();
-        } catch (IOException e) {
-            throw new StorageException(folder, e);
         }
     }
 
