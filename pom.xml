@@ -11,8 +11,10 @@
 
   <modules>
     <module>core</module>
+    <module>testkit</module>
     <module>writer</module>
     <module>reader</module>
+    <module>advisor</module>
     <module>analysis</module>
     <module>parquet-cli</module>
     <module>cli</module>
@@ -62,8 +64,23 @@
       </dependency>
       <dependency>
         <groupId>dev.pqlab</groupId>
+        <artifactId>pqlab-advisor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pqlab</groupId>
         <artifactId>pqlab-analysis</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pqlab</groupId>
+        <artifactId>pqlab-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.assertj</groupId>
+        <artifactId>assertj-core</artifactId>
+        <version>3.27.7</version>
       </dependency>
       <dependency>
         <groupId>dev.pqlab</groupId>
@@ -227,7 +244,6 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

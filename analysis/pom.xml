@@ -22,6 +22,10 @@
       <artifactId>pqlab-writer</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pqlab</groupId>
+      <artifactId>pqlab-advisor</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
@@ -31,8 +35,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
+      <groupId>dev.pqlab</groupId>
+      <artifactId>pqlab-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -55,25 +59,5 @@
         <targetPath>readers</targetPath>
       </resource>
     </resources>
-    <plugins>
-      <!-- Shares the oracle and random tables of reader's tests. A test jar would not resolve in "mvn compile exec:java". -->
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <compileSourceRoots>
-                <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/../reader/src/test/java</root>
-              </compileSourceRoots>
-              <testExcludes>
-                <exclude>dev/pqlab/reader/*Test.java</exclude>
-              </testExcludes>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
   </build>
 </project>

@@ -19,8 +19,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
+      <groupId>dev.pqlab</groupId>
+      <artifactId>pqlab-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

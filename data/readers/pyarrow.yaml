@@ -3,3 +3,4 @@ version: 1
 techniques: [partitions, row_group_statistics]
 merge_gap_bytes: 8192
 footer_guess_bytes: 65536
+cannot_read: [overflowing_deltas]

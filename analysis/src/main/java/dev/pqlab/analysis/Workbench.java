@@ -3,7 +3,7 @@ package dev.pqlab.analysis;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.AdviceRequest;
-import dev.pqlab.analysis.advise.Advisor;
+import dev.pqlab.analysis.advise.AdviceRun;
 import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.experiment.Experiment;
@@ -21,7 +21,8 @@ import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,22 +48,22 @@ public record Workbench(Progress progress, boolean overwrite) {
 
     /** Runs a statement, and says for each of its tables why it read what it did. */
     public static List<Explanation> explain(Catalog catalog, SqlStatement statement, ReaderProfile reader) {
-        return Explainer.explain(Tables.local(), statement, catalog.sourcesOf(statement), reader);
+        return Explainer.explain(TableOpener.local(), statement, catalog.sourcesOf(statement), reader);
     }
 
     /** Writes a table in a layout, and names the copy once it has been read back and checked. Returns its rows. */
     public long rewrite(TableSource input, Layout layout, Path output) {
-        return Rewrite.standard(progress).run(input, layout, output, overwrite);
+        return Rewrite.standard(progress).run(Snapshot.of(input), layout, output, overwrite);
     }
 
     /** Adds a table to a folder as one more file, whole or not at all. Returns that file. */
     public Path append(TableSource input, Layout layout, Path folder) {
-        return new Append(Rewrite.standard(progress)).run(input, layout, folder);
+        return new Append(Rewrite.standard(progress)).run(Snapshot.of(input), layout, folder);
     }
 
     /** Runs an experiment, and leaves its files, logs and report in a folder. */
     public Findings run(Experiment experiment, Path folder) {
-        Findings findings = ExperimentRun.run(experiment, folder, Tables.local(), progress, overwrite);
+        Findings findings = ExperimentRun.run(experiment, folder, TableOpener.local(), progress, overwrite);
         HtmlReport.write(findings);
         return findings;
     }
@@ -70,8 +71,9 @@ public record Workbench(Progress progress, boolean overwrite) {
     /** Recommends a layout, and writes it with the report and the recipes beside it. */
     public Advice advise(AdviceRequest request) {
         AdviceFiles files = new AdviceFiles(request.output());
-        files.requireReplaceable(request, overwrite);
-        Advice advice = Advisor.advise(request, Tables.local(), progress);
+        Snapshot input = Snapshot.of(request.input());
+        files.requireReplaceable(request, input, overwrite);
+        Advice advice = AdviceRun.advise(request, input, TableOpener.local(), progress);
         files.write(advice);
         AdvicePage.write(advice, files.report());
         return advice;

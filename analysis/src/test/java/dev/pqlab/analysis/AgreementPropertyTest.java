@@ -4,19 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.Answer;
-import dev.pqlab.reader.DuckDb;
-import dev.pqlab.reader.RandomQueries;
-import dev.pqlab.reader.RandomTable;
+import dev.pqlab.reader.Catalog;
+import dev.pqlab.reader.QueryResult;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
+import dev.pqlab.testkit.RandomQueries;
+import dev.pqlab.testkit.RandomTable;
+import dev.pqlab.testkit.Seeds;
 import dev.pqlab.writer.Companions;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
@@ -44,14 +46,13 @@ class AgreementPropertyTest {
     private static final int QUERIES_PER_TABLE = 12;
 
     static LongStream seeds() {
-        long first = Long.getLong("pqlab.seed", 1);
-        return LongStream.range(first, first + Long.getLong("pqlab.count", Boolean.getBoolean("pqlab.slow") ? 20 : 7));
+        return Seeds.of(7, 20);
     }
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void everyReaderAgreesWithDuckDbOnEveryWritersFile(long seed, @TempDir Path folder) throws Exception {
-        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        Random random = Seeds.random(seed);
         RandomTable table = new RandomTable(random);
         Path original = folder.resolve("library.parquet");
         table.write(original);
@@ -64,19 +65,17 @@ class AgreementPropertyTest {
             Set<Technique> some = Arrays.stream(Technique.values())
                     .filter(unused -> random.nextInt(3) > 0)
                     .collect(Collectors.toCollection(TreeSet::new));
-            ReaderProfile custom = new ReaderProfile(
-                    some.toString(),
+            ReaderProfile custom = Reads.reader(
                     some,
                     random.nextInt(2000),
                     random.nextInt(5000),
-                    new int[] {1, 7, 100, 4096, 65_536}[random.nextInt(5)],
-                    false);
+                    new int[] {1, 7, 100, 4096, 65_536}[random.nextInt(5)]);
             readers.put(
                     original,
                     Stream.concat(ReaderProfile.BUILT_IN.stream(), Stream.of(custom))
                             .toList());
             readers.put(ducks, List.of(ReaderProfile.LATE, ReaderProfile.FULL, custom));
-            BatchSource rows = Tables.local().rows(TableSource.of(original));
+            BatchSource rows = TableOpener.local().rows(Snapshot.of(original));
             Layout sorted = Layout.of(FileFormat.PARQUET)
                     .withOrder(new RowOrder.Sorted("c1 DESC, c2"))
                     .withPageRows(1 + random.nextInt(300))
@@ -104,7 +103,7 @@ class AgreementPropertyTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void joinsIndexesCubesAndCopiesAgreeWithDuckDb(long seed, @TempDir Path folder) throws Exception {
-        Random random = new Random(~seed * 0x9E3779B97F4A7C15L);
+        Random random = Seeds.random(~seed);
         RandomTable table = new RandomTable(random);
         RandomQueries queries = new RandomQueries(table, random);
         Path original = folder.resolve("library.parquet");
@@ -119,7 +118,7 @@ class AgreementPropertyTest {
                 List.of(paged.withOrder(new RowOrder.Sorted("c4, c0"))));
         Map<String, Path> files = new HashMap<>(Map.of("t", folder.resolve("t.parquet")));
         Rewrite.standard(Progress.NONE)
-                .run(TableSource.of(original), paged.withCompanions(companions), files.get("t"), false);
+                .run(Snapshot.of(original), paged.withCompanions(companions), files.get("t"), false);
         try (DuckDb duck = new DuckDb()) {
             duck.load("t", original);
             for (String name : List.of("u", "v")) {
@@ -134,21 +133,20 @@ class AgreementPropertyTest {
                         count == 0 ? "SELECT count(*) FROM t" : queries.next(),
                         queries.nextRollUp(),
                         queries.nextJoin())) {
-                    List<TableSource> sources = SqlStatement.parse(sql).tables().stream()
-                            .map(name -> TableSource.of(files.get(name.name())))
-                            .toList();
+
                     List<List<Object>> expected = duck.rows(sql);
                     for (ReaderProfile reader : List.of(
                             ReaderProfile.FULL,
                             ReaderProfile.FULL.without(
                                     Technique.REPLICAS,
                                     Technique.values()[random.nextInt(Technique.values().length)]))) {
-                        Answer answer = Answer.of(Tables.local(), sources, sql, reader);
+                        QueryResult answer = new Catalog(files, CsvOptions.DEFAULT, note -> {}).query(sql, reader);
                         DuckDb.assertSameRows(
                                 answer.rows(),
                                 expected,
                                 sql.contains("ORDER BY"),
-                                "seed %d, %s: %s".formatted(seed, reader.techniques(), sql));
+                                "seed %d, %s: %s"
+                                        .formatted(seed, reader.engine().techniques(), sql));
                         notes.addAll(answer.trace().notes());
                     }
                 }
@@ -161,7 +159,11 @@ class AgreementPropertyTest {
 
     private static List<List<Object>> answer(TableSource source, String sql, ReaderProfile reader, String description) {
         try {
-            return Answer.of(Tables.local(), source, sql, reader).rows();
+            return Catalog.EMPTY
+                    .with("t", source.path())
+                    .withCsv(source.csv())
+                    .query(sql, reader)
+                    .rows();
         } catch (RuntimeException e) {
             throw new AssertionError(description + ": " + e, e);
         }

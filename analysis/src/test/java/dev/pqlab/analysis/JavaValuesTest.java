@@ -10,6 +10,7 @@ import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.JavaRows;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
@@ -91,9 +92,9 @@ class JavaValuesTest {
     void aValueIsTheSameOnBothSides(ColumnType type, Object value, String inSql) throws SQLException {
         Path ours = write(type, true, List.of(List.of(value), Arrays.asList((Object) null)));
         Path theirs = folder.resolve("theirs.parquet");
-        Duck.run("COPY (FROM (VALUES (%s), (NULL)) t(v)) TO '%s'", inSql, theirs);
+        DuckDb.run("COPY (FROM (VALUES (%s), (NULL)) t(v)) TO '%s'", inSql, theirs);
 
-        Duck.assertSameValues(ours, theirs);
+        DuckDb.assertSameValues(ours, theirs);
         assertThat(read(theirs, "SELECT v FROM t").stream()
                         .map(row -> row.get(0))
                         .toArray())
@@ -148,7 +149,7 @@ class JavaValuesTest {
 
         Path file = write(ColumnType.TEXT, false, rows);
 
-        assertThat(Duck.run("FROM '%s'", file))
+        assertThat(DuckDb.run("FROM '%s'", file))
                 .isEqualTo(rows.stream().map(row -> row.get(0)).toList());
         assertThat(read(file, "SELECT v FROM t")).isEqualTo(rows);
     }

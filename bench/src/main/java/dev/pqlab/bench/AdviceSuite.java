@@ -2,14 +2,15 @@ package dev.pqlab.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.advisor.recipe.RecipeWriter;
 import dev.pqlab.analysis.advise.AdviceFiles;
-import dev.pqlab.analysis.advise.search.SqlDialect;
 import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,7 @@ import java.util.function.BiFunction;
  * queries that the advisor was not given.
  */
 final class AdviceSuite {
+    private static final RecipeWriter DUCKDB = KnownEngine.DUCKDB.recipeWriter().orElseThrow();
     private static final Path FOLDER = Benchmarks.DATA.resolve("advice");
     private static final String HEAP = "-Xmx2g";
 
@@ -124,14 +126,14 @@ final class AdviceSuite {
 
     /** Returns the share of the saving that DuckDB's own file keeps. */
     private static double measure(Subject subject, String price, AdviceFiles files, DuckDbPeer duck) throws Exception {
-        duck.execute(Files.readString(files.duckDbRecipe()));
+        duck.execute(Files.readString(files.recipe(DUCKDB)));
         BiFunction<Path, String, Path> applied =
                 (layout, name) -> write(subject.table(), LayoutFiles.load(layout, FileFormat.PARQUET), name);
         Map<String, Path> layouts = new LinkedHashMap<>();
         layouts.put("original", subject.table());
         layouts.put("best conventional", applied.apply(files.conventionalLayout(), "conventional"));
         layouts.put("best simple key", applied.apply(files.simpleLayout(), "simple"));
-        layouts.put("DuckDB recipe", files.table(SqlDialect.DUCKDB, subject.table()));
+        layouts.put("DuckDB recipe", files.table(DUCKDB, subject.table()));
         layouts.put("recommended", applied.apply(files.layout(), "recommended"));
         List<String> unseen = Benchmarks.workload(subject.name() + "-unseen");
         double[] millis = Race.medians(layouts.values().stream()
@@ -157,7 +159,7 @@ final class AdviceSuite {
     /** Writes anew on each run, since the layout of a name may have changed. */
     static Path write(Path table, Layout layout, String name) {
         Path file = FOLDER.resolve(name + ".parquet");
-        Rewrite.standard(Progress.NONE).run(TableSource.of(table), layout, file, true);
+        Rewrite.standard(Progress.NONE).run(Snapshot.of(table), layout, file, true);
         return file;
     }
 }

@@ -1,9 +1,9 @@
 package dev.pqlab.bench;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.text.ValueText;
-import dev.pqlab.core.vector.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

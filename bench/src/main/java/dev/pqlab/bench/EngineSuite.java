@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.sql.SqlStatement;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,8 +78,12 @@ final class EngineSuite {
 
     static long bytes(Path file, List<String> workload, ReaderProfile reader) {
         return workload.stream()
-                .map(sql -> new QueryRunner(Tables.local())
-                        .run(SqlStatement.parse(sql), TableSource.of(file), reader, query -> batch -> {}))
+                .map(sql -> new QueryRunner(TableOpener.local())
+                        .run(
+                                SqlStatement.parse(sql),
+                                List.of(Snapshot.of(file)),
+                                reader.engine(),
+                                query -> batch -> {}))
                 .mapToLong(outcome -> requireNonNull(outcome.trace().total().get(Counter.BYTES_FETCHED)))
                 .sum();
     }

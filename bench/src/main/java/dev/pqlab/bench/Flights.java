@@ -5,8 +5,8 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.LongVector;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
@@ -50,7 +50,7 @@ final class Flights {
             System.out.println("Skipped: " + ORIGINAL + " is missing; docs/performance.md says how to get it.");
             return layouts;
         }
-        BatchSource rows = Tables.local().rows(TableSource.of(ORIGINAL));
+        BatchSource rows = TableOpener.local().rows(Snapshot.of(ORIGINAL));
         layouts.put("original", ORIGINAL);
         layouts.put(
                 "small pages",

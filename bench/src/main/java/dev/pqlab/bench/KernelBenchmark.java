@@ -3,7 +3,7 @@ package dev.pqlab.bench;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.LongLoops;
 import dev.pqlab.reader.decode.DictionaryIds;
-import dev.pqlab.reader.input.Slice;
+import dev.pqlab.reader.input.ByteView;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
@@ -46,20 +46,20 @@ public class KernelBenchmark {
     private final long[] values = new Random(1).longs(Batch.ROWS, 0, 1000).toArray();
     private final byte[] marks = new byte[Batch.ROWS];
     private final int[] ids = new int[Batch.ROWS];
-    private final Slice page = page();
+    private final ByteView page = page();
     // Not final, so that the compiler cannot take them for constants.
     private long first = 100;
     private int size = Batch.ROWS;
 
     /** Dictionary ids, as parquet-java packs them. */
-    private static Slice page() {
+    private static ByteView page() {
         try (RunLengthBitPackingHybridEncoder encoder =
                 new RunLengthBitPackingHybridEncoder(WIDTH, 1 << 10, 1 << 20, HeapByteBufferAllocator.getInstance())) {
             for (int id : new Random(1).ints(Batch.ROWS, 0, ENTRIES).toArray()) {
                 encoder.writeInt(id);
             }
             byte[] runs = encoder.toBytes().toInputStream().readAllBytes();
-            Slice bytes = Slice.allocate(1 + runs.length);
+            ByteView bytes = ByteView.allocate(1 + runs.length);
             bytes.buffer().put((byte) WIDTH).put(runs);
             return bytes;
         } catch (IOException e) {

@@ -4,10 +4,10 @@ import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
@@ -27,11 +27,11 @@ final class Pqlab {
 
     static List<String> rows(List<Path> files, String sql) {
         List<String> rows = new ArrayList<>();
-        new QueryRunner(Tables.local())
+        new QueryRunner(TableOpener.local())
                 .run(
                         SqlStatement.parse(sql),
-                        files.stream().map(TableSource::of).toList(),
-                        ReaderProfile.FULL,
+                        files.stream().map(Snapshot::of).toList(),
+                        ReaderProfile.FULL.engine(),
                         query -> encoded -> {
                             Batch batch = encoded.flat();
                             for (int row = 0; row < batch.size(); row++) {
@@ -63,6 +63,6 @@ final class Pqlab {
     static Path rewritten(Path input, Layout layout, String name) {
         return Benchmarks.once(
                 Benchmarks.DATA.resolve(name),
-                file -> TableWriter.standard().write(Tables.local().rows(TableSource.of(input)), layout, file));
+                file -> TableWriter.standard().write(TableOpener.local().rows(Snapshot.of(input)), layout, file));
     }
 }

@@ -4,10 +4,10 @@ import dev.pqlab.analysis.Workbench;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.AdviceRequest;
-import dev.pqlab.analysis.advise.cost.Pricing;
 import dev.pqlab.analysis.report.AdviceReport;
 import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.cost.Pricing;
 import dev.pqlab.writer.Codec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -113,7 +113,7 @@ final class AdviseCommand implements Callable<Integer> {
                 workload,
                 tables,
                 new AdviceRequest.Goal(
-                        Workbench.reader(reader), Pricing.parse(requestCost), Codec.named(codec), replicas),
+                        Workbench.reader(reader), Pricing.parseRequestCost(requestCost), Codec.named(codec), replicas),
                 sampleRows,
                 seed,
                 out);

@@ -1,10 +1,11 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.inspect.Verification;
 import dev.pqlab.analysis.report.ProfileReport;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -42,11 +43,11 @@ final class InspectCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        TableSource source = new TableSource(path, csv.get(), console::note);
-        ProfileReport.print(TableProfile.of(Tables.local(), source, column -> true), format.get(), console.out());
+        Snapshot source = Snapshot.of(new TableSource(path, csv.get(), console::note));
+        ProfileReport.print(TableProfile.of(TableOpener.local(), source, column -> true), format.get(), console.out());
         console.out().flush();
         if (verify) {
-            Verification.run(Tables.local(), source);
+            Verification.run(TableOpener.local(), source);
             console.note("Verified: every value decodes, and the metadata agrees with the values.");
         }
         return 0;

@@ -84,7 +84,7 @@ class AdviseCommandTest {
                 "SELECT period FROM a, b|--reader full|pass --table with one of a, b",
                 "SELECT period FROM meters|--reader full --table metres|did you mean \"meters\"",
                 "SELECT x FROM other|--reader full|none of the table's columns",
-                "SELECT period FROM meters|--reader stock|spark fetches what stock does",
+                "SELECT period FROM meters|--reader stock|spark fetches as it does",
                 "SELECT period FROM meters|--reader full --request-cost -1|takes local, s3",
                 "SELECT period FROM meters|--reader full --replicas 0|from 1 to"
             })

@@ -4,10 +4,8 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Locations;
-import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.sql.TableName;
-import dev.pqlab.core.vector.JavaValues;
 import dev.pqlab.reader.csv.CsvOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +29,23 @@ public record Catalog(Map<String, Path> named, CsvOptions csv, Consumer<String> 
 
     public Catalog {
         named = Collections.unmodifiableMap(new LinkedHashMap<>(named));
+    }
+
+    /**
+     * Runs a catalog's statements. This package holds the types that the whole reader is built on, so it finds the code
+     * that uses them as a service, and does not depend on it.
+     */
+    public interface Runner {
+        Runner INSTALLED = ServiceLoader.load(Runner.class, Runner.class.getClassLoader())
+                .findFirst()
+                .orElseThrow();
+
+        /** The result holds no rows, since they go to the consumer. */
+        QueryResult run(
+                SqlStatement statement,
+                List<TableSource> sources,
+                Engine engine,
+                Consumer<List<@Nullable Object>> rows);
     }
 
     public Catalog with(String name, Path table) {
@@ -56,13 +72,9 @@ public record Catalog(Map<String, Path> named, CsvOptions csv, Consumer<String> 
     /** Runs one statement, and hands its rows to a consumer on this thread instead of keeping them in the result. */
     public QueryResult stream(String sql, ReaderProfile reader, Consumer<List<@Nullable Object>> rows) {
         SqlStatement statement = SqlStatement.parse(sql);
-        QueryRunner.Outcome outcome = new QueryRunner(Tables.local())
-                .run(statement, sourcesOf(statement), reader, query -> {
-                    Schema schema = query.resultSchema();
-                    return batch -> JavaValues.forEachRow(schema, batch, rows);
-                });
-        outcome.trace().notes().forEach(notes);
-        return new QueryResult(outcome.query().resultSchema(), List.of(), outcome.trace());
+        QueryResult result = Runner.INSTALLED.run(statement, sourcesOf(statement), reader.engine(), rows);
+        result.trace().notes().forEach(notes);
+        return result;
     }
 
     public List<TableSource> sourcesOf(SqlStatement statement) {

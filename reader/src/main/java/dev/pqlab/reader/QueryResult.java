@@ -1,7 +1,7 @@
 package dev.pqlab.reader;
 
 import dev.pqlab.core.schema.Schema;
-import dev.pqlab.core.vector.JavaValues;
+import dev.pqlab.core.text.JavaValues;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Trace;
 import java.util.List;

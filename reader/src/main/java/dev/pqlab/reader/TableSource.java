@@ -14,11 +14,6 @@ public record TableSource(Path path, CsvOptions csv, Consumer<String> notes) {
         return new TableSource(path, CsvOptions.DEFAULT, note -> {});
     }
 
-    /** Another file, to be read in the same way. */
-    TableSource at(Path file) {
-        return new TableSource(file, csv, notes);
-    }
-
     /** The name of the file or folder, without the path to it. */
     public String name() {
         return String.valueOf(path.toAbsolutePath().normalize().getFileName());

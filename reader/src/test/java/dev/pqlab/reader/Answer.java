@@ -1,14 +1,17 @@
 package dev.pqlab.reader;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Determinacy;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshots;
+import dev.pqlab.reader.table.TableOpener;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -24,18 +27,18 @@ public record Answer(List<List<Object>> rows, List<List<String>> text, Trace tra
     }
 
     public static Answer of(Path table, String sql, ReaderProfile reader) {
-        return of(Tables.local(), TableSource.of(table), sql, reader);
+        return of(TableOpener.local(), TableSource.of(table), sql, reader);
     }
 
-    public static Answer of(Tables tables, TableSource table, String sql, ReaderProfile reader) {
+    public static Answer of(TableOpener tables, TableSource table, String sql, ReaderProfile reader) {
         return of(tables, List.of(table), sql, reader);
     }
 
-    public static Answer of(Tables tables, List<TableSource> sources, String sql, ReaderProfile reader) {
+    public static Answer of(TableOpener tables, List<TableSource> sources, String sql, ReaderProfile reader) {
         List<List<Object>> rows = new ArrayList<>();
         List<List<String>> text = new ArrayList<>();
         QueryRunner.Outcome outcome = new QueryRunner(tables)
-                .run(SqlStatement.parse(sql), sources, reader, query -> encoded -> {
+                .run(SqlStatement.parse(sql), new Snapshots().of(sources), reader.engine(), query -> encoded -> {
                     Batch batch = encoded.flat();
                     List<ColumnType> types = query.resultSchema().types();
                     for (int row = 0; row < batch.size(); row++) {

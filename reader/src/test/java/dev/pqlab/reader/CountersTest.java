@@ -11,6 +11,8 @@ import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
@@ -74,7 +76,7 @@ class CountersTest {
             for (String sql : queries) {
                 ConcurrentLinkedQueue<List<Long>> seen = new ConcurrentLinkedQueue<>();
                 Trace trace = Answer.of(
-                                new Tables(path -> watched(Storage.ANYWHERE.open(path), seen), Workers.allCores()),
+                                new TableOpener(path -> watched(Storage.ANYWHERE.open(path), seen), Workers.allCores()),
                                 TableSource.of(file),
                                 sql,
                                 reader)
@@ -230,9 +232,9 @@ class CountersTest {
                 "SELECT tier, sum(reading_m3 / 7) FROM t GROUP BY tier",
                 "SELECT * FROM t WHERE reading_m3 > 36.9 LIMIT 500")) {
             Answer alone = Answer.of(
-                    new Tables(Storage.ANYWHERE, new Workers(1)), TableSource.of(file), sql, ReaderProfile.FULL);
+                    new TableOpener(Storage.ANYWHERE, new Workers(1)), TableSource.of(file), sql, ReaderProfile.FULL);
             assertThat(Answer.of(
-                            new Tables(Storage.ANYWHERE, new Workers(7)),
+                            new TableOpener(Storage.ANYWHERE, new Workers(7)),
                             TableSource.of(file),
                             sql,
                             ReaderProfile.FULL))

@@ -8,6 +8,8 @@ import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -44,7 +46,7 @@ class CsvCertaintyTest {
     }
 
     private static String read(Path table, CsvOptions options, String sql) {
-        return Answer.of(Tables.local(), new TableSource(table, options, note -> {}), sql, ReaderProfile.FULL)
+        return Answer.of(TableOpener.local(), new TableSource(table, options, note -> {}), sql, ReaderProfile.FULL)
                 .joined();
     }
 
@@ -53,7 +55,7 @@ class CsvCertaintyTest {
     }
 
     private static String typesOf(Path table) {
-        return Tables.local().rows(TableSource.of(table)).schema().types().toString();
+        return TableOpener.local().rows(Snapshot.of(table)).schema().types().toString();
     }
 
     @ParameterizedTest
@@ -141,7 +143,7 @@ class CsvCertaintyTest {
         Path file = file("t.csv", names + "/" + row + "/1" + ",1".repeat(numbers.length - 1));
 
         List<ColumnType> types =
-                Tables.local().rows(TableSource.of(file)).schema().types();
+                TableOpener.local().rows(Snapshot.of(file)).schema().types();
 
         for (int index = 0; index < numbers.length; index++) {
             BigDecimal number = numbers[index];

@@ -10,6 +10,8 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,7 +45,7 @@ class CsvTest {
 
     private Answer read(byte[] bytes, String name, CsvOptions options, String sql) throws IOException {
         return Answer.of(
-                Tables.local(),
+                TableOpener.local(),
                 new TableSource(Files.write(folder.resolve(name), bytes), options, notes::add),
                 sql,
                 ReaderProfile.FULL);
@@ -156,7 +158,11 @@ class CsvTest {
             })
     void typesComeFromTheValues(String values, String type) throws IOException {
         Path file = Files.writeString(folder.resolve("t.csv"), "k,v\nx," + values.replace(" ", "\nx,"));
-        assertThat(Tables.local().rows(TableSource.of(file)).schema().column(1).type())
+        assertThat(TableOpener.local()
+                        .rows(Snapshot.of(file))
+                        .schema()
+                        .column(1)
+                        .type())
                 .hasToString(type);
     }
 

@@ -9,6 +9,7 @@ import dev.pqlab.core.error.PqlabException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;

@@ -2,6 +2,7 @@ package dev.pqlab.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.testkit.DuckDb;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -10,6 +10,7 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.JavaRows;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
@@ -49,7 +50,7 @@ class FolderMembersTest {
 
     private String ask(String sql) {
         return Answer.of(
-                        Tables.local(),
+                        TableOpener.local(),
                         new TableSource(folder.resolve("t"), CsvOptions.DEFAULT, notes::add),
                         sql,
                         ReaderProfile.FULL)

@@ -7,6 +7,7 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Skip;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;

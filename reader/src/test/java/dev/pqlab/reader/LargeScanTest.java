@@ -1,5 +1,6 @@
 package dev.pqlab.reader;
 
+import dev.pqlab.testkit.DuckDb;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;

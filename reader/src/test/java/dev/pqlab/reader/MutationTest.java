@@ -7,13 +7,17 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.parquet.ChunkFacts;
-import dev.pqlab.reader.parquet.FileAudit;
-import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.format.parquet.ChunkFacts;
+import dev.pqlab.reader.format.parquet.FileAudit;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
+import dev.pqlab.testkit.RandomTable;
 import dev.pqlab.writer.Codec;
+import dev.pqlab.writer.CsvOutput;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
-import dev.pqlab.writer.format.CsvOutput;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -50,7 +54,7 @@ class MutationTest {
                 table.write(samples.resolve(written++ + ".parquet"));
             }
         }
-        BatchSource rows = Tables.local().rows(TableSource.of(samples.resolve("0.parquet")));
+        BatchSource rows = TableOpener.local().rows(Snapshot.of(samples.resolve("0.parquet")));
         TableWriter.standard().write(rows, Layout.of(FileFormat.CSV), samples.resolve("t.csv"));
         for (Codec codec : List.of(Codec.UNCOMPRESSED, Codec.SNAPPY, Codec.GZIP, Codec.ZSTD)) {
             TableWriter.standard()
@@ -134,19 +138,20 @@ class MutationTest {
         switch (seed % 4) {
             case 0 -> Answer.of(file, "SELECT CAST(id AS TEXT) FROM t WHERE id IN (3, 8, 500) OR id IS NULL");
             case 1 ->
-                Tables.local().forEachFile(TableSource.of(file), (table, name) -> {
-                    if (table instanceof ParquetTable parquet) {
-                        ChunkFacts.forEach(parquet, leaf -> true, facts -> {});
-                        FileAudit.run(parquet, Workers.allCores(), problem -> {});
-                    }
-                });
+                TableOpener.local()
+                        .forEachFile(
+                                Snapshot.of(file),
+                                open -> open.parquet().ifPresent(parquet -> {
+                                    ChunkFacts.forEach(parquet, leaf -> true, facts -> {});
+                                    FileAudit.run(parquet, Workers.allCores(), problem -> {});
+                                }));
             default ->
-                new QueryRunner(Tables.local())
+                new QueryRunner(TableOpener.local())
                         .run(
                                 SqlStatement.parse(
                                         seed % 4 == 2 ? "SELECT * FROM t" : "SELECT * FROM t WHERE id % 7 = 1"),
-                                TableSource.of(file),
-                                ReaderProfile.FULL,
+                                List.of(Snapshot.of(file)),
+                                ReaderProfile.FULL.engine(),
                                 query -> new CsvOutput(query.resultSchema(), Writer.nullWriter(), Workers.allCores()));
         }
     }

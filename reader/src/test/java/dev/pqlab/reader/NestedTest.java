@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.testkit.DuckDb;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;

@@ -7,9 +7,11 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.reader.format.parquet.ChunkMetadata;
+import dev.pqlab.reader.format.parquet.ParquetTable;
 import dev.pqlab.reader.log.Part;
-import dev.pqlab.reader.parquet.ChunkMetadata;
-import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.JavaRows;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
@@ -56,7 +58,7 @@ class PageIndexDamageTest {
                         new JavaRows(new Schema(List.of(new Column("n", ColumnType.BIGINT, true))), rows),
                         Layout.of(FileFormat.PARQUET).withPageRows(100),
                         file);
-        try (ParquetTable table = (ParquetTable) Tables.local().open(TableSource.of(file))) {
+        try (ParquetTable table = (ParquetTable) TableOpener.local().open(Snapshot.of(file))) {
             ChunkMetadata chunk = new ChunkMetadata(
                     table.footer(), "", 0, table.footer().columns().leaves().get(0));
             columnIndex = chunk.columnIndex().orElseThrow();

@@ -36,7 +36,7 @@ class PitfallsTest {
     @MethodSource("cases")
     void everyReaderGivesTheRightRows(String file, String sql, List<List<String>> expected) {
         for (ReaderProfile reader : ReaderProfile.BUILT_IN) {
-            if (reader.stock() && file.equals("column_names.parquet")) {
+            if (reader.equals(ReaderProfile.STOCK) && file.equals("column_names.parquet")) {
                 assertThatThrownBy(() -> Answer.of(FOLDER.resolve(file), sql, reader))
                         .isInstanceOf(UnsupportedDataException.class)
                         .hasMessageContaining("stock reader");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.testkit.DuckDb;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;

@@ -9,8 +9,9 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
@@ -155,7 +156,7 @@ class FidelityTest {
                         any(random, null, ValueEncoding.PLAIN, ValueEncoding.AUTO),
                         null,
                         null));
-        try (Table table = Tables.local().open(TableSource.of(input))) {
+        try (Table table = TableOpener.local().open(Snapshot.of(input))) {
             for (Column column : table.schema().columns()) {
                 ColumnSettings settings = new ColumnSettings(
                         null,
@@ -168,7 +169,7 @@ class FidelityTest {
         }
         Path copy = input.resolveSibling(input.getFileName() + "-" + random.nextInt(1 << 30));
         Workbench.STANDARD.rewrite(TableSource.of(input), layout, copy);
-        Verification.run(Tables.local(), TableSource.of(copy));
+        Verification.run(TableOpener.local(), Snapshot.of(copy));
         return copy;
     }
 

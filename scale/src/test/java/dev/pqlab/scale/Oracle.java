@@ -3,16 +3,12 @@ package dev.pqlab.scale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.testkit.DuckDb;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -25,24 +21,16 @@ interface Oracle extends AutoCloseable {
     void close() throws SQLException;
 
     static Oracle duckDb() throws SQLException {
-        Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        DuckDb duck = new DuckDb();
         return new Oracle() {
             @Override
             public List<String> ask(String sql) throws SQLException {
-                List<String> values = new ArrayList<>();
-                try (Statement statement = connection.createStatement()) {
-                    if (statement.execute(sql)) {
-                        for (ResultSet rows = statement.getResultSet(); rows.next(); ) {
-                            values.add(rows.getString(1));
-                        }
-                    }
-                }
-                return values;
+                return duck.firstColumn(sql);
             }
 
             @Override
             public void close() throws SQLException {
-                connection.close();
+                duck.close();
             }
         };
     }

@@ -2,18 +2,21 @@ package dev.pqlab.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.advisor.recipe.DuckDbEstimate;
+import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.advisor.recipe.Recipe;
+import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipes;
+import dev.pqlab.advisor.search.OrderTerm;
+import dev.pqlab.advisor.search.SqlOrder;
 import dev.pqlab.analysis.advise.AdviceFiles;
-import dev.pqlab.analysis.advise.DuckDbCopy;
-import dev.pqlab.analysis.advise.Recipe;
-import dev.pqlab.analysis.advise.RecipeSql;
-import dev.pqlab.analysis.advise.cost.Bill;
-import dev.pqlab.analysis.advise.search.OrderTerm;
-import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.advise.search.SqlOrder;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.reader.cost.Usage;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
@@ -36,6 +39,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Stock Spark follows its recipes, and finds in their output, and in DuckDB's, what it finds in the input. */
 class SparkRecipeTest {
+    private static final RecipeWriter DUCKDB = KnownEngine.DUCKDB.recipeWriter().orElseThrow();
+    private static final RecipeWriter SPARK = KnownEngine.SPARK.recipeWriter().orElseThrow();
     private static final String ORDINARY = """
             SELECT int(id) n, id % 2 = 0 b, tinyint(id % 99) i8, smallint(id) i16, xxhash64(id) i64, float(id / 7) f,
               if(id = 1, double('NaN'), -(id / 3)) d, CAST(id / 8 AS DECIMAL(9,3)) small, CAST(xxhash64(id) AS DECIMAL(38,2)) wide,
@@ -69,11 +74,11 @@ class SparkRecipeTest {
                 + "SET spark.sql.parquet.int96RebaseModeInWrite = LEGACY;\n"
                 + written("legacy", "SELECT 1 n, DATE '1200-06-15' d, TIMESTAMP '1200-06-15 10:00:00' t"));
         for (String name : List.of("plain", "special", "millis")) {
-            follow(name, folder.resolve(name), "n", SqlDialect.DUCKDB, SqlDialect.SPARK);
+            follow(name, folder.resolve(name), "n", DUCKDB, SPARK);
         }
-        follow("void", folder.resolve("void"), "n", SqlDialect.SPARK);
-        follow("cases", folder.resolve("cases"), "n", SqlDialect.SPARK);
-        follow("legacy", folder.resolve("legacy"), "n", SqlDialect.SPARK);
+        follow("void", folder.resolve("void"), "n", SPARK);
+        follow("cases", folder.resolve("cases"), "n", SPARK);
+        follow("legacy", folder.resolve("legacy"), "n", SPARK);
         follow("variant", folder.resolve("variant"), "n");
         followFilesOfOtherWriters();
 
@@ -97,12 +102,12 @@ class SparkRecipeTest {
     private void followFilesOfOtherWriters() throws Exception {
         Path odd = Files.createDirectories(folder.resolve("${user.name} [1]")).resolve("odd.parquet");
         duckDb("COPY (%s) TO '%s'".formatted(ODD_NAMES, odd));
-        follow("odd", odd, "a${x}`b", SqlDialect.DUCKDB, SqlDialect.SPARK);
-        follow("nulls", fromDuckDb("nulls", "SELECT 1 n, NULL nothing", ""), "n", SqlDialect.DUCKDB, SqlDialect.SPARK);
-        follow("variable", fromDuckDb("variable", "SELECT 1 n, 2 \"${user.name}\"", ""), "n", SqlDialect.DUCKDB);
-        follow("unsigned", fromDuckDb("unsigned", "SELECT 1 n, 2::UINT64 u, '[]'::JSON j", ""), "n", SqlDialect.DUCKDB);
+        follow("odd", odd, "a${x}`b", DUCKDB, SPARK);
+        follow("nulls", fromDuckDb("nulls", "SELECT 1 n, NULL nothing", ""), "n", DUCKDB, SPARK);
+        follow("variable", fromDuckDb("variable", "SELECT 1 n, 2 \"${user.name}\"", ""), "n", DUCKDB);
+        follow("unsigned", fromDuckDb("unsigned", "SELECT 1 n, 2::UINT64 u, '[]'::JSON j", ""), "n", DUCKDB);
         follow("nanos", fromDuckDb("nanos", "SELECT 1 n, TIMESTAMP_NS '2024-03-31' t", ""), "n");
-        follow("[out]", fromDuckDb("out", "SELECT 1 n", ""), "n", SqlDialect.DUCKDB);
+        follow("[out]", fromDuckDb("out", "SELECT 1 n", ""), "n", DUCKDB);
         String schema = """
                 {"type":"struct","fields":[{"name":"n","type":"integer","nullable":true,"metadata":{"parquet.field.id":7}},\
                 {"name":"c","type":"string","nullable":true,"metadata":{"__CHAR_VARCHAR_TYPE_STRING":"varchar(3)","comment":"a comment"}}]}""";
@@ -114,8 +119,8 @@ class SparkRecipeTest {
                         ", FIELD_IDS {n: 7}, KV_METADATA {'org.apache.spark.sql.parquet.row.metadata': '%s'}"
                                 .formatted(schema)),
                 "n",
-                SqlDialect.DUCKDB,
-                SqlDialect.SPARK);
+                DUCKDB,
+                SPARK);
     }
 
     private String written(String name, String query) {
@@ -129,19 +134,24 @@ class SparkRecipeTest {
     }
 
     /** Requires recipes for just some engines, runs DuckDB's, and leaves the rest to the script. */
-    private void follow(String name, Path input, String key, SqlDialect... offered) throws SQLException {
-        TableSource source = TableSource.of(input);
+    private void follow(String name, Path input, String key, RecipeWriter... offered) throws SQLException {
+
         AdviceFiles files = new AdviceFiles(folder.resolve(name + ".yaml"));
-        RecipeSql sql = new RecipeSql(
-                Tables.local(), source, Tables.local().rows(source), Readers.load("spark", folder), files);
-        assertThat(RecipeSql.ENGINES.stream().filter(engine -> !sql.objections().containsKey(engine)))
+        Recipes sql = new Recipes(
+                TableOpener.local(),
+                TableOpener.local().rows(Snapshot.of(input)),
+                Readers.engineOf(KnownEngine.SPARK),
+                Readers::engineOf,
+                files.inputCopy(input));
+        assertThat(RecipeWriter.all().stream()
+                        .filter(engine -> !sql.objections().containsKey(engine)))
                 .as("%s: %s", name, sql.objections())
                 .containsExactly(offered);
-        for (SqlDialect engine : offered) {
-            String text = sql.text(engine, sortedBy(key), files);
+        for (RecipeWriter engine : offered) {
             Path output = files.table(engine, input);
+            String text = sql.text(engine, sortedBy(key), output);
             script.append("RESET;\nSET spark.sql.session.timeZone = Asia/Kolkata;\n");
-            if (engine == SqlDialect.DUCKDB) {
+            if (engine == DUCKDB) {
                 duckDb(text);
             } else {
                 script.append(text);
@@ -156,22 +166,15 @@ class SparkRecipeTest {
                 .withCodec(Codec.ZSTD)
                 .withRowGroupRows(2048)
                 .withColumn(column, ColumnSettings.encodedAs(ValueEncoding.DELTA));
-        OrderTerm key = new OrderTerm(
-                0,
-                true,
-                Map.of(
-                        SqlDialect.DUCKDB,
-                        SqlDialect.DUCKDB.name(column),
-                        SqlDialect.SPARK,
-                        SqlDialect.SPARK.name(column)));
+        OrderTerm key = OrderTerm.column(0, new Column(column, ColumnType.BIGINT, true));
         return new Recipe(
                 new SqlOrder(null, List.of(key)),
-                new DuckDbCopy(layout, DuckDbCopy.Blooms.NONE, new Bill(0, 0, 0)),
+                new DuckDbEstimate(layout, DuckDbEstimate.Blooms.NONE, Usage.NOTHING),
                 layout);
     }
 
     private void requireSameForSpark(Path input, Path output) {
-        SqlDialect sql = SqlDialect.SPARK;
+        RecipeWriter sql = SPARK;
         String seen = "SELECT sort_array(collect_list(concat(typeof(struct(*)), string(struct(*))))) FROM parquet.";
         script.append("SET spark.sql.variable.substitute = false;\nSELECT assert_true((%s) = (%s), %s);\n"
                 .formatted(
@@ -182,7 +185,7 @@ class SparkRecipeTest {
 
     private static String firstFile(Path table) throws IOException {
         try (Stream<Path> files = Files.walk(table)) {
-            return SqlDialect.DUCKDB.withoutWildcards(files.map(Path::toString)
+            return DUCKDB.withoutWildcards(files.map(Path::toString)
                     .filter(file -> file.endsWith(".parquet"))
                     .findFirst()
                     .orElseThrow());

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.Locations;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogReader;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -174,8 +174,8 @@ class SparkTest {
         List<Path> parts = FileCalls.entriesOf(folder.resolve("labels"));
         assertThat(parts)
                 .hasSize(2)
-                .allSatisfy(part -> assertThat(Tables.local()
-                                .rows(TableSource.of(part))
+                .allSatisfy(part -> assertThat(TableOpener.local()
+                                .rows(Snapshot.of(part))
                                 .schema()
                                 .column(0)
                                 .categories()

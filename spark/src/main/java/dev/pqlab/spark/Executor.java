@@ -4,7 +4,7 @@ import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.Storage;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.TableWriter;
 import org.apache.spark.SparkEnv;
 
@@ -15,7 +15,7 @@ final class Executor {
             .conf()
             .getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
 
-    static final Tables TABLES = new Tables(Storage.ANYWHERE, new Workers(CORES));
+    static final TableOpener TABLES = new TableOpener(Storage.ANYWHERE, new Workers(CORES));
 
     /** Each task sorts within its share of a quarter of the heap, since Spark holds much of the rest. */
     static final Rewrite REWRITE = new Rewrite(

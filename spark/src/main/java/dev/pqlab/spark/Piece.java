@@ -1,7 +1,12 @@
 package dev.pqlab.spark;
 
+import dev.pqlab.reader.scan.FileScan;
+import dev.pqlab.reader.scan.Morsel;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Table;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.api.java.JavaRDD;
@@ -17,8 +22,10 @@ record Piece(int number, String file, int firstRowGroup, int endRowGroup) implem
     private static final long MOST_BYTES = 128 << 20;
     private static final int PIECES_PER_CORE = 2;
 
-    boolean holds(int rowGroup) {
-        return rowGroup >= firstRowGroup && rowGroup < endRowGroup;
+    /** Scans the piece's share of a table that is just its file. */
+    Iterator<Morsel> read(Table table, Scan scan) {
+        FileScan whole = table.files(scan).next();
+        return whole.read(whole.plan().slice(firstRowGroup, endRowGroup));
     }
 
     /** Into how many pieces to cut a table, so that each is small and every core has some. */
@@ -26,7 +33,10 @@ record Piece(int number, String file, int firstRowGroup, int endRowGroup) implem
         return (int) Math.max((long) PIECES_PER_CORE * spark.defaultParallelism(), bytes / MOST_BYTES);
     }
 
-    /** Cuts the ascending row groups of each file into pieces, about so many in all. */
+    /**
+     * Cuts the ascending row groups to read of each file into pieces, about so many in all. A file's pieces also cover the row groups
+     * between and around those, so that their logs add up to the file's.
+     */
     static List<Piece> of(Map<String, List<Integer>> rowGroupsOfFile, int wanted) {
         long all = rowGroupsOfFile.values().stream().mapToLong(List::size).sum();
         int each = (int) Math.max(1, all / wanted);
@@ -36,8 +46,8 @@ record Piece(int number, String file, int firstRowGroup, int endRowGroup) implem
                 pieces.add(new Piece(
                         pieces.size(),
                         file,
-                        groups.get(first),
-                        groups.get(Math.min(groups.size(), first + each) - 1) + 1));
+                        first == 0 ? 0 : groups.get(first),
+                        first + each < groups.size() ? groups.get(first + each) : Integer.MAX_VALUE));
             }
         });
         return pieces;

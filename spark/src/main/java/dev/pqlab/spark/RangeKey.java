@@ -1,8 +1,8 @@
 package dev.pqlab.spark;
 
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Batch;
-import dev.pqlab.core.vector.Value;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,8 +7,8 @@ import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchPile;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.RowDigest;
-import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.BatchBytes;
 import java.io.Serializable;
@@ -111,6 +111,6 @@ record RewriteTasks(ShippedTable table, Map<String, String> metadata, Layout lay
 
     /** Writes the whole table as one file, as a single machine does. */
     long writeAlone(String input, String output, boolean overwrite) {
-        return Executor.REWRITE.run(TableSource.of(table.pathOf(input)), layout, table.pathOf(output), overwrite);
+        return Executor.REWRITE.run(Snapshot.of(table.pathOf(input)), layout, table.pathOf(output), overwrite);
     }
 }

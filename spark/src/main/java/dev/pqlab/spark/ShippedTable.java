@@ -9,12 +9,14 @@ import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.Batch;
+import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
@@ -141,26 +143,25 @@ final class ShippedTable implements Serializable {
     }
 
     /** Nothing that opening it reads is counted, as the driver has done that already. */
-    Table open(Piece piece, ReaderProfile reader) {
+    Table open(Piece piece, Engine engine) {
         TableSource source = source();
         return byMembers
-                ? Executor.TABLES.openMember(source, piece.file(), stored(), reader, new Ledger())
-                : Executor.TABLES.open(source, column -> true, reader, new Ledger());
+                ? Executor.TABLES.openMember(source, piece.file(), stored(), engine)
+                : Executor.TABLES.open(Snapshot.of(source), column -> true, engine, new Ledger());
     }
 
     /** The piece's rows, each batch of which may be kept. The file is closed when the task ends. */
     Iterator<Batch> rowsOf(Piece piece) {
-        Table table = open(piece, ReaderProfile.FULL);
+        Table table = open(piece, ReaderProfile.FULL.engine());
         TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> table.close());
         RowLabels own = labels == null ? null : labels.ofFile(piece.file());
         Scan scan = new Scan(
                 own == null ? ScanSpec.everything(table.schema()) : RowLabels.scanOf(table.schema()),
-                ReaderProfile.FULL,
+                ReaderProfile.FULL.engine(),
                 Executor.TABLES.workers(),
                 null,
-                new Ledger(),
-                (file, rowGroup, section) -> piece.holds(rowGroup) ? Scan.Visit.READ : Scan.Visit.ELSEWHERE);
-        return Iterators.flatten(Iterators.map(table.scan(scan), morsel -> {
+                new Ledger());
+        return Iterators.flatten(Iterators.map(piece.read(table, scan), morsel -> {
             List<Batch> kept = new ArrayList<>();
             scan.read(morsel, batch -> kept.add((own == null ? batch : own.label(table.schema(), batch)).copy()));
             return kept.iterator();

@@ -8,17 +8,19 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.io.Staging;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.RowDigest;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.TableRows;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
-import dev.pqlab.reader.folder.FolderTable;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.log.Ledger;
-import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Iterators;
+import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.reader.table.WholeTable;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.PartFiles;
 import dev.pqlab.writer.TableWriter;
@@ -56,11 +58,11 @@ final class SparkRewrite {
     private static final double MOST_ROWS_SAMPLED = 1 << 17;
     private static final double MOST_STORED_BYTES_SAMPLED = 8 << 20;
 
-    private final TableSource input;
+    private final Snapshot input;
     private final Layout layout;
     private final Path output;
     private final boolean overwrite;
-    private final TableRows rows;
+    private final WholeTable rows;
     private final int storedColumns;
     private final boolean byMembers;
     private final Map<String, List<Integer>> rowGroupsOfFile = new LinkedHashMap<>();
@@ -68,7 +70,7 @@ final class SparkRewrite {
     private long rowCount;
 
     /** Refuses what it can before Spark starts. */
-    SparkRewrite(TableSource input, Layout asked, Path output, boolean overwrite) {
+    SparkRewrite(Snapshot input, Layout asked, Path output, boolean overwrite) {
         this.input = input;
         this.output = output;
         this.overwrite = overwrite;
@@ -81,21 +83,27 @@ final class SparkRewrite {
                 .storingLabels(labels -> layout.fileRows() != null && layout.format() == FileFormat.PARQUET);
         TableWriter.requireReplaceable(layout, output);
         TableWriter.check(Rewrite.storable(rows, layout).schema(), layout);
-        Tables tables = Tables.local();
-        try (Table whole = tables.open(input)) {
+        TableOpener tables = TableOpener.local();
+        byMembers = input.kind() == Snapshot.Kind.MANY_FILES;
+        try (Table whole = tables.open(rows.snapshot())) {
             storedColumns = whole.schema().size();
-            byMembers = whole instanceof FolderTable;
             if (byMembers) {
-                tables.forEachFile(input, this::add);
+                tables.forEachFile(input, open -> add(open.table(), open.file().name()));
             } else {
-                add(whole, input.name());
+                add(whole, input.source().name());
             }
         }
     }
 
     /** Takes in a file, or a table of column families, whose files cannot be read apart. */
     private void add(Table part, String name) {
-        int rowGroups = part instanceof ParquetTable parquet ? parquet.footer().rowGroups() : 1;
+        Scan all = new Scan(
+                ScanSpec.everything(part.schema()),
+                ReaderProfile.FULL.engine(),
+                Workers.allCores(),
+                null,
+                new Ledger());
+        int rowGroups = part.files(all).next().plan().rowGroups().size();
         rowGroupsOfFile.put(
                 name, IntStream.range(0, Math.max(1, rowGroups)).boxed().toList());
         bytes += part.bytes();

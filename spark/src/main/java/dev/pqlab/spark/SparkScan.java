@@ -5,108 +5,117 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.analysis.report.TextGrid;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.CompanionFiles;
-import dev.pqlab.core.sql.Query;
-import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.sql.SqlStatement;
-import dev.pqlab.reader.PartialScan;
-import dev.pqlab.reader.QueryRunner;
-import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.exec.QueryExecution;
-import dev.pqlab.reader.folder.FolderTable;
-import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.plan.FilePlan;
+import dev.pqlab.reader.plan.RowGroupPlan;
+import dev.pqlab.reader.query.BoundStatement;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.scan.FileScan;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.DataFile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /**
- * Runs a statement's scan on the executors. The driver judges the row groups by the footers, as any read does, and
- * leaves a place in its ledger for each that is kept. So the log is the one that a single machine would write.
+ * Runs a statement's scan on the executors. The driver plans each file by its footer, as any read does, and each task follows
+ * a slice of one plan. Their logs are put together in order, so the log is the one that a single machine would write.
  */
-record SparkScan(JavaSparkContext spark, ReaderProfile reader) {
-    /** What a task did: to each of its row groups, and beside those. */
-    private record Work(Piece piece, Map<Integer, Trace> rowGroups, long matched) implements Serializable {}
+record SparkScan(JavaSparkContext spark, Engine engine) {
+    /** What one task did, and the size of the file that it saw. */
+    private record Work(Piece piece, Trace trace, long fileBytes) implements Serializable {}
 
-    Trace run(SqlStatement statement, List<TableSource> sources) {
-        TableSource source = sources.get(0);
-        if (sources.size() == 1
-                && !reader.stock()
-                && !Files.isDirectory(CompanionFiles.of(source.path()).folder())) {
-            PartialScan scan = new PartialScan(Tables.local(), statement, source, reader);
+    Trace run(SqlStatement statement, List<Snapshot> snapshots) {
+        Snapshot snapshot = snapshots.get(0);
+        Runnable noteDriverAlone = () -> snapshot.source()
+                .notes()
+                .accept("on the driver alone, since its row groups cannot be read apart: "
+                        + TextGrid.sql(statement.sql()));
+        if (snapshots.size() == 1
+                && !Files.isDirectory(CompanionFiles.of(snapshot.path()).folder())) {
             Ledger ledger = new Ledger();
-            try (Table table = scan.open(ledger)) {
-                Query query = statement.bind(table.schema());
-                if (!QueryExecution.stopsEarly(query) && query.scan().rowNumberSlot() < 0) {
-                    spread(scan, query.scan(), table, ledger);
+            try (BoundStatement bound = new BoundStatement(TableOpener.local(), statement, snapshots, engine, ledger)) {
+                if (!QueryExecution.stopsEarly(bound.query())
+                        && bound.query().scan().rowNumberSlot() < 0) {
+                    if (!spread(statement, snapshot, bound, ledger)) {
+                        noteDriverAlone.run();
+                    }
                     return ledger.close();
                 }
             }
         }
-        source.notes()
-                .accept("on the driver alone, since its row groups cannot be read apart: "
-                        + TextGrid.sql(statement.sql()));
-        return new QueryRunner(Tables.local())
-                .run(statement, sources, reader, query -> batch -> {})
+        noteDriverAlone.run();
+        return new QueryRunner(TableOpener.local())
+                .run(statement, snapshots, engine, query -> batch -> {})
                 .trace();
     }
 
-    private void spread(PartialScan scan, ScanSpec spec, Table table, Ledger ledger) {
-        Map<String, SortedMap<Integer, Ledger>> places = new LinkedHashMap<>();
-        Scan.Admission later = (file, rowGroup, section) -> {
-            places.computeIfAbsent(file, unused -> new TreeMap<>()).put(rowGroup, section);
-            return Scan.Visit.ELSEWHERE;
-        };
-        new Scan(spec, reader, scan.tables().workers(), null, ledger, later).drain(table);
+    /** Returns false if files had to be read, and none had row groups to plan. */
+    private boolean spread(SqlStatement statement, Snapshot snapshot, BoundStatement bound, Ledger ledger) {
+        Table table = bound.table(0);
+        Scan scan = new Scan(bound.query().scan(), engine, Workers.allCores(), null, ledger);
         Map<String, List<Integer>> kept = new LinkedHashMap<>();
-        places.forEach((file, sections) -> kept.put(file, List.copyOf(sections.keySet())));
+        Map<String, Ledger> places = new HashMap<>();
+        boolean readWhole = false;
+        for (Iterator<FileScan> files = table.files(scan); files.hasNext(); ) {
+            FileScan file = files.next();
+            FilePlan plan = file.plan();
+            if (plan.kept().isEmpty()) {
+                scan.drain(file.read(plan));
+                readWhole |= !plan.dropped() && plan.rowGroups().isEmpty();
+            } else {
+                kept.put(
+                        plan.file(),
+                        plan.kept().stream().map(RowGroupPlan::index).toList());
+                places.put(plan.file(), file.ledger());
+            }
+        }
+
         int wanted = Piece.countFor(table.bytes(), spark);
         ShippedTable shipped =
-                new ShippedTable(scan.source().path(), table instanceof FolderTable, table.schema(), spark);
-        String sql = scan.statement().sql();
-        ReaderProfile profile = reader;
+                new ShippedTable(snapshot.path(), snapshot.kind() == Snapshot.Kind.MANY_FILES, table.schema(), spark);
+        String sql = statement.sql();
+        Engine shippedEngine = engine;
+        Map<String, Long> listedBytes =
+                snapshot.files().stream().collect(Collectors.toMap(DataFile::name, DataFile::bytes));
         for (Work work : Piece.spread(Piece.of(kept, wanted), wanted, spark)
-                .map(piece -> read(shipped, piece, sql, profile))
+                .map(piece -> read(shipped, piece, sql, shippedEngine))
                 .collect()) {
-            Map<Integer, Ledger> sections =
-                    requireNonNull(places.get(work.piece().file()));
-            work.rowGroups()
-                    .forEach((rowGroup, trace) ->
-                            requireNonNull(sections.remove(rowGroup)).absorb(trace));
-            ledger.add(null, Counter.ROWS_MATCHED, work.matched());
+            if (!Objects.equals(listedBytes.get(work.piece().file()), work.fileBytes())) {
+                throw new StorageException(
+                        snapshot.path(), "it changed while it was being read, or the executors see another");
+            }
+            requireNonNull(places.get(work.piece().file())).absorb(work.trace());
         }
-        if (!places.values().stream().allMatch(Map::isEmpty)) {
-            throw new StorageException(
-                    scan.source().path(), "it changed while it was being read, or the executors see another");
-        }
+        return !readWhole || !kept.isEmpty();
     }
 
-    private static Work read(ShippedTable shipped, Piece piece, String sql, ReaderProfile reader) {
-        Map<Integer, Ledger> sections = new HashMap<>();
+    private static Work read(ShippedTable shipped, Piece piece, String sql, Engine engine) {
         Ledger ledger = new Ledger();
-        try (Table table = shipped.open(piece, reader)) {
-            Scan.Admission own = (file, rowGroup, section) -> {
-                if (!piece.holds(rowGroup)) {
-                    return Scan.Visit.ELSEWHERE;
-                }
-                sections.put(rowGroup, section);
-                return Scan.Visit.READ;
-            };
-            ScanSpec spec = SqlStatement.parse(sql).bind(table.schema()).scan();
-            new Scan(spec, reader, Executor.TABLES.workers(), null, ledger, own).drain(table);
+        try (Table table = shipped.open(piece, engine)) {
+            Scan scan = new Scan(
+                    SqlStatement.parse(sql).bind(table.schema()).scan(),
+                    engine,
+                    Executor.TABLES.workers(),
+                    null,
+                    ledger);
+            scan.drain(piece.read(table, scan));
+            return new Work(piece, ledger.close(), table.bytes());
         }
-        Map<Integer, Trace> traces = new HashMap<>();
-        sections.forEach((rowGroup, section) -> traces.put(rowGroup, section.close()));
-        return new Work(piece, traces, requireNonNull(ledger.close().total().get(Counter.ROWS_MATCHED)));
     }
 }

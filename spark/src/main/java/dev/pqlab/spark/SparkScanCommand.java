@@ -50,13 +50,10 @@ final class SparkScanCommand implements Callable<Integer> {
         WorkloadRun workload = new WorkloadRun(statements, catalog, reader);
         ReadLogWriter.requireReplaceable(log);
         List<ReadLog> logs = SparkMain.withSpark("scan", spark -> {
-            SparkScan scans = new SparkScan(spark, reader);
+            SparkScan scans = new SparkScan(spark, reader.engine());
             return IntStream.range(0, statements.size())
                     .mapToObj(index -> workload.logOf(
-                            index,
-                            scans.run(statements.get(index), catalog.sourcesOf(statements.get(index))),
-                            null,
-                            false))
+                            index, scans.run(statements.get(index), workload.snapshotsOf(index)), null, false))
                     .toList();
         });
         ReadLogWriter.write(logs, log);

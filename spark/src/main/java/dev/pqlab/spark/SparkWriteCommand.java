@@ -5,6 +5,7 @@ import dev.pqlab.cli.LayoutOptions;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ final class SparkWriteCommand implements Callable<Integer> {
             throw new BadRequestException("--partitions must be at least 1");
         }
         SparkRewrite rewrite = new SparkRewrite(
-                new TableSource(input, CsvOptions.DEFAULT, console::note),
+                Snapshot.of(new TableSource(input, CsvOptions.DEFAULT, console::note)),
                 options.layoutOf(output, true),
                 output,
                 overwrite);

@@ -15,11 +15,6 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.writer.format.AvroOutput;
-import dev.pqlab.writer.format.CsvOutput;
-import dev.pqlab.writer.format.FormatOutput;
-import dev.pqlab.writer.format.LeafEnds;
-import dev.pqlab.writer.format.ParquetOutput;
 import dev.pqlab.writer.order.OrderKeys;
 import dev.pqlab.writer.order.RowOrder;
 import dev.pqlab.writer.order.SortedRows;
@@ -188,7 +183,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
             rowsInFile = 0;
             FormatOutput file = open(table.schema(), metadata, layout, sortedBy, stream, workers);
             return layout.order() instanceof RowOrder.ByTree order
-                    ? new LeafEnds(file, order.tree(), table.schema().size())
+                    ? new TreeBlockCutter(file, order.tree(), table.schema().size())
                     : file;
         }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.generate.Datasets;
 import dev.pqlab.writer.order.RowOrder;
 import java.io.IOException;
@@ -69,7 +70,7 @@ class MeterFilesTest {
                     .withOrder(order)
                     .withPageRows(512)
                     .withCodec(codec));
-            assertThat(DuckDbRows.of("SELECT concat_ws(',', *COLUMNS(*)) FROM read_parquet(?)", parquet))
+            assertThat(DuckDb.run("SELECT concat_ws(',', *COLUMNS(*)) FROM read_parquet('%s')", parquet))
                     .isEqualTo(rows);
             assertThat(readWithParquetAvro(parquet)).isEqualTo(rows);
             if (codec == Codec.LZ4_RAW) {
@@ -114,8 +115,8 @@ class MeterFilesTest {
     void scaleMultipliesEachPeriod() throws SQLException {
         Path file = folder.resolve("scaled.parquet");
         TableWriter.standard().write(Datasets.named("meters", 7), Layout.of(FileFormat.PARQUET), file);
-        assertThat(DuckDbRows.of(
-                        "SELECT concat_ws(' ', period, count(*), max(subscriber_id)) FROM read_parquet(?) GROUP BY period ORDER BY period",
+        assertThat(DuckDb.run(
+                        "SELECT concat_ws(' ', period, count(*), max(subscriber_id)) FROM read_parquet('%s') GROUP BY period ORDER BY period",
                         file))
                 .containsExactly("2024-01 9303 19302", "2024-02 7245 17244", "2024-03 5845 15844");
         assertThatThrownBy(() -> Datasets.named("meters", 0))

@@ -9,12 +9,13 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.schema.Shape;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.RunVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.work.Workers;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.order.RowOrder;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -106,9 +107,9 @@ class TableWriterTest {
         new TableWriter(new Workers(4), 30_000).write(new Awkward(5000, 0, -1), layout, spilled);
 
         assertThat(spilled).hasSameBinaryContentAs(inMemory);
-        assertThat(DuckDbRows.of("SELECT id FROM read_parquet(?)", spilled))
+        assertThat(DuckDb.run("SELECT id FROM read_parquet('%s')", spilled))
                 .hasSize(5000)
-                .isEqualTo(DuckDbRows.of("SELECT id FROM read_parquet(?) ORDER BY " + keys + ", id", spilled));
+                .isEqualTo(DuckDb.run("SELECT id FROM read_parquet('%s') ORDER BY %s, id", spilled, keys));
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("memory.parquet", "spilled.parquet");
     }
 
@@ -157,10 +158,10 @@ class TableWriterTest {
                         BatchSource.of(schema, Map.of(), consumer -> consumer.accept(rows)),
                         PARQUET.withColumn("a", ColumnSettings.BLOOM),
                         file);
-        assertThat(DuckDbRows.of(
-                        "SELECT bloom_filter_offset IS NOT NULL FROM parquet_metadata(?) ORDER BY column_id", file))
+        assertThat(DuckDb.run(
+                        "SELECT bloom_filter_offset IS NOT NULL FROM parquet_metadata('%s') ORDER BY column_id", file))
                 .containsExactly("false", "true");
-        assertThat(DuckDbRows.of("SELECT count(*) FROM read_parquet(?) WHERE \"a.b\" = 5", file))
+        assertThat(DuckDb.run("SELECT count(*) FROM read_parquet('%s') WHERE \"a.b\" = 5", file))
                 .containsExactly("3");
     }
 
@@ -168,7 +169,7 @@ class TableWriterTest {
     void noRowsGiveAValidFile() throws SQLException {
         Path file = folder.resolve("t.parquet");
         TableWriter.standard().write(new Awkward(0, 0, -1), PARQUET.withOrder(new RowOrder.Shuffled(1)), file);
-        assertThat(DuckDbRows.of("SELECT count(s) FROM read_parquet(?)", file)).containsExactly("0");
+        assertThat(DuckDb.run("SELECT count(s) FROM read_parquet('%s')", file)).containsExactly("0");
     }
 
     @ParameterizedTest

@@ -1,11 +1,13 @@
 package dev.pqlab.analysis.advise;
 
-import dev.pqlab.analysis.advise.cost.Bill;
-import dev.pqlab.analysis.advise.cost.Pricing;
-import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.advise.workload.Workload;
-import dev.pqlab.analysis.advise.workload.WorkloadFile;
+import dev.pqlab.advisor.recipe.Recipe;
+import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipes;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.reader.cost.Pricing;
+import dev.pqlab.reader.cost.Usage;
+import dev.pqlab.reader.workload.Workload;
+import dev.pqlab.reader.workload.WorkloadFile;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -26,10 +28,10 @@ import org.jspecify.annotations.Nullable;
 public record Advice(
         AdviceRequest request,
         Basis basis,
-        Contender present,
-        Contender conventional,
-        Contender simple,
-        Contender best,
+        MeasuredLayout present,
+        MeasuredLayout conventional,
+        MeasuredLayout simple,
+        MeasuredLayout best,
         List<Recipe> recipes,
         @Nullable Replicas replicas) {
     private static final double SMALLEST_SHARE = 0.1;
@@ -48,7 +50,7 @@ public record Advice(
             Workload own,
             Workload unseen,
             Schema schema,
-            RecipeSql recipeSql,
+            Recipes recipes,
             long tableRows,
             long sampledRows,
             boolean inStretches,
@@ -61,14 +63,14 @@ public record Advice(
     }
 
     /** A price of a request, from which on in its direction another layout is cheaper than the recommended one. */
-    public record Flip(double requestCost, Contender to) {}
+    public record Flip(double requestCost, MeasuredLayout to) {}
 
     /** Whether a change is worth making, or a tree worth having over a simple key. */
     static boolean savesEnough(double before, double after) {
         return before - after >= Math.max(FEWEST_BYTES, SMALLEST_SHARE * before);
     }
 
-    static boolean savesEnough(Pricing pricing, Bill before, Bill after) {
+    static boolean savesEnough(Pricing pricing, Usage before, Usage after) {
         return savesEnough(pricing.of(before), pricing.of(after));
     }
 
@@ -77,10 +79,10 @@ public record Advice(
     }
 
     public boolean keep() {
-        return !savesEnough(pricing(), present.bill(), best.bill());
+        return !savesEnough(pricing(), present.usage(), best.usage());
     }
 
-    public Contender recommended() {
+    public MeasuredLayout recommended() {
         return keep() ? present : best;
     }
 
@@ -98,39 +100,31 @@ public record Advice(
 
     /** The nearest flip above the given price, or below it, among the layouts that were measured. */
     public Optional<Flip> flip(boolean above) {
-        Bill chosen = recommended().bill();
+        Usage chosen = recommended().usage();
         double price = (double) pricing().requestCost();
         return Stream.of(present, conventional, simple, best)
                 .filter(other -> above
-                        ? other.bill().requests() < chosen.requests()
-                        : other.bill().requests() > chosen.requests())
-                .map(other -> new Flip(
-                        (other.bill().bytes()
-                                        - chosen.bytes()
-                                        + (other.bill().chunks() - chosen.chunks())
-                                                * (above
-                                                        ? Pricing.CHUNK_OVERHEAD_BYTES
-                                                        : pricing().chunkOverhead()))
-                                / (chosen.requests() - other.bill().requests()),
-                        other))
+                        ? other.usage().requests() < chosen.requests()
+                        : other.usage().requests() > chosen.requests())
+                .map(other -> new Flip(pricing().breakEven(chosen, other.usage()), other))
                 .filter(flip -> above || (flip.requestCost() > 0 && flip.requestCost() < price))
                 .map(flip -> above && flip.requestCost() < price ? new Flip(price, flip.to()) : flip)
-                .filter(flip -> pricing().of(flip.to().bill()) >= pricing().of(chosen))
+                .filter(flip -> pricing().of(flip.to().usage()) >= pricing().of(chosen))
                 .min(Comparator.comparingDouble(flip -> Math.abs(flip.requestCost() - price)));
     }
 
     /** The engines that get no recipe although a change is advised, each with the reason as a sentence. */
-    public Map<SqlDialect, String> withheldRecipes() {
+    public Map<RecipeWriter, String> withheldRecipes() {
         boolean any = !recipes.isEmpty()
                 || (replicas != null && replicas.recipes().stream().anyMatch(ofCopy -> !ofCopy.isEmpty()));
-        return any ? basis.recipeSql().objections() : Map.of();
+        return any ? basis.recipes().objections() : Map.of();
     }
 
     /** The share of the recommendation's saving that a recipe keeps: of bytes, unless those are not what it saves. */
     public double shareKeptBy(Recipe recipe) {
-        Bill before = present.unseen().measured();
-        Bill after = best.unseen().measured();
-        Pricing pricing = after.bytes() < (1 - SMALLEST_SHARE) * before.bytes() ? new Pricing(0) : pricing();
+        Usage before = present.unseen().measured();
+        Usage after = best.unseen().measured();
+        Pricing pricing = after.bytes() < (1 - SMALLEST_SHARE) * before.bytes() ? Pricing.BYTES_ALONE : pricing();
         double saving = pricing.of(before) - pricing.of(after);
         return saving > 0
                 ? Math.max(0, pricing.of(before) - pricing.of(recipe.duckDb().predicted())) / saving

@@ -2,17 +2,19 @@ package dev.pqlab.analysis.advise;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pqlab.analysis.advise.search.SqlDialect;
+import dev.pqlab.advisor.recipe.Recipe;
+import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipes;
 import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.rewrite.OutputGuards;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,21 +45,22 @@ public record AdviceFiles(Path layout) {
         return beside(".conventional.yaml");
     }
 
-    public Path duckDbRecipe() {
-        return beside(".duckdb.sql");
+    public Path recipe(RecipeWriter writer) {
+        return beside("." + writer.engine().label() + ".sql");
     }
 
-    public Path sparkRecipe() {
-        return beside(".spark.sql");
+    /** The layout and its recipes. */
+    private Stream<Path> own() {
+        return Stream.concat(Stream.of(layout), RecipeWriter.all().stream().map(this::recipe));
     }
 
-    /** Where a recipe writes the table: a file for DuckDB, and a folder for Spark. Neither is the input. */
-    public Path table(SqlDialect engine, Path input) {
-        return apartFrom(input, engine == SqlDialect.SPARK ? "-advised" : "-advised.parquet");
+    /** Where a recipe writes the table, which is never the input. */
+    public Path table(RecipeWriter writer, Path input) {
+        return apartFrom(input, "-advised" + writer.outputExtension());
     }
 
     /** Where the recipes look for a Parquet copy of an input that they cannot read as it is. */
-    Path inputCopy(Path input) {
+    public Path inputCopy(Path input) {
         return apartFrom(input, "-input.parquet");
     }
 
@@ -75,15 +78,15 @@ public record AdviceFiles(Path layout) {
     }
 
     /** Refuses to touch the inputs and, unless told to, any file that earlier advice did not leave. */
-    public void requireReplaceable(AdviceRequest request, boolean overwrite) {
+    public void requireReplaceable(AdviceRequest request, Snapshot input, boolean overwrite) {
         int copies = request.goal().replicas() == 1 ? 0 : request.goal().replicas();
         Stream<Path> files = Stream.concat(
                         Stream.of(this), IntStream.range(0, copies).mapToObj(this::ofCopy))
-                .flatMap(each -> Stream.of(each.layout, each.duckDbRecipe(), each.sparkRecipe()));
+                .flatMap(AdviceFiles::own);
         for (Path file : Stream.concat(files, Stream.of(report(), simpleLayout(), conventionalLayout()))
                 .toList()) {
-            OutputGuards.requireApart(request.input().path(), file);
-            OutputGuards.requireApart(request.workload(), file);
+            OutputGuards.requireApart(input, file);
+            OutputGuards.requireApart(Snapshot.of(request.workload()), file);
             if (Files.isDirectory(file)) {
                 throw new StorageException(file, "is a folder, not a file");
             }
@@ -121,18 +124,24 @@ public record AdviceFiles(Path layout) {
                         replicas.copies().get(copy).layout(),
                         replicas.recipes().get(copy));
             } else if (!Files.exists(files.report())) {
-                removeOurs(files.layout, files.duckDbRecipe(), files.sparkRecipe());
+                removeOurs(files.own());
             }
         }
     }
 
     private void write(Advice advice, Layout chosen, List<Recipe> recipes) {
         writeText(layout, "#", LayoutFiles.yaml(chosen));
-        RecipeSql sql = advice.basis().recipeSql();
-        for (SqlDialect engine : RecipeSql.ENGINES) {
-            Path file = engine == SqlDialect.SPARK ? sparkRecipe() : duckDbRecipe();
+        Recipes sql = advice.basis().recipes();
+        for (RecipeWriter engine : RecipeWriter.all()) {
+            Path file = recipe(engine);
             if (!recipes.isEmpty() && !sql.objections().containsKey(engine)) {
-                writeText(file, "--", sql.text(engine, recipes.get(0), this));
+                writeText(
+                        file,
+                        "--",
+                        sql.text(
+                                engine,
+                                recipes.get(0),
+                                table(engine, advice.request().input().path())));
             } else if (Files.isRegularFile(file)) {
                 // It has been found replaceable, like the files that are written.
                 FileCalls.delete(file);
@@ -140,10 +149,8 @@ public record AdviceFiles(Path layout) {
         }
     }
 
-    private static void removeOurs(Path... files) {
-        Arrays.stream(files)
-                .filter(file -> Files.isRegularFile(file) && isOurs(file))
-                .forEach(FileCalls::delete);
+    private static void removeOurs(Stream<Path> files) {
+        files.filter(file -> Files.isRegularFile(file) && isOurs(file)).forEach(FileCalls::delete);
     }
 
     private static void writeText(Path file, String comment, String text) {

@@ -1,9 +1,9 @@
 package dev.pqlab.analysis.advise;
 
-import dev.pqlab.analysis.advise.cost.Pricing;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.cost.Pricing;
 import dev.pqlab.writer.Codec;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,21 +35,32 @@ public record AdviceRequest(
     /** For one copy in zstd on a local disk, as the command advises by default. */
     public static AdviceRequest of(TableSource input, Path workload, ReaderProfile reader, Path output) {
         return new AdviceRequest(
-                input, workload, List.of(), new Goal(reader, Pricing.LOCAL, Codec.ZSTD, 1), null, 1, output);
+                input,
+                workload,
+                List.of(),
+                new Goal(reader, Pricing.LOCAL_REQUEST_COST, Codec.ZSTD, 1),
+                null,
+                1,
+                output);
     }
 
-    /** What a layout is for, and what it may be. */
-    public record Goal(ReaderProfile reader, Pricing pricing, Codec codec, int replicas) {
+    /**
+     * What a layout is for, and what it may be.
+     *
+     * @param requestCost the bytes that one request is worth
+     */
+    public record Goal(ReaderProfile reader, long requestCost, Codec codec, int replicas) {
         public static final int MOST_REPLICAS = 6;
 
         public Goal {
-            if (reader.stock()) {
-                throw new BadRequestException(
-                        "advice needs a reader that plans its scan here; spark fetches what stock does");
-            }
+            reader.engine().requirePlans();
             if (replicas < 1 || replicas > MOST_REPLICAS) {
                 throw new BadRequestException("--replicas takes from 1 to " + MOST_REPLICAS + " copies");
             }
+        }
+
+        public Pricing pricing() {
+            return new Pricing(requestCost, reader.engine().chunkOverhead());
         }
     }
 }

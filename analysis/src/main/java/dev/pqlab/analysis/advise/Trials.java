@@ -1,23 +1,22 @@
 package dev.pqlab.analysis.advise;
 
-import dev.pqlab.analysis.advise.cost.Bill;
-import dev.pqlab.analysis.advise.cost.CodedSample;
-import dev.pqlab.analysis.advise.cost.Lab;
-import dev.pqlab.analysis.advise.cost.Pilot;
-import dev.pqlab.analysis.advise.cost.RowGroupThinning;
-import dev.pqlab.analysis.advise.cost.TableSample;
-import dev.pqlab.analysis.advise.cost.TrialFile;
-import dev.pqlab.analysis.advise.search.Candidate;
-import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.advise.workload.Workload;
-import dev.pqlab.analysis.inspect.ColumnProfile;
-import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.advisor.estimate.Pilot;
+import dev.pqlab.advisor.estimate.RowGroupThinning;
+import dev.pqlab.advisor.estimate.TrialFile;
+import dev.pqlab.advisor.estimate.TrialSetup;
+import dev.pqlab.advisor.sample.CodedSample;
+import dev.pqlab.advisor.sample.TableSample;
+import dev.pqlab.advisor.search.Candidate;
+import dev.pqlab.advisor.search.SqlDialect;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.ScanSpec;
-import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Trace;
-import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.profile.ColumnProfile;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.workload.Workload;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.RowOrder;
@@ -30,36 +29,39 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Measures layouts on the user's scans and on unseen ones. */
-record Trials(Lab lab, Workload own, Workload unseen) {
+record Trials(TrialSetup setup, Workload own, Workload unseen) {
     /** A prediction that is shown is made from a larger pilot than those of the search. */
     private static final int PREDICTION_EFFORT = 3;
 
     /** A candidate that has been written, with the bytes that the matching rows alone take in it. */
-    record Written(Contender contender, double ownFloor, double unseenFloor) {}
+    record Written(MeasuredLayout contender, double ownFloor, double unseenFloor) {}
 
     /** The table as it lies. Of one that was sampled, only some row groups are read or, if it is remote, planned. */
-    Contender present(TableSource input, CodedSample sample) {
+    MeasuredLayout present(Snapshot input, CodedSample sample) {
         TableSample table = sample.table();
-        String first = table.schema().column(lab.columns().get(0)).name();
-        TableProfile profile = TableProfile.of(lab.tables(), input, first::equals);
-        Lab.Depth depth = profile.formats().equals(Set.of("Parquet")) ? Lab.Depth.FETCH : Lab.Depth.MATCH;
-        Function<ScanSpec, Bill> bill = spec -> {
-            RowGroupThinning thinning = new RowGroupThinning(table.inStretches() ? Scan.Visit.PLAN : Scan.Visit.READ);
-            Trace trace = lab.trace(input, spec, depth, table.shrink() > 1 ? thinning : Scan.Admission.ALL);
+        String first = table.schema().column(setup.columns().get(0)).name();
+        TableProfile profile = TableProfile.of(setup.tables(), input, first::equals);
+        TrialSetup.Depth depth = table.inStretches()
+                ? TrialSetup.Depth.PLAN
+                : profile.isAllParquet() ? TrialSetup.Depth.FETCH : TrialSetup.Depth.MATCH;
+        Function<ScanSpec, Usage> usage = spec -> {
+            RowGroupThinning thinning = new RowGroupThinning();
+            Trace trace = setup.trace(input, spec, depth, table.shrink() > 1 ? thinning::thin : plan -> plan);
             double rowGroups = Math.max(count(trace, Counter.ROW_GROUPS_TOTAL), count(trace, Counter.ROW_GROUPS_READ));
-            return thinning.whole(trace).plus(new Bill(0, 0, rowGroups * table.leaves()));
+            return thinning.whole(trace).plus(Usage.ofChunks(rowGroups * table.leaves()));
         };
         Workload both = Workload.together(List.of(own, unseen));
         // Every scan reads all of a row file.
-        List<Bill> bills = profile.files() == 1 && !profile.hasParquet()
-                ? Collections.nCopies(both.size(), bill.apply(own.scans().get(0).spec()))
-                : lab.forEachScan(both, bill);
-        return new Contender(
+        List<Usage> usages = profile.files() == 1 && !profile.hasParquet()
+                ? Collections.nCopies(
+                        both.size(), usage.apply(own.scans().get(0).spec()))
+                : setup.forEachScan(both, usage);
+        return new MeasuredLayout(
                 nearest(profile, first, sample),
                 null,
                 profile.bytes(),
-                new Contender.Figures(null, bills.subList(0, own.size()), own),
-                new Contender.Figures(null, bills.subList(own.size(), bills.size()), unseen));
+                new MeasuredLayout.Figures(null, usages.subList(0, own.size()), own),
+                new MeasuredLayout.Figures(null, usages.subList(own.size(), usages.size()), unseen));
     }
 
     private static double count(Trace trace, Counter counter) {
@@ -86,26 +88,26 @@ record Trials(Lab lab, Workload own, Workload unseen) {
 
     Written write(Candidate candidate) {
         Workload both = Workload.together(List.of(own, unseen));
-        List<Bill> predicted = Stream.of(own, unseen)
-                .map(scans -> new Pilot(lab, candidate.arranged(), candidate.layout(), scans, PREDICTION_EFFORT)
+        List<Usage> predicted = Stream.of(own, unseen)
+                .map(scans -> new Pilot(setup, candidate.arranged(), candidate.layout(), scans, PREDICTION_EFFORT)
                         .predict(candidate.layout(), scans))
                 .toList();
-        try (TrialFile file = TrialFile.whole(lab, candidate.arranged(), candidate.layout())) {
+        try (TrialFile file = TrialFile.whole(setup, candidate.arranged(), candidate.layout())) {
             List<TrialFile.Drained> scans = file.drain(both);
-            List<Bill> bills = scans.stream().map(TrialFile.Drained::bill).toList();
-            List<Bill> floors =
-                    scans.stream().map(scan -> new Bill(scan.floor(), 0, 0)).toList();
+            List<Usage> usages = scans.stream().map(TrialFile.Drained::usage).toList();
+            List<Usage> floors =
+                    scans.stream().map(scan -> Usage.of(scan.floor(), 0)).toList();
             int split = own.size();
             int end = both.size();
             return new Written(
-                    new Contender(
+                    new MeasuredLayout(
                             candidate.layout(),
                             candidate,
                             file.tableBytes(),
-                            new Contender.Figures(predicted.get(0), bills.subList(0, split), own),
-                            new Contender.Figures(predicted.get(1), bills.subList(split, end), unseen)),
-                    Bill.total(floors.subList(0, split), own).bytes(),
-                    Bill.total(floors.subList(split, end), unseen).bytes());
+                            new MeasuredLayout.Figures(predicted.get(0), usages.subList(0, split), own),
+                            new MeasuredLayout.Figures(predicted.get(1), usages.subList(split, end), unseen)),
+                    own.total(floors.subList(0, split)).bytes(),
+                    unseen.total(floors.subList(split, end)).bytes());
         }
     }
 }

@@ -1,23 +1,30 @@
 package dev.pqlab.analysis.config;
 
+import dev.pqlab.advisor.recipe.KnownEngine;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
+import dev.pqlab.core.function.Functions;
 import dev.pqlab.core.io.Locations;
+import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds readers: pqlab's own and those that imitate an engine by name, and a user's by the path of its YAML file. */
 public final class Readers {
-    public static final List<String> ENGINES = List.of("spark", "duckdb", "pyarrow");
-
+    private static final List<String> ENGINES =
+            Arrays.stream(KnownEngine.values()).map(KnownEngine::label).toList();
     private static final YamlFile<ReaderFile> FILES = new YamlFile<>("reader", 1, ReaderFile.class, ENGINES);
 
     private Readers() {}
@@ -26,11 +33,15 @@ public final class Readers {
     public record ReaderFile(
             int version,
             @Nullable String basedOn,
+            @Nullable String title,
             @Nullable List<String> techniques,
             @Nullable List<String> without,
+            @Nullable List<String> unpushedFunctions,
             @Nullable Integer mergeGapBytes,
             @Nullable Integer footerGuessBytes,
-            @Nullable Integer batchRows) {
+            @Nullable Integer batchRows,
+            @Nullable List<String> cannotRead,
+            @Nullable Integer chunkOverheadBytes) {
         /** The name is none of a bundled reader's. */
         public ReaderProfile named(String name) {
             if (bundledNames().contains(name)) {
@@ -44,35 +55,45 @@ public final class Readers {
             if (techniques == null && basedOn == null) {
                 throw new BadRequestException("the list of techniques is missing");
             }
-            if (basedOn != null && (!bundledNames().contains(basedOn) || basedOn.equals(ReaderProfile.STOCK.name()))) {
-                throw Names.unknown(
-                        "reader to be based on",
-                        basedOn,
-                        bundledNames().stream()
-                                .filter(other -> !other.equals(ReaderProfile.STOCK.name()))
-                                .toList());
-            }
-            ReaderProfile base = basedOn == null ? ReaderProfile.EARLY : load(basedOn, Path.of(""));
+            Engine base = basedOn == null ? ReaderProfile.of(name, Set.of()).engine() : base(basedOn);
+            Engine engine = new Engine(
+                    Objects.requireNonNullElse(title, base.title()),
+                    setOf(techniques, Technique::named, base.techniques()),
+                    setOf(unpushedFunctions, Functions::requireKnown, base.unpushedFunctions()),
+                    Objects.requireNonNullElse(mergeGapBytes, base.mergeGap()),
+                    Objects.requireNonNullElse(footerGuessBytes, base.footerGuess()),
+                    Objects.requireNonNullElse(batchRows, base.batchRows()),
+                    base.decoder(),
+                    setOf(cannotRead, Engine.Unreadable::named, base.cannotRead()),
+                    Objects.requireNonNullElse(chunkOverheadBytes, base.chunkOverhead()));
             return new ReaderProfile(
-                            name,
-                            techniques == null
-                                    ? base.techniques()
-                                    : techniques.stream().map(Technique::named).collect(Collectors.toSet()),
-                            Objects.requireNonNullElse(mergeGapBytes, base.mergeGap()),
-                            Objects.requireNonNullElse(footerGuessBytes, base.footerGuess()),
-                            Objects.requireNonNullElse(batchRows, base.batchRows()),
-                            false,
-                            Objects.requireNonNullElse(basedOn, name))
-                    .without(Stream.ofNullable(without)
-                            .flatMap(List::stream)
-                            .map(Technique::named)
-                            .toArray(Technique[]::new));
+                    name,
+                    engine.without(setOf(without, Technique::named, Set.of()).toArray(Technique[]::new)));
+        }
+
+        /** A library's own reader has no switches to change. */
+        private static Engine base(String name) {
+            List<String> bases = new ArrayList<>(bundledNames());
+            bases.remove(ReaderProfile.STOCK.name());
+            if (!bases.contains(name)) {
+                throw Names.unknown("reader to be based on", name, bases);
+            }
+            return load(name, Path.of("")).engine();
+        }
+
+        private static <T> Set<T> setOf(@Nullable List<String> written, Function<String, T> parse, Set<T> otherwise) {
+            return written == null ? otherwise : written.stream().map(parse).collect(Collectors.toSet());
         }
     }
 
     public static List<String> bundledNames() {
         return Stream.concat(ReaderProfile.BUILT_IN.stream().map(ReaderProfile::name), ENGINES.stream())
                 .toList();
+    }
+
+    /** What the bundled file says of a real engine. */
+    public static Engine engineOf(KnownEngine known) {
+        return load(known.label(), Path.of("")).engine();
     }
 
     /** A path is taken as relative to the given folder. */

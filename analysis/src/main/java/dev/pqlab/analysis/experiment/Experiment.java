@@ -10,13 +10,14 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.join.FamilyTable;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.snapshot.Snapshots;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.RowOrder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ public record Experiment(
      *
      * @param input its file or folder; null if it is generated
      */
-    public record Source(String name, @Nullable TableSource input, Function<Progress, BatchSource> rows) {}
+    public record Source(String name, @Nullable TableSource input, BiFunction<Snapshots, Progress, BatchSource> rows) {}
 
     /** In how many batches a table is appended to a folder, and after how many each compaction comes; 0 for never. */
     public record Ingest(int batches, int compactEvery) {

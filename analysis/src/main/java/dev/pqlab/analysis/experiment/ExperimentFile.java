@@ -12,11 +12,12 @@ import dev.pqlab.core.sql.TableName;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.reader.table.WholeTable;
 import dev.pqlab.writer.generate.Datasets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,14 +58,15 @@ record ExperimentFile(
         Experiment.Source source(String called, Path folder, CsvOptions csv, Consumer<String> notes) {
             if (generate != null && path == null) {
                 BatchSource generated = Datasets.named(generate, Objects.requireNonNullElse(scale, 1.0));
-                return new Experiment.Source(called, null, progress -> generated);
+                return new Experiment.Source(called, null, (snapshots, progress) -> generated);
             }
             if (path == null || generate != null || scale != null) {
                 throw new BadRequestException(
                         "table needs either \"path\", or \"generate\" with an optional \"scale\"");
             }
             TableSource input = new TableSource(Locations.within(folder, path), csv, notes);
-            return new Experiment.Source(called, input, progress -> readable(input, progress));
+            return new Experiment.Source(
+                    called, input, (snapshots, progress) -> readable(snapshots.of(input), progress));
         }
     }
 
@@ -138,9 +140,9 @@ record ExperimentFile(
                         .toList());
     }
 
-    private static BatchSource readable(TableSource input, Progress progress) {
-        TableRows rows = Tables.local().rows(input, progress);
-        rows.losses().forEach(input.notes());
+    private static BatchSource readable(Snapshot input, Progress progress) {
+        WholeTable rows = TableOpener.local().rows(input, progress);
+        rows.losses().forEach(input.source().notes());
         return rows;
     }
 

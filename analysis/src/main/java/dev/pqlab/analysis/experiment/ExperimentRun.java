@@ -16,15 +16,16 @@ import dev.pqlab.core.sql.TableName;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.log.AnswerDigest;
 import dev.pqlab.reader.log.AnswerFingerprint;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogWriter;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.snapshot.Snapshots;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -34,7 +35,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** Writes an experiment's layouts, runs every read, and checks that all of them agree. */
@@ -51,37 +51,39 @@ public final class ExperimentRun {
     private final Schema asText;
 
     private final Progress progress;
-    private final Map<String, TableSource> sources = new LinkedHashMap<>();
+    private final Snapshots inputs = new Snapshots();
+    private final Map<String, Snapshot> sources = new LinkedHashMap<>();
     private final Map<Experiment.Read, Double> millis = new HashMap<>();
     private final Map<String, Findings.Answer> answers = new LinkedHashMap<>();
     private final Map<Experiment.Read, ReadLog> logs = new LinkedHashMap<>();
 
     private final Map<String, Findings.Written> writes = new HashMap<>();
     private final Map<String, Schema> schemas = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Map<String, TableSource> joined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Snapshot> joined = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     private record Result(ReadLog log, AnswerFingerprint fingerprint) {}
 
-    private ExperimentRun(Experiment experiment, Path out, Tables tables, Progress progress) {
+    private ExperimentRun(Experiment experiment, Path out, TableOpener tables, Progress progress) {
         this.progress = progress;
         this.experiment = experiment;
         this.out = new RunFolder(out);
         written = new RunRecord(out);
         runner = new QueryRunner(tables);
         rewrite = Rewrite.standard(progress);
-        rows = experiment.table().rows().apply(progress);
+        rows = experiment.table().rows().apply(inputs, progress);
         asText = TextColumns.of(rows).schema();
         schemas.put(experiment.table().name(), rows.schema());
         experiment
                 .joined()
                 .forEach(other -> schemas.put(
-                        other.name(), other.rows().apply(Progress.NONE).schema()));
+                        other.name(), other.rows().apply(inputs, Progress.NONE).schema()));
     }
 
     /**
      * Writes the layouts to a folder, and the logs to {@code logs} within it. A log stays even if its answer is wrong.
      */
-    public static Findings run(Experiment experiment, Path out, Tables tables, Progress progress, boolean overwrite) {
+    public static Findings run(
+            Experiment experiment, Path out, TableOpener tables, Progress progress, boolean overwrite) {
         ExperimentRun run = new ExperimentRun(experiment, out, tables, progress);
         run.checkBeforeWriting();
         if (!overwrite) {
@@ -112,7 +114,7 @@ public final class ExperimentRun {
             TableWriter.check(rows.schema(), target.layout());
             TargetWriter.placesOf(target.families(), rows.schema());
         }
-        out.requireApartFromInputs(experiment);
+        out.requireApartFromInputs(experiment, inputs);
     }
 
     private Query bind(SqlStatement statement) {
@@ -121,7 +123,7 @@ public final class ExperimentRun {
                 .toList());
     }
 
-    private List<TableSource> sourcesOf(SqlStatement statement, String layout) {
+    private List<Snapshot> sourcesOf(SqlStatement statement, String layout) {
         return statement.tables().stream()
                 .map(table -> joined.getOrDefault(table.name(), requireNonNull(sources.get(layout))))
                 .toList();
@@ -129,10 +131,10 @@ public final class ExperimentRun {
 
     private void provide(Experiment.Source other) {
         if (other.input() == null) {
-            rewrite.run(other.rows().apply(progress), Layout.of(FileFormat.PARQUET), out.fileOf(other));
+            rewrite.run(other.rows().apply(inputs, progress), Layout.of(FileFormat.PARQUET), out.fileOf(other));
             written.add(out.fileOf(other));
         }
-        joined.put(other.name(), Objects.requireNonNullElse(other.input(), TableSource.of(out.fileOf(other))));
+        joined.put(other.name(), other.input() == null ? Snapshot.of(out.fileOf(other)) : inputs.of(other.input()));
     }
 
     private void requireHeldByEveryLayout(SqlStatement statement, Query query) {
@@ -165,18 +167,16 @@ public final class ExperimentRun {
         Path file = out.fileOf(target);
         long start = System.nanoTime();
         long bytes = new TargetWriter(rewrite, rows).write(target, file);
+        Snapshot snapshot = Snapshot.of(file).readAs(CsvOptions.ofWritten(asText));
         long beside = target.layout().companions().isEmpty()
                 ? 0
                 : CompanionFiles.of(file).bytes();
         writes.put(
                 name,
                 new Findings.Written(
-                        TargetWriter.bytesOf(file),
-                        beside,
-                        bytes + beside,
-                        (double) (System.nanoTime() - start) / 1e6));
+                        snapshot.bytes(), beside, bytes + beside, (double) (System.nanoTime() - start) / 1e6));
         written.add(file);
-        sources.put(name, new TableSource(file, CsvOptions.ofWritten(asText), note -> {}));
+        sources.put(name, snapshot);
     }
 
     /**
@@ -193,7 +193,7 @@ public final class ExperimentRun {
                         .orElseThrow();
                 long start = System.nanoTime();
                 SqlStatement statement = requireNonNull(experiment.queries().get(read.query()));
-                runner.run(statement, sourcesOf(statement, read.layout()), reader, query -> batch -> {});
+                runner.run(statement, sourcesOf(statement, read.layout()), reader.engine(), query -> batch -> {});
                 nanos.computeIfAbsent(read, unused -> new LongArrayList()).add(System.nanoTime() - start);
                 progress.advance(1);
             }
@@ -224,7 +224,7 @@ public final class ExperimentRun {
         QueryRunner.Outcome outcome = runner.run(
                 statement,
                 sourcesOf(statement, layout),
-                reader,
+                reader.engine(),
                 unused -> fingerprint.andThen(batch ->
                         firstRows.append(batch, 0, Math.min(batch.size(), ANSWER_ROWS_KEPT - firstRows.size()))));
         ReadLog log = new ReadLog(

@@ -6,9 +6,9 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record Findings(
         Experiment experiment,
         Path folder,
-        Map<String, TableSource> sources,
+        Map<String, Snapshot> sources,
         Map<String, Answer> answers,
         Map<Experiment.Read, ReadLog> logs,
         Map<Experiment.Read, Double> millis,
@@ -51,7 +51,7 @@ public record Findings(
         return log;
     }
 
-    public TableSource sourceOf(String layout) {
+    public Snapshot sourceOf(String layout) {
         return requireNonNull(sources.get(layout));
     }
 

@@ -8,6 +8,7 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.log.ReadLogWriter;
+import dev.pqlab.reader.snapshot.Snapshots;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ record RunFolder(Path path) {
         return path.resolve("logs").resolve(String.join(".", read.layout(), read.query(), read.reader(), "jsonl"));
     }
 
-    void requireApartFromInputs(Experiment experiment) {
+    void requireApartFromInputs(Experiment experiment, Snapshots inputs) {
         List<Path> outputs = Stream.concat(
                         experiment.layouts().values().stream().map(this::fileOf),
                         experiment.generatedJoins().stream().map(this::fileOf))
@@ -47,7 +48,7 @@ record RunFolder(Path path) {
         Stream.concat(Stream.of(experiment.table()), experiment.joined().stream())
                 .map(Experiment.Source::input)
                 .filter(Objects::nonNull)
-                .forEach(input -> outputs.forEach(output -> OutputGuards.requireApart(input.path(), output)));
+                .forEach(input -> outputs.forEach(output -> OutputGuards.requireApart(inputs.of(input), output)));
     }
 
     /** Refuses to lose anything: a table in the way must be an earlier run's, or hold the rows that will replace it. */
@@ -64,7 +65,9 @@ record RunFolder(Path path) {
                     fileOf(other),
                     () -> earlier.has(fileOf(other))
                             || rewrite.isCopy(
-                                    fileOf(other), other.rows().apply(Progress.NONE), Layout.of(FileFormat.PARQUET)));
+                                    fileOf(other),
+                                    other.rows().apply(new Snapshots(), Progress.NONE),
+                                    Layout.of(FileFormat.PARQUET)));
         }
         require(report(), () -> FileCalls.startOf(report(), REPORT_HEAD_BYTES).contains(REPORT_MARK));
         experiment.reads().forEach(read -> ReadLogWriter.requireReplaceable(logOf(read)));

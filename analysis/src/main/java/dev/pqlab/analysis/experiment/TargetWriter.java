@@ -4,16 +4,14 @@ import dev.pqlab.analysis.rewrite.Append;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.AtomicFile;
-import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.LongVector;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.folder.FolderTable;
 import dev.pqlab.reader.join.FamilyTable;
+import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.PartFiles;
 import dev.pqlab.writer.TableWriter;
@@ -48,7 +46,7 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
     }
 
     static long bytesOf(Path path) {
-        return FolderTable.files(path).stream().mapToLong(FileCalls::sizeOf).sum();
+        return Snapshot.of(path).bytes();
     }
 
     /** The first batch replaces what an earlier run left. */
@@ -68,7 +66,7 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
             } else {
                 written.add(bytesOf(new Append(rewrite).run(batch, layout, folder)));
                 if (ingest.compactEvery() > 0 && landed.get() % ingest.compactEvery() == 0) {
-                    rewrite.run(rewrite.tables().rows(TableSource.of(folder)), layout.asFolder(), folder);
+                    rewrite.run(rewrite.tables().rows(Snapshot.of(folder)), layout.asFolder(), folder);
                     written.add(bytesOf(folder));
                 }
             }

@@ -4,24 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.explain.Explanation.Cause;
 import dev.pqlab.analysis.explain.Explanation.Diagnosis;
-import dev.pqlab.analysis.inspect.Clustering;
-import dev.pqlab.analysis.inspect.ColumnProfile;
-import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.InSet;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.RunVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
-import dev.pqlab.reader.scan.Planner;
+import dev.pqlab.reader.profile.Clustering;
+import dev.pqlab.reader.profile.ColumnProfile;
+import dev.pqlab.reader.profile.TableProfile;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -45,7 +44,8 @@ record Diagnoser(
         if (!table.hasParquet() && !columns.isEmpty()) {
             return List.of(new Diagnosis(
                     Cause.ROW_FORMAT,
-                    String.join(" and ", table.formats()) + " keeps no min and max, so every row of a file is read",
+                    String.join(" and ", table.formatTitles())
+                            + " keeps no min and max, so every row of a file is read",
                     "write the table as Parquet"));
         }
         List<Diagnosis> found = new ArrayList<>();
@@ -113,7 +113,8 @@ record Diagnoser(
     }
 
     private Optional<Diagnosis> readerFallsShort(Trace trace, Trace best) {
-        if (reader.stock()) {
+        // A library that decides for itself does not say how many rows it kept.
+        if (trace.total().get(Counter.ROWS_KEPT) == null) {
             Long pages = trace.total().get(Counter.PAGES_READ);
             Long bestPages = best.total().get(Counter.PAGES_READ);
             boolean more = requireNonNull(trace.total().get(Counter.ROW_GROUPS_READ))
@@ -123,7 +124,7 @@ record Diagnoser(
                     ? Optional.of(new Diagnosis(
                             Cause.READER,
                             "the stock reader fetches pages that reader full does not",
-                            Planner.isPlain(condition) ? "use reader full" : PLAIN_WORDING))
+                            condition.isPlain() ? "use reader full" : PLAIN_WORDING))
                     : Optional.empty();
         }
         if (requireNonNull(trace.total().get(Counter.ROWS_KEPT))
@@ -133,9 +134,9 @@ record Diagnoser(
         Set<Technique> unused = EnumSet.noneOf(Technique.class);
         best.skips()
                 .forEach(skip -> techniqueOf(skip.reason())
-                        .filter(technique -> !reader.uses(technique))
+                        .filter(technique -> !reader.engine().uses(technique))
                         .ifPresent(unused::add));
-        if (!reader.uses(Technique.FUNCTIONS) && !Planner.isPlain(condition)) {
+        if (!reader.engine().pushesDown(condition)) {
             unused.add(Technique.FUNCTIONS);
         }
         String finding = "reader %s keeps %s of the rows where %s would do, since it does not use: %s"
@@ -148,9 +149,9 @@ record Diagnoser(
                                 : unused.stream()
                                         .map(technique -> technique.label().replace('_', ' '))
                                         .collect(Collectors.joining(", ")));
-        String cure = unused.contains(Technique.FUNCTIONS) && reader.uses(Technique.ROW_GROUP_STATISTICS)
+        String cure = unused.contains(Technique.FUNCTIONS) && reader.engine().uses(Technique.ROW_GROUP_STATISTICS)
                 ? PLAIN_WORDING
-                : reader.uses(Technique.ROW_GROUP_STATISTICS)
+                : reader.engine().uses(Technique.ROW_GROUP_STATISTICS)
                         ? "for this reader only row groups count: make them smaller, with the rows sorted by the column"
                         : "use a reader that does, such as full";
         return Optional.of(new Diagnosis(Cause.READER, finding, cure));
@@ -192,7 +193,7 @@ record Diagnoser(
         }
         Optional<Clustering> clustering = column.clustering();
         boolean usesPages =
-                reader.stock() || reader.uses(Technique.PAGE_INDEX) || !reader.uses(Technique.ROW_GROUP_STATISTICS);
+                reader.engine().uses(Technique.PAGE_INDEX) || !reader.engine().uses(Technique.ROW_GROUP_STATISTICS);
         String unit = column.withPageIndex() > 0 ? "pages" : "row groups";
         if (condition instanceof InSet nulls && nulls.set().cuts().isEmpty()) {
             found.add(new Diagnosis(
@@ -209,7 +210,7 @@ record Diagnoser(
                     "%s: ranges overlap in %s%% of all pairs of %s, because the data is not clustered on %s"
                             .formatted(share, Math.round(100 * clustering.get().overlap()), unit, name),
                     "sort by " + key + (lookup ? ", or add a bloom filter on it" : "")));
-        } else if (!Planner.isPlain(condition) && clustering.isPresent() && columns.size() > 1) {
+        } else if (!condition.isPlain() && clustering.isPresent() && columns.size() > 1) {
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
                     share + ": the data is not clustered on this condition as a whole",
@@ -221,8 +222,7 @@ record Diagnoser(
                     "%s: the %s of %s are too large to part the matches from the rest".formatted(share, unit, name),
                     clustering.isEmpty()
                             ? "sort by " + key + " and write smaller " + unit
-                            : "write smaller " + unit
-                                    + (Planner.isPlain(condition) ? "" : ", or sort by the expression")));
+                            : "write smaller " + unit + (condition.isPlain() ? "" : ", or sort by the expression")));
         }
         if (usesPages && column.withPageIndex() < column.chunks()) {
             found.add(new Diagnosis(

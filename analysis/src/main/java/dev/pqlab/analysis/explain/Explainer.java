@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Drop;
-import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.sql.SqlStatement;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
@@ -19,8 +16,13 @@ import dev.pqlab.reader.log.PageFate;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.query.QueryRunner;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.snapshot.Snapshots;
+import dev.pqlab.reader.table.TableOpener;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -36,24 +38,30 @@ public final class Explainer {
     private static final ReaderProfile FLOOR =
             ReaderProfile.of("floor", EnumSet.complementOf(EnumSet.of(Technique.ALL_ROWS)));
 
-    private final Tables tables;
-    private final TableSource source;
+    private final TableOpener tables;
+    private final Snapshot snapshot;
     private final Predicate<String> used;
 
-    private Explainer(Tables tables, TableSource source, Predicate<String> used) {
+    private Explainer(TableOpener tables, Snapshot snapshot, Predicate<String> used) {
         this.used = used;
         this.tables = tables;
-        this.source = source;
+        this.snapshot = snapshot;
     }
 
     /** An explanation for each of the statement's tables. In a join, each is of that table's scan alone. */
     public static List<Explanation> explain(
-            Tables tables, SqlStatement statement, List<TableSource> sources, ReaderProfile reader) {
-        QueryRunner.Outcome outcome = new QueryRunner(tables).run(statement, sources, reader, query -> batch -> {});
+            TableOpener tables, SqlStatement statement, List<TableSource> sources, ReaderProfile reader) {
+        // Each condition is scanned alone too, so the columns of all the files are needed.
+        List<Snapshot> snapshots = new Snapshots()
+                .of(sources).stream()
+                        .map(snapshot -> tables.described(snapshot, statement.mayUse()))
+                        .toList();
+        QueryRunner.Outcome outcome =
+                new QueryRunner(tables).run(statement, snapshots, reader.engine(), query -> batch -> {});
         outcome.trace().notes().forEach(sources.get(0).notes());
         return outcome.scans().entrySet().stream()
                 .map(scan -> {
-                    Explainer explainer = new Explainer(tables, sources.get(scan.getKey()), statement.mayUse());
+                    Explainer explainer = new Explainer(tables, snapshots.get(scan.getKey()), statement.mayUse());
                     return sources.size() == 1
                             ? explainer.explain(statement.sql(), scan.getValue(), reader, outcome.trace())
                             : explainer.explain(
@@ -73,7 +81,7 @@ public final class Explainer {
         Set<String> filtered = spec.filterSlots().stream()
                 .mapToObj(slot -> spec.columns().get(slot).name())
                 .collect(Collectors.toSet());
-        TableProfile table = TableProfile.of(tables, source, filtered::contains);
+        TableProfile table = TableProfile.of(tables, snapshot, filtered::contains);
         Explanation.Floor floor =
                 table.hasParquet() && !spec.neededSlots().isEmpty() ? floorOf(scan(spec, FLOOR)) : null;
         List<ConditionPart> parts = new ArrayList<>();
@@ -123,8 +131,8 @@ public final class Explainer {
 
     private Trace scan(ScanSpec spec, ReaderProfile reader) {
         Ledger ledger = new Ledger();
-        try (Table table = tables.open(source, used, reader, ledger)) {
-            new Scan(spec, reader, tables.workers(), null, ledger).drain(table);
+        try (Table table = tables.open(snapshot, used, reader.engine(), ledger)) {
+            new Scan(spec, reader.engine(), tables.workers(), null, ledger).drain(table);
             return ledger.close();
         }
     }

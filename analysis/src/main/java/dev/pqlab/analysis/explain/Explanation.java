@@ -1,8 +1,8 @@
 package dev.pqlab.analysis.explain;
 
-import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.profile.TableProfile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.pqlab.analysis.html;
 
 import dev.pqlab.analysis.advise.Advice;
-import dev.pqlab.analysis.advise.Contender;
-import dev.pqlab.analysis.advise.cost.Bill;
+import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.report.AdviceSheet;
+import dev.pqlab.reader.cost.Usage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,32 +27,32 @@ public final class AdvicePage {
                         panel(
                                 "Your queries",
                                 advice,
-                                Contender::own,
+                                MeasuredLayout::own,
                                 advice.basis().ownFloor()),
                         panel(
                                 "Unseen queries",
                                 advice,
-                                Contender::unseen,
+                                MeasuredLayout::unseen,
                                 advice.basis().unseenFloor())));
         model.put("sections", sheet.sections().stream().map(AdvicePage::section).toList());
         Templates.write("advice.html", model, file);
     }
 
     private static Map<String, Object> panel(
-            String name, Advice advice, Function<Contender, Contender.Figures> figures, double floor) {
-        Map<String, Contender> named = AdviceSheet.contenders(advice);
+            String name, Advice advice, Function<MeasuredLayout, MeasuredLayout.Figures> figures, double floor) {
+        Map<String, MeasuredLayout> named = AdviceSheet.contenders(advice);
         double most = named.values().stream()
                 .mapToDouble(each -> figures.apply(each).measured().bytes())
                 .max()
                 .orElseThrow();
         List<Map<String, Object>> bars = new ArrayList<>();
         named.forEach((label, each) -> {
-            Bill bill = figures.apply(each).measured();
+            Usage usage = figures.apply(each).measured();
             bars.add(Templates.bar(
                     label,
-                    bill.bytes(),
+                    usage.bytes(),
                     most,
-                    Math.round(bill.requests()),
+                    Math.round(usage.requests()),
                     label.equals(advice.keep() ? "Present" : "Recommended")));
         });
         bars.add(Templates.bar("Floor", floor, most, null, false));

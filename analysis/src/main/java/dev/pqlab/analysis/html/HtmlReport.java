@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
-import dev.pqlab.analysis.inspect.ColumnProfile;
-import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.analysis.report.Headline;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.profile.ColumnProfile;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.table.TableOpener;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,7 +90,7 @@ public final class HtmlReport {
     /** A row for the whole file, and one for each column, with a cell for each layout. */
     private List<Map<String, Object>> sizes() {
         List<TableProfile> profiles = layouts.stream()
-                .map(layout -> TableProfile.of(Tables.local(), findings.sourceOf(layout), column -> true))
+                .map(layout -> TableProfile.of(TableOpener.local(), findings.sourceOf(layout), column -> true))
                 .toList();
         long largestFile =
                 profiles.stream().mapToLong(TableProfile::bytes).max().orElseThrow();
@@ -107,7 +107,7 @@ public final class HtmlReport {
                 true,
                 "cells",
                 profiles.stream()
-                        .map(profile -> size(profile.bytes(), largestFile, String.join(", ", profile.formats())))
+                        .map(profile -> size(profile.bytes(), largestFile, String.join(", ", profile.formatTitles())))
                         .toList()));
         profiles.stream()
                 .filter(TableProfile::hasParquet)

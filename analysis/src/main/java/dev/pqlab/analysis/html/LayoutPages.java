@@ -4,18 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.expression.Zone;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.text.ValueText;
-import dev.pqlab.core.vector.Value;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.format.parquet.ChunkFacts;
 import dev.pqlab.reader.log.PageFate;
 import dev.pqlab.reader.log.PageMap;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
-import dev.pqlab.reader.parquet.ChunkFacts;
-import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -53,13 +52,14 @@ final class LayoutPages {
     private record Place(
             String file, int rowGroup, @Nullable String column) {}
 
-    LayoutPages(TableSource source, Set<String> wanted) {
-        Tables.local().forEachFile(source, (table, file) -> {
+    LayoutPages(Snapshot snapshot, Set<String> wanted) {
+        TableOpener.local().forEachFile(snapshot, open -> {
+            String file = open.file().name();
             fileStarts.put(file, bytes);
-            bytes += table.bytes();
-            if (table instanceof ParquetTable parquet) {
-                ChunkFacts.forEach(parquet, leaf -> wanted.contains(leaf.name()), chunk -> add(file, chunk));
-            }
+            bytes += open.table().bytes();
+            open.parquet()
+                    .ifPresent(parquet -> ChunkFacts.forEach(
+                            parquet, leaf -> wanted.contains(leaf.name()), chunk -> add(file, chunk)));
         });
     }
 

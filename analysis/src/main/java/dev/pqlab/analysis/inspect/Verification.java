@@ -3,12 +3,12 @@ package dev.pqlab.analysis.inspect;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.format.parquet.FileAudit;
 import dev.pqlab.reader.log.Ledger;
-import dev.pqlab.reader.parquet.FileAudit;
-import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,13 +22,19 @@ public final class Verification {
     private Verification() {}
 
     /** Throws with a line for each problem, if there are any. */
-    public static void run(Tables tables, TableSource source) {
+    public static void run(TableOpener tables, Snapshot snapshot) {
         Verification found = new Verification();
-        tables.forEachFile(source, (table, name) -> {
-            if (table instanceof ParquetTable parquet) {
-                FileAudit.run(parquet, tables.workers(), found::add);
+        tables.forEachFile(snapshot, open -> {
+            Table table = open.table();
+            if (open.parquet().isPresent()) {
+                FileAudit.run(open.parquet().get(), tables.workers(), found::add);
             } else {
-                new Scan(ScanSpec.everything(table.schema()), ReaderProfile.EARLY, tables.workers(), null, new Ledger())
+                new Scan(
+                                ScanSpec.everything(table.schema()),
+                                ReaderProfile.EARLY.engine(),
+                                tables.workers(),
+                                null,
+                                new Ledger())
                         .drain(table);
             }
         });

@@ -4,9 +4,9 @@ import static dev.pqlab.analysis.report.CostText.size;
 import static dev.pqlab.analysis.report.CostText.times;
 
 import dev.pqlab.analysis.advise.Advice;
-import dev.pqlab.analysis.advise.Contender;
-import dev.pqlab.analysis.advise.cost.Bill;
-import dev.pqlab.analysis.advise.cost.Pricing;
+import dev.pqlab.analysis.advise.MeasuredLayout;
+import dev.pqlab.reader.cost.Pricing;
+import dev.pqlab.reader.cost.Usage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** The table that sets the layouts side by side: what each reads and costs, and the size of its file. */
 final class AdviceComparison {
     private final Advice advice;
-    private final Map<String, Contender> named;
+    private final Map<String, MeasuredLayout> named;
     private final List<List<String>> rows = new ArrayList<>();
 
     private AdviceComparison(Advice advice) {
@@ -30,19 +30,20 @@ final class AdviceComparison {
     static AdviceSheet.Section of(Advice advice) {
         AdviceComparison table = new AdviceComparison(advice);
         table.add("", table.named.keySet().stream(), "Floor");
-        table.addQueries("Your queries: ", Contender::own, advice.basis().ownFloor());
-        table.addQueries("Unseen queries: ", Contender::unseen, advice.basis().unseenFloor());
+        table.addQueries("Your queries: ", MeasuredLayout::own, advice.basis().ownFloor());
+        table.addQueries(
+                "Unseen queries: ", MeasuredLayout::unseen, advice.basis().unseenFloor());
         table.addFileSizes();
         return new AdviceSheet.Section("What the workload reads", List.of(), table.rows, Set.of(0), "");
     }
 
-    private void addQueries(String whose, Function<Contender, Contender.Figures> figures, double floor) {
-        Function<Contender, Bill> measured = figures.andThen(Contender.Figures::measured);
+    private void addQueries(String whose, Function<MeasuredLayout, MeasuredLayout.Figures> figures, double floor) {
+        Function<MeasuredLayout, Usage> measured = figures.andThen(MeasuredLayout.Figures::measured);
         Pricing pricing = advice.pricing();
         add(
                 whose + "bytes predicted",
                 each -> Optional.ofNullable(figures.apply(each).predicted())
-                        .map(bill -> size(bill.bytes()))
+                        .map(usage -> size(usage.bytes()))
                         .orElse("-"));
         add(
                 whose + (advice.basis().isWhole() ? "bytes measured" : "bytes measured, scaled up"),
@@ -71,7 +72,7 @@ final class AdviceComparison {
         return String.format(Locale.ROOT, "%+.0f%%", 100 * (after - before) / before);
     }
 
-    private void add(String label, Function<Contender, String> cell) {
+    private void add(String label, Function<MeasuredLayout, String> cell) {
         add(label, named.values().stream().map(cell), "");
     }
 

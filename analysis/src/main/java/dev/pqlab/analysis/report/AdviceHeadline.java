@@ -4,7 +4,7 @@ import static dev.pqlab.analysis.report.CostText.size;
 import static dev.pqlab.analysis.report.CostText.times;
 
 import dev.pqlab.analysis.advise.Advice;
-import dev.pqlab.analysis.advise.cost.Bill;
+import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.writer.order.RowOrder;
 
 /** Advice in a sentence or two: what to do, and what it gains. */
@@ -16,7 +16,7 @@ record AdviceHeadline(Advice advice) {
     }
 
     private String toKeep() {
-        double saving = cost(advice.present().bill()) - cost(advice.best().bill());
+        double saving = cost(advice.present().usage()) - cost(advice.best().usage());
         RowOrder order = advice.present().layout().order();
         return "Keep the present layout"
                 + (order instanceof RowOrder.Sorted sorted ? ", in " + sorted.orderBy() + " order. " : ". ")
@@ -27,12 +27,12 @@ record AdviceHeadline(Advice advice) {
                                         size(saving),
                                         CostText.percent(
                                                 Math.round(saving),
-                                                Math.round(cost(advice.present().bill())))));
+                                                Math.round(cost(advice.present().usage())))));
     }
 
     private String toChange() {
-        Bill present = advice.present().unseen().measured();
-        Bill best = advice.best().unseen().measured();
+        Usage present = advice.present().unseen().measured();
+        Usage best = advice.best().unseen().measured();
         RowOrder order = advice.best().layout().order();
         String lead = advice.present().layout().order() instanceof RowOrder.Sorted now
                         && (order.equals(RowOrder.AS_IS)
@@ -50,7 +50,7 @@ record AdviceHeadline(Advice advice) {
                         times(cost(present), cost(best)));
     }
 
-    private double cost(Bill bill) {
-        return advice.pricing().of(bill);
+    private double cost(Usage usage) {
+        return advice.pricing().of(usage);
     }
 }

@@ -1,7 +1,7 @@
 package dev.pqlab.analysis.report;
 
 import dev.pqlab.analysis.advise.Advice;
-import dev.pqlab.analysis.advise.workload.Workload;
+import dev.pqlab.reader.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
 

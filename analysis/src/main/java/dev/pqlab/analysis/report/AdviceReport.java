@@ -1,12 +1,12 @@
 package dev.pqlab.analysis.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.pqlab.advisor.recipe.RecipeWriter;
 import dev.pqlab.analysis.advise.Advice;
-import dev.pqlab.analysis.advise.Contender;
+import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.advise.Replicas;
-import dev.pqlab.analysis.advise.cost.Bill;
-import dev.pqlab.analysis.advise.search.SqlDialect;
 import dev.pqlab.core.sql.SqlScript;
+import dev.pqlab.reader.cost.Usage;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Arrays;
@@ -70,7 +70,7 @@ public final class AdviceReport {
         for (boolean own : List.of(true, false)) {
             String queries = own ? "own" : "unseen";
             AdviceSheet.contenders(advice).forEach((name, each) -> {
-                Contender.Figures figures = own ? each.own() : each.unseen();
+                MeasuredLayout.Figures figures = own ? each.own() : each.unseen();
                 table.add(Arrays.asList(
                         name.toLowerCase(Locale.ROOT).replace(' ', '_'),
                         each.candidate() == null ? advice.request().input().name() : LayoutText.of(each.layout()),
@@ -85,17 +85,17 @@ public final class AdviceReport {
             });
             Replicas replicas = advice.replicas();
             if (replicas != null) {
-                Bill bill = own ? replicas.own() : replicas.unseen();
+                Usage usage = own ? replicas.own() : replicas.unseen();
                 table.add(Arrays.asList(
                         "replicas",
                         replicas.copies().size() + " copies",
                         queries,
                         null,
-                        Math.round(bill.bytes()),
-                        Math.round(bill.requests()),
-                        Math.round(advice.pricing().of(bill)),
+                        Math.round(usage.bytes()),
+                        Math.round(usage.requests()),
+                        Math.round(advice.pricing().of(usage)),
                         replicas.copies().stream()
-                                .mapToLong(Contender::fileBytes)
+                                .mapToLong(MeasuredLayout::fileBytes)
                                 .sum()));
             }
             table.add(Arrays.asList(
@@ -125,12 +125,13 @@ public final class AdviceReport {
                 "recipe_keeps",
                 advice.recipes().stream()
                         .findFirst()
-                        .filter(recipe -> !advice.withheldRecipes().containsKey(SqlDialect.DUCKDB))
+                        .filter(recipe -> advice.withheldRecipes().keySet().stream()
+                                .allMatch(writer -> writer.predicted(recipe).isEmpty()))
                         .map(recipe -> (double) Math.round(100 * advice.shareKeptBy(recipe)) / 100)
                         .orElse(null));
         json.writeObjectFieldStart("recipes_withheld");
-        for (Map.Entry<SqlDialect, String> withheld : advice.withheldRecipes().entrySet()) {
-            json.writeStringField(withheld.getKey().name().toLowerCase(Locale.ROOT), withheld.getValue());
+        for (Map.Entry<RecipeWriter, String> withheld : advice.withheldRecipes().entrySet()) {
+            json.writeStringField(withheld.getKey().engine().label(), withheld.getValue());
         }
         json.writeEndObject();
         int[] worse = advice.losers().stream()

@@ -3,15 +3,15 @@ package dev.pqlab.analysis.report;
 import static dev.pqlab.analysis.report.CostText.size;
 import static dev.pqlab.analysis.report.CostText.times;
 
+import dev.pqlab.advisor.recipe.Recipe;
+import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipes;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
-import dev.pqlab.analysis.advise.Contender;
-import dev.pqlab.analysis.advise.Recipe;
-import dev.pqlab.analysis.advise.RecipeSql;
+import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.advise.Replicas;
-import dev.pqlab.analysis.advise.cost.Bill;
-import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.advise.workload.WeightedScan;
+import dev.pqlab.reader.cost.Usage;
+import dev.pqlab.reader.workload.WeightedScan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,8 +52,8 @@ public final class AdviceSheet {
     }
 
     /** The layouts that stand side by side. */
-    public static Map<String, Contender> contenders(Advice advice) {
-        Map<String, Contender> named = new LinkedHashMap<>();
+    public static Map<String, MeasuredLayout> contenders(Advice advice) {
+        Map<String, MeasuredLayout> named = new LinkedHashMap<>();
         named.put("Present", advice.present());
         named.put("Best conventional", advice.conventional());
         named.put("Best simple key", advice.simple());
@@ -61,8 +61,8 @@ public final class AdviceSheet {
         return named;
     }
 
-    private double cost(Bill bill) {
-        return advice.pricing().of(bill);
+    private double cost(Usage usage) {
+        return advice.pricing().of(usage);
     }
 
     public String headline() {
@@ -150,7 +150,7 @@ public final class AdviceSheet {
                 "");
     }
 
-    private String nameOf(Contender contender) {
+    private String nameOf(MeasuredLayout contender) {
         return contenders(advice).entrySet().stream()
                 .filter(named -> named.getValue().equals(contender))
                 .findFirst()
@@ -173,7 +173,7 @@ public final class AdviceSheet {
     }
 
     private Section replicas(Replicas replicas) {
-        List<Contender> copies = replicas.copies();
+        List<MeasuredLayout> copies = replicas.copies();
         List<String> lines = new ArrayList<>();
         lines.add(
                 "%s cop%s %s in all. Your queries read %s, and unseen ones %s, at a cost %s lower than on the one recommended layout."
@@ -181,7 +181,7 @@ public final class AdviceSheet {
                                 copies.size(),
                                 copies.size() == 1 ? "y takes" : "ies take",
                                 CostText.size(copies.stream()
-                                        .mapToLong(Contender::fileBytes)
+                                        .mapToLong(MeasuredLayout::fileBytes)
                                         .sum()),
                                 size(replicas.own().bytes()),
                                 size(replicas.unseen().bytes()),
@@ -208,44 +208,44 @@ public final class AdviceSheet {
     }
 
     private List<Section> recipes() {
-        RecipeSql sql = advice.basis().recipeSql();
-        Map<SqlDialect, String> withheld = advice.withheldRecipes();
+        Recipes sql = advice.basis().recipes();
+        Map<RecipeWriter, String> withheld = advice.withheldRecipes();
         List<Section> sections = new ArrayList<>();
         for (Recipe recipe : advice.recipes()) {
             boolean first = sections.isEmpty();
             String what = recipe.order().tree() == null
                     ? "the simple key"
                     : "the top " + recipe.order().tree().leaves() + " leaves of the tree";
-            for (SqlDialect engine : RecipeSql.ENGINES) {
+            for (RecipeWriter engine : RecipeWriter.all()) {
                 if (!withheld.containsKey(engine)) {
                     sections.add(new Section(
-                            nameOf(engine) + " recipe for " + what,
+                            engine.title() + " recipe for " + what,
                             linesAbove(engine, recipe, first),
                             List.of(),
                             Set.of(),
-                            sql.text(engine, recipe, files)));
+                            sql.text(
+                                    engine,
+                                    recipe,
+                                    files.table(engine, advice.request().input().path()))));
                 }
             }
         }
         withheld.forEach((engine, cause) -> sections.add(Section.of(
-                "No " + nameOf(engine) + " recipe",
+                "No " + engine.title() + " recipe",
                 List.of(cause, "Apply the layout with pqlab write --layout instead."))));
         return sections;
     }
 
-    private static String nameOf(SqlDialect engine) {
-        return engine == SqlDialect.SPARK ? "Spark SQL" : "DuckDB";
-    }
-
-    private List<String> linesAbove(SqlDialect engine, Recipe recipe, boolean saved) {
-        if (engine == SqlDialect.SPARK) {
-            return saved ? List.of("It is saved as " + files.sparkRecipe() + ".") : List.of();
+    private List<String> linesAbove(RecipeWriter engine, Recipe recipe, boolean saved) {
+        if (engine.predicted(recipe).isEmpty()) {
+            return saved ? List.of("It is saved as " + files.recipe(engine) + ".") : List.of();
         }
         double share = advice.shareKeptBy(recipe);
-        return List.of("By a pilot written as DuckDB writes, it reads about %s and keeps %s of the saving.%s"
+        return List.of("By a pilot written as %s writes, it reads about %s and keeps %s of the saving.%s"
                 .formatted(
-                        size(recipe.duckDb().predicted().bytes()),
+                        engine.title(),
+                        size(engine.predicted(recipe).orElseThrow().bytes()),
                         share >= 1 ? "all" : "about " + Math.round(100 * share) + "%",
-                        saved ? " It is saved as " + files.duckDbRecipe() + "." : ""));
+                        saved ? " It is saved as " + files.recipe(engine) + "." : ""));
     }
 }

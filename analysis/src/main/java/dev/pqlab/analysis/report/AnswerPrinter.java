@@ -11,7 +11,7 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Cost;
-import dev.pqlab.writer.format.CsvOutput;
+import dev.pqlab.writer.CsvOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
-import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.analysis.experiment.HeldMemory;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
-import dev.pqlab.reader.stock.HeldMemory;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.table.TableOpener;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -168,7 +168,7 @@ final class FindingsFigures {
     private String sizes(List<String> layouts) {
         Map<String, TableProfile> profiles = new LinkedHashMap<>();
         layouts.forEach(layout ->
-                profiles.put(layout, TableProfile.of(Tables.local(), findings.sourceOf(layout), column -> true)));
+                profiles.put(layout, TableProfile.of(TableOpener.local(), findings.sourceOf(layout), column -> true)));
         Map<String, Function<String, String>> figures = new LinkedHashMap<>();
         profiles.values().stream()
                 .flatMap(profile -> profile.columns().stream())
@@ -189,7 +189,7 @@ final class FindingsFigures {
                 || Files.isDirectory(file)) {
             return "Memory is measured only on a layout that is one Parquet file.\n";
         }
-        HeldMemory held = HeldMemory.of(Tables.local(), file);
+        HeldMemory held = HeldMemory.of(TableOpener.local(), file);
         Map<String, Function<Map.Entry<String, Long>, String>> figures = new LinkedHashMap<>();
         figures.put("Heap", line -> CostText.size(Math.max(0, line.getValue())));
         figures.put("Bytes a row", line -> CostText.count(Math.max(0, line.getValue()) / Math.max(1, held.rows())));

@@ -1,9 +1,9 @@
 package dev.pqlab.analysis.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.pqlab.analysis.inspect.Clustering;
-import dev.pqlab.analysis.inspect.ColumnProfile;
-import dev.pqlab.analysis.inspect.TableProfile;
+import dev.pqlab.reader.profile.Clustering;
+import dev.pqlab.reader.profile.ColumnProfile;
+import dev.pqlab.reader.profile.TableProfile;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class ProfileReport {
     static String summary(TableProfile table) {
         return "%s, %s file(s), %s bytes, %s rows%s"
                 .formatted(
-                        String.join(" and ", table.formats()),
+                        String.join(" and ", table.formatTitles()),
                         CostText.count(table.files()),
                         CostText.count(table.bytes()),
                         CostText.count(table.rows()),

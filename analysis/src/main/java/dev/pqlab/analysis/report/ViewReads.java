@@ -6,10 +6,10 @@ import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.reader.format.RecordFile;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
-import dev.pqlab.reader.rows.RowTable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,7 @@ final class ViewReads {
                 != FileFormat.PARQUET;
         return rowFile
                         && findings.experiment().readers().size() > 1
-                        && !log.trace().setup().containsKey(RowTable.OFFSETS_STEP)
+                        && !log.trace().setup().containsKey(RecordFile.OFFSETS_STEP)
                 ? "row scan"
                 : log.reader();
     }

@@ -10,11 +10,10 @@ import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.io.Staging;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.BatchSource;
-import dev.pqlab.reader.TableRows;
-import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
-import dev.pqlab.reader.folder.FolderTable;
-import dev.pqlab.reader.folder.VersionedTables;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.snapshot.VersionedTables;
+import dev.pqlab.reader.table.WholeTable;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.PartFiles;
 import java.io.IOException;
@@ -32,18 +31,18 @@ import java.util.Optional;
  */
 public record Append(Rewrite rewrite) {
     /** Returns the new file. */
-    public Path run(TableSource input, Layout layout, Path folder) {
-        OutputGuards.requireApart(input.path(), folder);
+    public Path run(Snapshot input, Layout layout, Path folder) {
+        OutputGuards.requireApart(input, folder);
         VersionedTables.requirePlain(folder);
         Optional<Schema> held = formOf(folder).map(form -> form.file().schema());
-        CsvOptions csv = input.csv().withTypes(BatchTypes.of(rewrite.tables(), input, held));
-        TableRows rows = rewrite.tables()
-                .rows(new TableSource(input.path(), csv, input.notes()), rewrite.progress())
+        CsvOptions csv = input.source().csv().withTypes(BatchTypes.of(rewrite.tables(), input, held));
+        WholeTable rows = rewrite.tables()
+                .rows(input.readAs(csv), rewrite.progress())
                 // In a folder, pandas reads only an index that is stored.
                 .storingLabels(labels -> labels.named()
                         || held.filter(schema -> schema.names().contains(labels.name()))
                                 .isPresent());
-        rows.losses().forEach(input.notes());
+        rows.losses().forEach(input.source().notes());
         return run(rows, layout, folder);
     }
 
@@ -108,7 +107,7 @@ public record Append(Rewrite rewrite) {
                 .allMatch(name -> name.startsWith(".") || (name.startsWith("_") && !name.equals(Staging.UNFINISHED)))) {
             return Optional.empty();
         }
-        Path first = FolderTable.files(folder).get(0);
+        Path first = Snapshot.of(folder).files().get(0).path();
         if (!folder.equals(first.getParent())
                 || !FileFormat.ofName(first.toString()).equals(Optional.of(FileFormat.PARQUET))) {
             throw new StorageException(
@@ -116,7 +115,7 @@ public record Append(Rewrite rewrite) {
                     "holds " + folder.relativize(first)
                             + "; batches are appended only to a folder of Parquet files with no folders in it");
         }
-        TableRows rows = rewrite.tables().rows(TableSource.of(first)).storingLabels(RowLabels::named);
+        WholeTable rows = rewrite.tables().rows(Snapshot.of(first)).storingLabels(RowLabels::named);
         return Optional.of(new FolderForm(folder, String.valueOf(first.getFileName()), rows));
     }
 

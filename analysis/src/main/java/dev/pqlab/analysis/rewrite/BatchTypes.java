@@ -3,9 +3,11 @@ package dev.pqlab.analysis.rewrite;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.format.csv.Inference;
 import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableAccess;
+import dev.pqlab.reader.table.TableOpener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,23 +22,26 @@ final class BatchTypes {
      * The folder's types where that loses nothing or, for a new folder, numbers
      * with room for larger ones to come.
      */
-    static Schema of(Tables tables, TableSource input, Optional<Schema> folder) {
+    static Schema of(TableOpener tables, Snapshot input, Optional<Schema> folder) {
         List<Column> typed = new ArrayList<>();
-        try (Table batch = tables.open(input)) {
+        TableAccess access = tables.access(input);
+        try (Table batch = access.openWhole()) {
             for (int index = 0; index < batch.schema().size(); index++) {
                 Column own = batch.schema().column(index);
-                boolean empty = batch.inference(index) == Table.Inference.NO_VALUES;
-                if (batch.inference(index) == Table.Inference.DECLARED) {
+                Inference inference = access.inference(index);
+                boolean empty = inference.basis() == Inference.Basis.NO_VALUES;
+                if (inference.basis() == Inference.Basis.DECLARED) {
                     continue;
                 }
-                boolean tooLongForDouble = batch.isTooLongForDouble(index);
                 if (folder.isPresent()) {
                     folder.get().columns().stream()
                             .filter(held -> held.name().equals(own.name()) && (empty || holds(held.type(), own.type())))
-                            .filter(held -> !(tooLongForDouble && held.type().equals(ColumnType.DOUBLE)))
+                            .filter(held -> !(inference.tooLongForDouble()
+                                    && held.type().equals(ColumnType.DOUBLE)))
                             .forEach(typed::add);
                 } else if (empty) {
-                    input.notes()
+                    input.source()
+                            .notes()
                             .accept("column " + own.name()
                                     + " is empty, so the folder keeps it as text; --column-type gives it another type");
                 } else if (own.type().isExactNumber()) {

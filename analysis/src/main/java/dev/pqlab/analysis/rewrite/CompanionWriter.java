@@ -18,12 +18,11 @@ import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.ValueIds;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableRows;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.parquet.ParquetTable;
-import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.OpenFile;
+import dev.pqlab.reader.table.WholeTable;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Companions;
 import dev.pqlab.writer.Layout;
@@ -52,19 +51,21 @@ final class CompanionWriter {
     private static final int TABLE_ROWS_PER_INDEX_PAGE = 4096;
 
     private final Rewrite rewrite;
-    private final TableSource written;
-    private final TableRows rows;
+    private final Snapshot written;
+    private final WholeTable rows;
     private final Map<String, String> marks;
 
     private CompanionWriter(Rewrite rewrite, Path file) {
         this.rewrite = rewrite;
-        written = TableSource.of(file);
+        written = Snapshot.of(file);
         rows = rewrite.tables().rows(written, rewrite.progress());
-        try (Table table = rewrite.tables().open(written)) {
+        try (OpenFile open = rewrite.tables().openFile(written, written.files().get(0))) {
             // A companion is read in its file's calendar.
-            marks = SparkCalendar.keysAmong(table.metadata());
+            marks = SparkCalendar.keysAmong(open.table().metadata());
             marks.put(CompanionFiles.VERSION_KEY, CompanionFiles.VERSION);
-            marks.put(CompanionFiles.SOURCE_KEY, ((ParquetTable) table).footer().fingerprint());
+            marks.put(
+                    CompanionFiles.SOURCE_KEY,
+                    open.parquet().orElseThrow().footer().fingerprint());
         }
     }
 
@@ -120,7 +121,7 @@ final class CompanionWriter {
         List<RoaringBitmap> bitmaps = new ArrayList<>();
         AtomicLong seen = new AtomicLong();
         SqlStatement select = SqlStatement.parse("SELECT " + SqlStatement.nameInSql(column.name()) + " FROM t");
-        new QueryRunner(rewrite.tables()).run(select, written, ReaderProfile.FULL, query -> batch -> {
+        new QueryRunner(rewrite.tables()).run(select, List.of(written), ReaderProfile.FULL.engine(), query -> batch -> {
             int[] ids = new int[batch.size()];
             values.assign(batch.column(0), ids);
             long first = seen.getAndAdd(ids.length);
@@ -198,7 +199,7 @@ final class CompanionWriter {
                         query.resultSchema(),
                         metadata,
                         consumer -> new QueryRunner(rewrite.tables())
-                                .run(statement, written, ReaderProfile.FULL, bound -> consumer)),
+                                .run(statement, List.of(written), ReaderProfile.FULL.engine(), bound -> consumer)),
                 Layout.of(FileFormat.PARQUET),
                 file);
     }

@@ -12,12 +12,15 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.RowDigest;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.format.csv.Inference;
 import dev.pqlab.reader.scan.Table;
-import dev.pqlab.writer.format.CsvOutput;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableAccess;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.reader.table.WholeTable;
+import dev.pqlab.writer.CsvOutput;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +31,7 @@ import java.util.stream.IntStream;
  * unless the input's options name the column: then the user knows that it needs its type. If the reader would ask a
  * question instead, the copy stands, and a note passes the question on.
  */
-record CsvReadBack(Tables tables, TableSource input, Path output, Progress progress) {
+record CsvReadBack(TableOpener tables, TableSource input, Path output, Progress progress) {
     /** The true answers to the reader's questions about which lines are rows. */
     private static final CsvOptions ANSWERS = CsvOptions.builder()
             .header(true)
@@ -38,7 +41,7 @@ record CsvReadBack(Tables tables, TableSource input, Path output, Progress progr
             .build();
 
     /** The rows that such a reader finds, in the schema's own types, so that their digest can be compared. */
-    TableRows rowsOf(Path written, Schema schema) {
+    WholeTable rowsOf(Path written, Schema schema) {
         CsvOptions options = CsvOptions.DEFAULT;
         Schema found;
         try {
@@ -73,13 +76,16 @@ record CsvReadBack(Tables tables, TableSource input, Path output, Progress progr
 
     /** A column of a file that has no values in it is null under any type, so it is given its own. */
     private Schema typesFound(Path written, CsvOptions options, Schema schema) {
-        try (Table table = tables.open(new TableSource(written, options, note -> {}))) {
+        TableAccess access = tables.access(Snapshot.of(written).readAs(options));
+        try (Table table = access.openWhole()) {
             if (!table.schema().names().equals(schema.names())) {
                 throw new FailedCheckException("%s was not written: read back, its columns are %s; rename them"
                         .formatted(output, table.schema().names()));
             }
             return new Schema(IntStream.range(0, schema.size())
-                    .mapToObj(index -> (table.inference(index) == Table.Inference.NO_VALUES ? schema : table.schema())
+                    .mapToObj(index -> (access.inference(index).basis() == Inference.Basis.NO_VALUES
+                                    ? schema
+                                    : table.schema())
                             .column(index))
                     .toList());
         }
@@ -106,7 +112,7 @@ record CsvReadBack(Tables tables, TableSource input, Path output, Progress progr
         }
     }
 
-    private static RowDigest textDigest(TableRows rows, int column) {
+    private static RowDigest textDigest(WholeTable rows, int column) {
         ColumnRef values = new ColumnRef(column, rows.schema().column(column).type());
         List<Expression> text = List.of(Casts.cast(values, ColumnType.TEXT));
         RowDigest digest = new RowDigest();
@@ -129,8 +135,8 @@ record CsvReadBack(Tables tables, TableSource input, Path output, Progress progr
         });
     }
 
-    private TableRows rows(Path written, CsvOptions options) {
-        return tables.rows(new TableSource(written, options, note -> {}), progress);
+    private WholeTable rows(Path written, CsvOptions options) {
+        return tables.rows(Snapshot.of(written).readAs(options), progress);
     }
 
     private void passOn(UnsupportedDataException question, Path written) {

@@ -5,8 +5,8 @@ import dev.pqlab.core.error.PqlabException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ public record DatasetFiles(Rewrite rewrite, Path folder) {
     }
 
     private boolean isGenerated(Path file) {
-        try (Table table = rewrite.tables().open(TableSource.of(file))) {
+        try (Table table = rewrite.tables().open(Snapshot.of(file))) {
             return table.metadata().containsKey(GENERATED_KEY);
         } catch (PqlabException unreadable) {
             return false;

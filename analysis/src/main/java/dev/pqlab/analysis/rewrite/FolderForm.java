@@ -12,12 +12,12 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.ParquetTypes;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.TableRows;
-import dev.pqlab.reader.folder.ColumnUnion;
+import dev.pqlab.reader.table.ColumnUnion;
+import dev.pqlab.reader.table.WholeTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
  * The columns, storage and metadata of a folder's first file, which a batch takes on. Engines read a whole folder by one
  * file's description, and that file could be the batch.
  */
-record FolderForm(Path folder, String fileName, TableRows file) {
+record FolderForm(Path folder, String fileName, WholeTable file) {
     private static final String BATCH = "the batch";
 
     /** Throws unless the batch has the folder's columns, in types that mean the same. */

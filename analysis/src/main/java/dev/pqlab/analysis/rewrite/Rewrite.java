@@ -11,10 +11,11 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.RowDigest;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.TableRows;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.reader.table.WholeTable;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.order.RowOrder;
@@ -27,16 +28,16 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** Writes a table in a layout, reads it back, and publishes it only if it holds the same rows. */
-public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
+public record Rewrite(TableOpener tables, TableWriter writer, Progress progress) {
     public static Rewrite standard(Progress progress) {
-        return new Rewrite(Tables.local(), TableWriter.standard(), progress);
+        return new Rewrite(TableOpener.local(), TableWriter.standard(), progress);
     }
 
     /**
      * Rewrites a file or folder, and returns the number of rows.
      */
-    public long run(TableSource input, Layout layout, Path output, boolean overwrite) {
-        return runAsAsked(input, rowsToWrite(input, layout, output, overwrite), layout, output);
+    public long run(Snapshot input, Layout layout, Path output, boolean overwrite) {
+        return runAsAsked(input.source(), rowsToWrite(input, layout, output, overwrite), layout, output);
     }
 
     /** Replaces the output with some of an input's rows. CSV is checked for a reader who gives no options. */
@@ -48,25 +49,26 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
     /**
      * The input's rows, once it is clear that they may go to the output. What the copy cannot keep goes to the notes.
      */
-    public TableRows rowsToWrite(TableSource input, Layout layout, Path output, boolean overwrite) {
-        OutputGuards.requireApart(input.path(), output);
+    public WholeTable rowsToWrite(Snapshot input, Layout layout, Path output, boolean overwrite) {
+        OutputGuards.requireApart(input, output);
         OutputGuards.requireFree(output, overwrite);
-        TableRows stored = tables.rows(input, progress);
-        TableRows rows = stored.storingLabels(labels -> needsColumn(labels, stored, layout));
+        WholeTable stored = tables.rows(input, progress);
+        WholeTable rows = stored.storingLabels(labels -> needsColumn(labels, stored, layout));
         // Opening a large CSV file takes long.
         OutputGuards.requireFree(output, overwrite);
-        rows.losses().forEach(input.notes());
+        rows.losses().forEach(input.source().notes());
         List<String> leftOut = FileMetadata.leftOut(rows.metadata(), layout.format());
         if (!leftOut.isEmpty()) {
-            input.notes()
-                    .accept((layout.format() == FileFormat.CSV ? "CSV" : "Avro")
-                            + " has no place for the metadata keys " + String.join(", ", leftOut));
+            input.source()
+                    .notes()
+                    .accept(layout.format().title() + " has no place for the metadata keys "
+                            + String.join(", ", leftOut));
         }
         return rows;
     }
 
     /** One range can still give the labels if one file is copied to one, row for row. Other formats keep just a key. */
-    private static boolean needsColumn(RowLabels labels, TableRows rows, Layout layout) {
+    private static boolean needsColumn(RowLabels labels, WholeTable rows, Layout layout) {
         boolean rowForRow = layout.order().equals(RowOrder.AS_IS)
                 && Objects.requireNonNullElse(layout.fileRows(), Long.MAX_VALUE) >= rows.knownRows();
         boolean oneRange = labels.ranges().firstEntry().getValue().rows() == rows.knownRows();
@@ -78,7 +80,7 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         return run(table, layout, output, this::readBack);
     }
 
-    private long run(BatchSource table, Layout layout, Path output, BiFunction<Path, Schema, TableRows> reader) {
+    private long run(BatchSource table, Layout layout, Path output, BiFunction<Path, Schema, WholeTable> reader) {
         BatchSource storable = storable(table, layout);
         CompanionWriter.check(layout.companions(), table.schema());
         Digested rows = new Digested(storable);
@@ -99,8 +101,8 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         return rows.digest().rows();
     }
 
-    private TableRows readBack(Path written, Schema schema) {
-        return tables.rows(new TableSource(written, CsvOptions.ofWritten(schema), note -> {}), progress);
+    private WholeTable readBack(Path written, Schema schema) {
+        return tables.rows(Snapshot.of(written).readAs(CsvOptions.ofWritten(schema)), progress);
     }
 
     /** Whether a file or folder holds just the columns and rows that writing a table there would, in any order. */
@@ -108,7 +110,7 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         BatchSource storable = storable(table, layout);
         RowDigest held;
         try {
-            TableRows rows = readBack(written, storable.schema());
+            WholeTable rows = readBack(written, storable.schema());
             if (!rows.schema().names().equals(storable.schema().names())) {
                 return false;
             }
@@ -157,16 +159,16 @@ public record Rewrite(Tables tables, TableWriter writer, Progress progress) {
         @Override
         public void forEach(Consumer<Batch> consumer) {
             digest = new RowDigest();
-            rows.forEach(rows instanceof TableRows ? consumer : digest.andThen(consumer));
+            rows.forEach(rows instanceof WholeTable ? consumer : digest.andThen(consumer));
         }
 
         @Override
         public boolean withSortedRuns(String orderBy, long memoryBytes, Consumer<List<Iterator<Batch>>> merge) {
-            return rows instanceof TableRows && rows.withSortedRuns(orderBy, memoryBytes, merge);
+            return rows instanceof WholeTable && rows.withSortedRuns(orderBy, memoryBytes, merge);
         }
 
         RowDigest digest() {
-            return rows instanceof TableRows read ? read.lastDigest() : digest;
+            return rows instanceof WholeTable read ? read.lastDigest() : digest;
         }
     }
 }

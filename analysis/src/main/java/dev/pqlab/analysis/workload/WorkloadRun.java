@@ -5,16 +5,18 @@ import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.Catalog;
-import dev.pqlab.reader.PartialScan;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.AnswerDigest;
 import dev.pqlab.reader.log.AnswerFingerprint;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.query.StatementPlanner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.snapshot.Snapshots;
+import dev.pqlab.reader.table.TableOpener;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +32,8 @@ public final class WorkloadRun {
     private final List<SqlStatement> statements;
     private final List<List<TableSource>> sources;
     private final ReaderProfile reader;
-    private final QueryRunner runner = new QueryRunner(Tables.local());
+    private final Snapshots snapshots = new Snapshots();
+    private final QueryRunner runner = new QueryRunner(TableOpener.local());
 
     /** Takes one statement's rows, and then what they cost. */
     public interface Listener {
@@ -85,15 +88,20 @@ public final class WorkloadRun {
     /** A log of the most that each statement could fetch. No data is read. */
     public List<ReadLog> plan() {
         // Every statement opens its table afresh, and a store need not be asked for the same footers each time.
-        Tables tables = runner.tables().remembering();
+        StatementPlanner planner = new StatementPlanner(runner.tables().remembering(), reader.engine());
         List<ReadLog> logs = new ArrayList<>();
         for (int index = 0; index < statements.size(); index++) {
             TableSource source = sources.get(index).get(0);
-            Trace trace = new PartialScan(tables, statements.get(index), source, reader).plan();
+            Trace trace = planner.plan(statements.get(index), snapshotsOf(index));
             trace.notes().forEach(source.notes());
             logs.add(logOf(index, trace, null, true));
         }
         return logs;
+    }
+
+    /** The tables of the statement at a place in the list. */
+    public List<Snapshot> snapshotsOf(int index) {
+        return snapshots.of(sources.get(index));
     }
 
     /** The log of the statement at a place in the list. */
@@ -113,7 +121,7 @@ public final class WorkloadRun {
 
     private QueryRunner.Outcome timed(int index, QueryRunner.Results results, LongArrayList nanos) {
         long start = System.nanoTime();
-        QueryRunner.Outcome outcome = runner.run(statements.get(index), sources.get(index), reader, results);
+        QueryRunner.Outcome outcome = runner.run(statements.get(index), snapshotsOf(index), reader.engine(), results);
         nanos.add(System.nanoTime() - start);
         return outcome;
     }

@@ -3,20 +3,22 @@ package dev.pqlab.analysis.advise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.pqlab.analysis.Duck;
-import dev.pqlab.analysis.advise.cost.Pricing;
-import dev.pqlab.analysis.advise.search.SqlDialect;
+import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.advisor.recipe.RecipeWriter;
 import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.cost.Pricing;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.order.RowOrder;
 import java.io.IOException;
@@ -40,6 +42,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Advice is applied by the real writer, and then checked by whole queries whose constants it was not given. */
 class AdvisorTest {
+    private static final RecipeWriter DUCKDB = KnownEngine.DUCKDB.recipeWriter().orElseThrow();
+
     @TempDir
     static Path folder;
 
@@ -51,12 +55,12 @@ class AdvisorTest {
     @BeforeAll
     static void writeEvents() throws Exception {
         events = folder.resolve("events.parquet");
-        Duck.run("""
+        DuckDb.run("""
                 COPY (SELECT TIMESTAMP '2024-01-01' + INTERVAL (hash(i) %% 300000) MINUTE AS "at", 'c''' || hash(i, 1) %% 60 AS "Home City",
                   nullif(floor(-ln((1 + hash(i, 2) %% 99999) / 1e5) * 40), 3) AS ms, (hash(i, 3) %% 100000000)::BIGINT AS id, (hash(i, 4) %% 5000)::INT AS amount, [i %% 3] AS tags
                 FROM range(160000) r(i)) TO '%s' (CODEC zstd)""", events);
         fewEvents = folder.resolve("few-events.parquet");
-        Duck.run("COPY (FROM '%s' LIMIT 40000) TO '%s' (CODEC zstd)", events, fewEvents);
+        DuckDb.run("COPY (FROM '%s' LIMIT 40000) TO '%s' (CODEC zstd)", events, fewEvents);
     }
 
     private static List<String> statements(long seed) {
@@ -75,24 +79,24 @@ class AdvisorTest {
                 .toList();
     }
 
-    private static Advice advise(Path table, List<String> statements, String reader, Pricing pricing, int replicas)
+    private static Advice advise(Path table, List<String> statements, String reader, long requestCost, int replicas)
             throws IOException {
-        return advise(table, statements, reader, pricing, replicas, null);
+        return advise(table, statements, reader, requestCost, replicas, null);
     }
 
     private static Advice advise(
-            Path table, List<String> statements, String reader, Pricing pricing, int replicas, Integer sampleRows)
+            Path table, List<String> statements, String reader, long requestCost, int replicas, Integer sampleRows)
             throws IOException {
         Path here = Files.createTempDirectory(folder, "advice");
         AdviceRequest request = new AdviceRequest(
                 TableSource.of(table),
                 Files.writeString(here.resolve("w.sql"), String.join(";\n", statements)),
                 List.of(),
-                new AdviceRequest.Goal(Readers.load(reader, here), pricing, Codec.ZSTD, replicas),
+                new AdviceRequest.Goal(Readers.load(reader, here), requestCost, Codec.ZSTD, replicas),
                 sampleRows,
                 1,
                 here.resolve("layout.yaml"));
-        Advice advice = Advisor.advise(request, Tables.local(), Progress.NONE);
+        Advice advice = AdviceRun.advise(request, Snapshot.of(request.input()), TableOpener.local(), Progress.NONE);
         new AdviceFiles(request.output()).write(advice);
         return advice;
     }
@@ -100,14 +104,18 @@ class AdvisorTest {
     private static Path apply(Advice advice, Path layout) {
         Path file = Path.of(layout + ".parquet");
         Rewrite.standard(Progress.NONE)
-                .run(advice.request().input(), LayoutFiles.load(layout, FileFormat.PARQUET), file, false);
+                .run(Snapshot.of(advice.request().input()), LayoutFiles.load(layout, FileFormat.PARQUET), file, false);
         return file;
     }
 
     private static double count(Counter counter, Path file, List<String> statements, ReaderProfile reader) {
         return statements.stream()
-                .map(sql -> new QueryRunner(Tables.local())
-                        .run(SqlStatement.parse(sql), TableSource.of(file), reader, query -> batch -> {}))
+                .map(sql -> new QueryRunner(TableOpener.local())
+                        .run(
+                                SqlStatement.parse(sql),
+                                List.of(Snapshot.of(file)),
+                                reader.engine(),
+                                query -> batch -> {}))
                 .mapToDouble(outcome -> outcome.trace().total().get(counter))
                 .sum();
     }
@@ -119,7 +127,7 @@ class AdvisorTest {
         AdviceFiles files = new AdviceFiles(advice.request().output());
         ReaderProfile reader = advice.request().goal().reader();
         Path input = advice.request().input().path();
-        Map<Path, Contender> layouts = new LinkedHashMap<>();
+        Map<Path, MeasuredLayout> layouts = new LinkedHashMap<>();
         layouts.put(input, advice.present());
         layouts.put(apply(advice, files.conventionalLayout()), advice.conventional());
         layouts.put(apply(advice, files.simpleLayout()), advice.simple());
@@ -136,12 +144,12 @@ class AdvisorTest {
                             .isBetween(0.9, 1.1));
             bytes.add(count(Counter.BYTES_FETCHED, file, unseen, reader));
         });
-        assertThat(advice.pricing().of(advice.best().bill()))
-                .isLessThanOrEqualTo(advice.pricing().of(advice.conventional().bill()));
-        Duck.run(Files.readString(files.duckDbRecipe()));
-        Path cooked = files.table(SqlDialect.DUCKDB, input);
+        assertThat(advice.pricing().of(advice.best().usage()))
+                .isLessThanOrEqualTo(advice.pricing().of(advice.conventional().usage()));
+        DuckDb.run(Files.readString(files.recipe(DUCKDB)));
+        Path cooked = files.table(DUCKDB, input);
         String digest = "SELECT sum(hash(t)) FROM '%s' t";
-        assertThat(Duck.run(digest, cooked)).isEqualTo(Duck.run(digest, input));
+        assertThat(DuckDb.run(digest, cooked)).isEqualTo(DuckDb.run(digest, input));
         double kept =
                 (bytes.get(0) - count(Counter.BYTES_FETCHED, cooked, unseen, reader)) / (bytes.get(0) - bytes.get(3));
         assertThat(kept)
@@ -153,7 +161,7 @@ class AdvisorTest {
     @ParameterizedTest
     @ValueSource(strings = {"duckdb", "spark"})
     void theFiguresAreThoseOfTheLayoutFilesAndHoldForNewConstants(String reader) throws Exception {
-        Advice advice = advise(events, statements(1), reader, new Pricing(0), 1);
+        Advice advice = advise(events, statements(1), reader, 0, 1);
         assertThat(advice.recommended().layout().order()).isInstanceOf(RowOrder.ByTree.class);
         List<Double> gains = check(advice, statements(1), statements(2));
         assertThat(gains.get(0)).isGreaterThan(4);
@@ -166,7 +174,7 @@ class AdvisorTest {
     @EnabledIfSystemProperty(named = "pqlab.flights", matches = ".+")
     void theFlightsReadAThirdOfTheOriginalAndHalfOfTheBestConventional() throws Exception {
         List<String> own = Files.readAllLines(Path.of("../data/workloads/flights.sql"));
-        Advice advice = advise(Path.of(System.getProperty("pqlab.flights")), own, "duckdb", new Pricing(0), 1);
+        Advice advice = advise(Path.of(System.getProperty("pqlab.flights")), own, "duckdb", 0, 1);
         List<Double> gains = check(advice, own, Files.readAllLines(Path.of("../data/workloads/flights-unseen.sql")));
         assertThat(gains.get(0)).isGreaterThan(3);
         assertThat(gains.get(1)).isGreaterThan(2);
@@ -175,8 +183,8 @@ class AdvisorTest {
     @Test
     @Tag("slow")
     void theSameSeedGivesTheSameAdviceAndCopiesCostLessThanOneLayout() throws Exception {
-        Advice one = advise(fewEvents, statements(3), "pyarrow", new Pricing(1000), 1);
-        Advice two = advise(fewEvents, statements(3), "pyarrow", new Pricing(1000), 2);
+        Advice one = advise(fewEvents, statements(3), "pyarrow", 1000, 1);
+        Advice two = advise(fewEvents, statements(3), "pyarrow", 1000, 2);
         assertThat(two.request().output()).hasSameTextualContentAs(one.request().output());
         assertThat(two.best().unseen()).isEqualTo(one.best().unseen());
         List<Path> copies = IntStream.range(0, 2)
@@ -203,13 +211,13 @@ class AdvisorTest {
     @Tag("slow")
     void lookupsThatNoOneOrderServesGetABloomFilter() throws Exception {
         Path keyed = folder.resolve("keyed.parquet");
-        Duck.run("COPY (SELECT md5(i::VARCHAR) a, md5((-i)::VARCHAR) b FROM range(24000) r(i)) TO '%s'", keyed);
+        DuckDb.run("COPY (SELECT md5(i::VARCHAR) a, md5((-i)::VARCHAR) b FROM range(24000) r(i)) TO '%s'", keyed);
         List<String> statements = new ArrayList<>();
         for (String column : List.of("a", "b")) {
-            Duck.run("SELECT %s FROM '%s' LIMIT 6", column, keyed)
+            DuckDb.run("SELECT %s FROM '%s' LIMIT 6", column, keyed)
                     .forEach(key -> statements.add("SELECT * FROM t WHERE %s = '%s'".formatted(column, key)));
         }
-        Advice advice = advise(keyed, statements, "duckdb", new Pricing(0), 1);
+        Advice advice = advise(keyed, statements, "duckdb", 0, 1);
         assertThat(advice.best().layout().columns().values()).anyMatch(column -> Boolean.TRUE.equals(column.bloom()));
         assertThat(check(advice, statements, statements).get(1)).isGreaterThan(1.5);
     }
@@ -218,8 +226,8 @@ class AdvisorTest {
     @Tag("slow")
     void aSampledTableIsScaledUpToNearItsTrueFigures() throws Exception {
         Path grouped = folder.resolve("grouped.parquet");
-        Duck.run("COPY (FROM '%s') TO '%s' (ROW_GROUP_SIZE 4096, CODEC zstd)", events, grouped);
-        Advice advice = advise(grouped, statements(1), "pyarrow", new Pricing(0), 1, 50_000);
+        DuckDb.run("COPY (FROM '%s') TO '%s' (ROW_GROUP_SIZE 4096, CODEC zstd)", events, grouped);
+        Advice advice = advise(grouped, statements(1), "pyarrow", 0, 1, 50_000);
         ReaderProfile reader = advice.request().goal().reader();
         assertThat(advice.basis().sampledRows()).isBetween(38_000L, 42_000L);
         assertThat(advice.present().own().measured().bytes()
@@ -239,7 +247,7 @@ class AdvisorTest {
     @Tag("slow")
     void aFewNaNsDoNotCostThePageIndexAndNowIsTheNewestMoment() throws Exception {
         Path readings = folder.resolve("readings");
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT '0' || i %% 2 site, DATE '2024-01-01' + (hash(i) %% 300)::INT AS day, if(i %% 2000 = 0, 'NaN'::DOUBLE, hash(i, 1) %% 99991 / 1000) x FROM range(50000) r(i)) TO '%s' (FORMAT parquet, PARTITION_BY site)",
                 readings);
         Advice advice = advise(
@@ -248,27 +256,27 @@ class AdvisorTest {
                         "-- weight: 50\nSELECT sum(x) FROM t WHERE x BETWEEN 40 AND 41",
                         "-- weight: 9\nSELECT max(x) FROM t WHERE site = 1 AND day > current_date - INTERVAL 7 DAY"),
                 "spark",
-                new Pricing(0),
+                0,
                 1);
         assertThat(advice.basis().file().now()).isEqualTo("2024-10-26");
         assertThat(advice.basis().file().remarks()).isEmpty();
         assertThat(advice.best().own().scans().get(0).bytes())
                 .isLessThan(advice.best().fileBytes() / 8.0);
         AdviceFiles files = new AdviceFiles(advice.request().output());
-        Duck.run(Files.readString(files.duckDbRecipe()));
-        assertThat(Duck.run("SELECT sum(site) FROM '%s'", files.table(SqlDialect.DUCKDB, readings)))
+        DuckDb.run(Files.readString(files.recipe(DUCKDB)));
+        assertThat(DuckDb.run("SELECT sum(site) FROM '%s'", files.table(DUCKDB, readings)))
                 .containsExactly("25000");
     }
 
     @Test
     void theLosersAndTheFlipAreTrue() throws Exception {
         Path byTime = folder.resolve("by-time.parquet");
-        Duck.run("COPY (FROM '%s' ORDER BY \"at\") TO '%s' (ROW_GROUP_SIZE 8192, CODEC zstd)", fewEvents, byTime);
+        DuckDb.run("COPY (FROM '%s' ORDER BY \"at\") TO '%s' (ROW_GROUP_SIZE 8192, CODEC zstd)", fewEvents, byTime);
         List<String> statements = List.of(
                 "-- weight: 50\nSELECT max(id) FROM t WHERE \"Home City\" LIKE 'c''1%' OR ms BETWEEN 150 AND 900",
                 "SELECT sum(id) FROM t WHERE \"at\" < '2024-01-02'",
                 "-- weight: 9\nSELECT sum(id), sum(amount) FROM t");
-        Advice advice = advise(byTime, statements, "duckdb", new Pricing(0), 1);
+        Advice advice = advise(byTime, statements, "duckdb", 0, 1);
         Path applied = apply(advice, advice.request().output());
         ReaderProfile reader = advice.request().goal().reader();
         assertThat(advice.losers())
@@ -280,9 +288,10 @@ class AdvisorTest {
                         .boxed()
                         .toList());
         Advice.Flip flip = advice.flip(true).orElseThrow();
-        Pricing beyond = new Pricing(Math.round(flip.requestCost() * 1.01) + 1);
-        assertThat(beyond.of(flip.to().bill()))
-                .isLessThan(beyond.of(advice.best().bill()));
+        Pricing beyond = new Pricing(
+                Math.round(flip.requestCost() * 1.01) + 1, advice.pricing().chunkOverhead());
+        assertThat(beyond.of(flip.to().usage()))
+                .isLessThan(beyond.of(advice.best().usage()));
     }
 
     @ParameterizedTest
@@ -298,13 +307,14 @@ class AdvisorTest {
     void awkwardTablesAndScansGetAdviceThatCanBeApplied(String sql) throws Exception {
         for (int rows : new int[] {1, 2500}) {
             Path table = folder.resolve("awkward.parquet");
-            Duck.run("""
+            DuckDb.run("""
                     COPY (SELECT {'a': i} s, (i %% 9)::VARCHAR "order", NULL::INT nothing, i %% 2 = 0 flag, if(i %% 50 = 0, 'NaN'::DOUBLE, i / 7) x,
                       (i::HUGEINT << 100)::DECIMAL(38,0) big, encode(i::VARCHAR) b, md5(i::VARCHAR)::UUID u, DATE '1969-12-01' + (i * i %% 3000000)::INT d FROM range(%d) r(i)) TO '%s'""", rows, table);
-            Advice advice = advise(table, List.of(sql), "full", new Pricing(0), 2);
+            Advice advice = advise(table, List.of(sql), "full", 0, 2);
             assertThat(advice.keep()).isTrue();
-            Duck.assertSameValues(apply(advice, new AdviceFiles(advice.request().output()).simpleLayout()), table);
-            Duck.assertSameValues(apply(advice, advice.request().output()), table);
+            DuckDb.assertSameValues(
+                    apply(advice, new AdviceFiles(advice.request().output()).simpleLayout()), table);
+            DuckDb.assertSameValues(apply(advice, advice.request().output()), table);
         }
     }
 }

@@ -2,12 +2,15 @@ package dev.pqlab.analysis.advise;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pqlab.analysis.Duck;
-import dev.pqlab.analysis.advise.search.SqlDialect;
+import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.advisor.recipe.Recipe;
+import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipes;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -29,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A recipe keeps every type, value and footer key that has a meaning, or it is withheld with the cause. */
 class RecipeFidelityTest {
+    private static final RecipeWriter DUCKDB = KnownEngine.DUCKDB.recipeWriter().orElseThrow();
     private static final Path FROM_PYTHON = Path.of("src/test/resources/dev/pqlab/analysis/advise");
     private static final String SPARK_SCHEMA = "org.apache.spark.sql.parquet.row.metadata";
     private static final String WITH_TIMESTAMP = """
@@ -37,9 +41,13 @@ class RecipeFidelityTest {
     @TempDir
     Path folder;
 
-    private RecipeSql recipesOf(Path input, ReaderProfile reader) {
-        TableSource source = TableSource.of(input);
-        return new RecipeSql(Tables.local(), source, Tables.local().rows(source), reader, files());
+    private Recipes recipesOf(Path input, ReaderProfile reader) {
+        return new Recipes(
+                TableOpener.local(),
+                TableOpener.local().rows(Snapshot.of(input)),
+                reader.engine(),
+                Readers::engineOf,
+                files().inputCopy(input));
     }
 
     private AdviceFiles files() {
@@ -52,8 +60,9 @@ class RecipeFidelityTest {
 
     /** In a session whose time zone would show in any value that depends on it. */
     private Path copied(Path input, ReaderProfile reader, Recipe recipe) throws SQLException {
-        Duck.run("SET TimeZone = 'Asia/Kolkata';" + recipesOf(input, reader).text(SqlDialect.DUCKDB, recipe, files()));
-        return files().table(SqlDialect.DUCKDB, input);
+        DuckDb.run("SET TimeZone = 'Asia/Kolkata';"
+                + recipesOf(input, reader).text(DUCKDB, recipe, files().table(DUCKDB, input)));
+        return files().table(DUCKDB, input);
     }
 
     private Path copied(Path input) throws SQLException {
@@ -82,14 +91,14 @@ class RecipeFidelityTest {
 
     /** A null cause means that there is a recipe. */
     private void assertCauses(Path input, String duckDb, String spark) {
-        Map<SqlDialect, String> objections =
+        Map<RecipeWriter, String> objections =
                 recipesOf(input, ReaderProfile.EARLY).objections();
-        for (SqlDialect engine : RecipeSql.ENGINES) {
-            String cause = engine == SqlDialect.DUCKDB ? duckDb : spark;
+        for (RecipeWriter engine : RecipeWriter.all()) {
+            String cause = engine == DUCKDB ? duckDb : spark;
             if (cause == null) {
                 assertThat(objections).doesNotContainKey(engine);
             } else {
-                assertThat(objections.get(engine)).as(engine.name()).contains(cause);
+                assertThat(objections.get(engine)).as(engine.title()).contains(cause);
             }
         }
     }
@@ -119,7 +128,7 @@ class RecipeFidelityTest {
         Path copy = copied(input, ReaderProfile.EARLY, RecipeTest.sortedBy("c4"));
 
         assertThat(leafTypes(copy)).isEqualTo(leafTypes(input));
-        Duck.assertSameValues(copy, input);
+        DuckDb.assertSameValues(copy, input);
     }
 
     @ParameterizedTest
@@ -213,7 +222,7 @@ class RecipeFidelityTest {
         Path copy = copied(declared("optional int96 c;", Map.of(SPARK_SCHEMA, WITH_TIMESTAMP)));
 
         assertThat(leafTypes(copy)).containsExactly("INT32", "TIMESTAMP(MICROS,true)");
-        assertThat(Duck.run("SELECT DISTINCT epoch_us(c) IS NOT DISTINCT FROM n FROM '%s'", copy))
+        assertThat(DuckDb.run("SELECT DISTINCT epoch_us(c) IS NOT DISTINCT FROM n FROM '%s'", copy))
                 .containsExactly("true");
         assertCauses(
                 DeclaredFile.write(
@@ -243,15 +252,15 @@ class RecipeFidelityTest {
     @Test
     void fieldIdsIntervalsAndOddNamesAreKept() throws Exception {
         Path input = folder.resolve("t.parquet");
-        Duck.run("""
+        DuckDb.run("""
                 COPY (SELECT 1 n, INTERVAL '14 months 4.5 seconds' "it's ""${x}"" ?", [{'a.b': 1}] l, MAP {1: 2} m) TO '%s'
                 (FIELD_IDS 'auto')""", input);
 
         Path copy = copied(input);
 
         String fields = "SELECT concat_ws(' ', name, field_id, converted_type) FROM parquet_schema('%s')";
-        assertThat(Duck.run(fields, copy)).isEqualTo(Duck.run(fields, input));
-        Duck.assertSameValues(copy, input);
+        assertThat(DuckDb.run(fields, copy)).isEqualTo(DuckDb.run(fields, input));
+        DuckDb.assertSameValues(copy, input);
     }
 
     @ParameterizedTest
@@ -267,7 +276,7 @@ class RecipeFidelityTest {
 
         Path copy = copied(declared("optional double c;", Map.of()), Readers.load(reader, folder), RecipeTest.BY_N);
 
-        assertThat(Duck.run("SELECT encodings FROM parquet_metadata('%s') WHERE path_in_schema = 'c'", copy))
+        assertThat(DuckDb.run("SELECT encodings FROM parquet_metadata('%s') WHERE path_in_schema = 'c'", copy))
                 .containsExactly(encoding);
     }
 
@@ -275,7 +284,7 @@ class RecipeFidelityTest {
     void aTypeThatTheReaderRefusesWithholdsTheRecipe() throws Exception {
         Path input = declared("optional int64 c (TIMESTAMP(NANOS,true));", Map.of());
 
-        assertThat(recipesOf(input, Readers.load("spark", folder)).objections().get(SqlDialect.DUCKDB))
+        assertThat(recipesOf(input, Readers.load("spark", folder)).objections().get(DUCKDB))
                 .isEqualTo("Spark could not read DuckDB's copy of column c, which is TIMESTAMP(9) UTC.");
     }
 }

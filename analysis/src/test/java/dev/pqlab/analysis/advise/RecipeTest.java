@@ -4,22 +4,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.pqlab.analysis.Duck;
+import dev.pqlab.advisor.recipe.DuckDbEstimate;
+import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.advisor.recipe.Recipe;
+import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipes;
+import dev.pqlab.advisor.search.OrderTerm;
+import dev.pqlab.advisor.search.SqlOrder;
 import dev.pqlab.analysis.Workbench;
-import dev.pqlab.analysis.advise.cost.Bill;
-import dev.pqlab.analysis.advise.cost.Pricing;
-import dev.pqlab.analysis.advise.search.OrderTerm;
-import dev.pqlab.analysis.advise.search.SqlDialect;
-import dev.pqlab.analysis.advise.search.SqlOrder;
+import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.report.AdviceReport;
 import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
@@ -39,6 +46,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever the input, DuckDB's run of a recipe writes the rows that pqlab reads in it. */
 class RecipeTest {
+    private static final RecipeWriter DUCKDB = KnownEngine.DUCKDB.recipeWriter().orElseThrow();
+    private static final RecipeWriter SPARK = KnownEngine.SPARK.recipeWriter().orElseThrow();
     static final Recipe BY_N = sortedBy("n");
 
     @TempDir
@@ -46,17 +55,10 @@ class RecipeTest {
 
     static Recipe sortedBy(String column) {
         Layout layout = Layout.of(FileFormat.PARQUET).withCodec(Codec.ZSTD).withRowGroupRows(2048);
-        OrderTerm key = new OrderTerm(
-                0,
-                true,
-                Map.of(
-                        SqlDialect.DUCKDB,
-                        SqlDialect.DUCKDB.name(column),
-                        SqlDialect.SPARK,
-                        SqlDialect.SPARK.name(column)));
+        OrderTerm key = OrderTerm.column(0, new Column(column, ColumnType.BIGINT, true));
         return new Recipe(
                 new SqlOrder(null, List.of(key)),
-                new DuckDbCopy(layout, DuckDbCopy.Blooms.NONE, new Bill(0, 0, 0)),
+                new DuckDbEstimate(layout, DuckDbEstimate.Blooms.NONE, Usage.NOTHING),
                 layout);
     }
 
@@ -65,14 +67,19 @@ class RecipeTest {
                 input,
                 Files.writeString(folder.resolve("w.sql"), "-- weight: " + weight + "\nSELECT n FROM t WHERE n > 90"),
                 List.of(),
-                new AdviceRequest.Goal(ReaderProfile.EARLY, new Pricing(0), Codec.ZSTD, replicas),
+                new AdviceRequest.Goal(ReaderProfile.EARLY, 0, Codec.ZSTD, replicas),
                 null,
                 1,
                 files().layout());
     }
 
-    private RecipeSql recipesOf(TableSource input, ReaderProfile reader) {
-        return new RecipeSql(Tables.local(), input, Tables.local().rows(input), reader, files());
+    private Recipes recipesOf(TableSource input, ReaderProfile reader) {
+        return new Recipes(
+                TableOpener.local(),
+                TableOpener.local().rows(Snapshot.of(input)),
+                reader.engine(),
+                Readers::engineOf,
+                files().inputCopy(input.path()));
     }
 
     private AdviceFiles files() {
@@ -81,15 +88,15 @@ class RecipeTest {
 
     /** Leaves pqlab's rows where a recipe looks for a copy, follows the recipe, and returns its text. */
     private String follow(TableSource input) throws Exception {
-        RecipeSql sql = recipesOf(input, ReaderProfile.EARLY);
+        Recipes sql = recipesOf(input, ReaderProfile.EARLY);
         Path copy = folder.resolve("layout-input.parquet");
-        Rewrite.standard(Progress.NONE).run(input, Layout.of(FileFormat.PARQUET), copy, false);
+        Rewrite.standard(Progress.NONE).run(Snapshot.of(input), Layout.of(FileFormat.PARQUET), copy, false);
 
-        String recipe = sql.text(SqlDialect.DUCKDB, BY_N, files());
-        Duck.run(recipe);
-        Duck.assertSameValues(files().table(SqlDialect.DUCKDB, input.path()), copy);
-        if (!sql.objections().containsKey(SqlDialect.SPARK)) {
-            assertThat(sql.text(SqlDialect.SPARK, BY_N, files()).contains(copy.toString()))
+        String recipe = sql.text(DUCKDB, BY_N, files().table(DUCKDB, input.path()));
+        DuckDb.run(recipe);
+        DuckDb.assertSameValues(files().table(DUCKDB, input.path()), copy);
+        if (!sql.objections().containsKey(SPARK)) {
+            assertThat(sql.text(SPARK, BY_N, files().table(SPARK, input.path())).contains(copy.toString()))
                     .isEqualTo(recipe.contains(copy.toString()));
         }
         return recipe;
@@ -99,7 +106,7 @@ class RecipeTest {
     private void write(String file) throws Exception {
         Path path = folder.resolve(file);
         Files.createDirectories(path.getParent());
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT (hash(i, '%s') %% 97)::%s n FROM range(500) r(i)) TO '%s' (FORMAT parquet, CODEC uncompressed)",
                 file, file.contains("wide") ? "FLOAT" : "INT", path);
     }
@@ -183,7 +190,7 @@ class RecipeTest {
         assertThat(follow(new TableSource(csv, options, note -> {})))
                 .contains("pqlab write '%1$s/it'\\''s.csv' '%1$s/layout-input.parquet' <the CSV options"
                         .formatted(folder));
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT concat_ws(' ', count(*), count(n), max(amount), max(day)) FROM '%s'",
                         folder.resolve("layout-advised.parquet")))
                 .containsExactly("500 444 1234 2024-04-03");
@@ -193,7 +200,7 @@ class RecipeTest {
     void aWithheldRecipeIsExplainedEverywhereAndLeavesNoFile() throws Exception {
         Path input = DeclaredFile.write(
                 folder.resolve("t.parquet"), "optional fixed_len_byte_array(21) c (DECIMAL(50,0));", Map.of());
-        Files.writeString(files().duckDbRecipe(), "-- of earlier advice, and edited");
+        Files.writeString(files().recipe(DUCKDB), "-- of earlier advice, and edited");
         Advice advice = new Workbench(Progress.NONE, true).advise(request(TableSource.of(input), 1_000_000, 1));
         StringWriter text = new StringWriter();
         StringWriter json = new StringWriter();
@@ -208,15 +215,18 @@ class RecipeTest {
         JsonNode answer = new ObjectMapper().readTree(json.toString());
         assertThat(answer.at("/recipes_withheld/duckdb").asText()).isEqualTo(cause);
         assertThat(answer.get("recipe_keeps").isNull()).isTrue();
-        assertThat(files().duckDbRecipe()).doesNotExist();
-        assertThat(files().sparkRecipe()).doesNotExist();
+        assertThat(files().recipe(DUCKDB)).doesNotExist();
+        assertThat(files().recipe(SPARK)).doesNotExist();
     }
 
     @Test
     void adviceAgainstCopiesGivesItsReasonInAnyLocale() throws Exception {
         write("a.parquet");
-        Advice advice = Advisor.advise(
-                request(TableSource.of(folder.resolve("a.parquet")), 1, 2), Tables.local(), Progress.NONE);
+        Advice advice = AdviceRun.advise(
+                request(TableSource.of(folder.resolve("a.parquet")), 1, 2),
+                Snapshot.of(folder.resolve("a.parquet")),
+                TableOpener.local(),
+                Progress.NONE);
         StringWriter printed = new StringWriter();
         Locale usual = Locale.getDefault(Locale.Category.FORMAT);
         Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));

@@ -10,12 +10,13 @@ import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Storage;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Determinacy;
+import dev.pqlab.reader.log.Phase;
 import dev.pqlab.reader.log.ReadLogReader;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,7 +55,7 @@ class ExperimentTest {
 
     @BeforeAll
     static void runTheMeterExperiment() {
-        findings = ExperimentRun.run(load("meters"), meters, Tables.local(), Progress.NONE, false);
+        findings = ExperimentRun.run(load("meters"), meters, TableOpener.local(), Progress.NONE, false);
     }
 
     @ParameterizedTest
@@ -66,7 +68,7 @@ class ExperimentTest {
                         .formatted(table, selected));
 
         assertThatThrownBy(() ->
-                        ExperimentRun.run(experiment, folder.resolve("out"), Tables.local(), Progress.NONE, false))
+                        ExperimentRun.run(experiment, folder.resolve("out"), TableOpener.local(), Progress.NONE, false))
                 .hasMessageContaining("query q: CSV holds the binary or nested column " + column);
         assertThat(folder.resolve("out")).doesNotExist();
     }
@@ -126,12 +128,15 @@ class ExperimentTest {
                 .hasSize(100)
                 .allSatisfy((read, log) -> assertThat(ReadLogReader.read(meters.resolve(
                                 "logs/" + read.layout() + "." + read.query() + "." + read.reader() + ".jsonl")))
-                        .containsExactly(log));
+                        .usingRecursiveComparison()
+                        .ignoringFieldsOfTypes(Phase.class)
+                        .isEqualTo(List.of(log)));
     }
 
     @Test
     void aSecondRunElsewhereWritesTheSameBytes() throws IOException {
-        ExperimentRun.run(load("meters"), folder, new Tables(Storage.ANYWHERE, new Workers(1)), Progress.NONE, false);
+        ExperimentRun.run(
+                load("meters"), folder, new TableOpener(Storage.ANYWHERE, new Workers(1)), Progress.NONE, false);
         try (Stream<Path> files = Files.walk(meters)) {
             assertThat(files.filter(Files::isRegularFile))
                     .hasSize(106)
@@ -150,11 +155,11 @@ class ExperimentTest {
     void aRunFailsIfOneLayoutGivesAnotherAnswer(String sql) throws IOException {
         Path other = folder.resolve("other.parquet");
         TableWriter.standard().write(Datasets.named("meters", 2), Layout.of(FileFormat.PARQUET), other);
-        Tables swapped = new Tables(
+        TableOpener swapped = new TableOpener(
                 path -> Storage.ANYWHERE.open(path.endsWith("mixed.parquet") ? other : path), Workers.allCores());
         Experiment experiment = experiment(TINY.replace("SELECT count(*) FROM t", sql));
 
-        assertThat(ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE, false)
+        assertThat(ExperimentRun.run(experiment, folder, TableOpener.local(), Progress.NONE, false)
                         .logs())
                 .hasSize(2);
         assertThatThrownBy(() -> ExperimentRun.run(experiment, folder, swapped, Progress.NONE, false))
@@ -174,7 +179,11 @@ class ExperimentTest {
             })
     void answersThatMayRightlyDifferDoNotFailARun(String sql, Determinacy determinacy) throws IOException {
         Findings run = ExperimentRun.run(
-                experiment(TINY.replace("SELECT count(*) FROM t", sql)), folder, Tables.local(), Progress.NONE, false);
+                experiment(TINY.replace("SELECT count(*) FROM t", sql)),
+                folder,
+                TableOpener.local(),
+                Progress.NONE,
+                false);
         assertThat(run.logs().values())
                 .extracting(log -> log.answer().determinacy())
                 .containsExactly(determinacy, determinacy);
@@ -201,7 +210,7 @@ class ExperimentTest {
     void aFaultyFileIsRefusedBeforeAnythingIsWritten(String right, String wrong, String cause) {
         Path out = folder.resolve("out");
         assertThatThrownBy(() -> ExperimentRun.run(
-                        experiment(TINY.replace(right, wrong)), out, Tables.local(), Progress.NONE, false))
+                        experiment(TINY.replace(right, wrong)), out, TableOpener.local(), Progress.NONE, false))
                 .isInstanceOf(BadRequestException.class)
                 .hasMessageContaining(cause);
         assertThat(out).doesNotExist();
@@ -219,7 +228,7 @@ class ExperimentTest {
                 workload: w.sql
                 weights: {q2: 50}
                 repeats: 2
-                """), folder, Tables.local(), Progress.NONE, false);
+                """), folder, TableOpener.local(), Progress.NONE, false);
 
         assertThat(run.experiment().layouts().keySet())
                 .hasSize(6)
@@ -238,12 +247,12 @@ class ExperimentTest {
                 .replace("plain: {}", "mine: {format: csv}")
                 .replace("count(*) FROM t", "zip, sum(amount), count(note) FROM t GROUP BY zip");
 
-        assertThat(ExperimentRun.run(experiment(yaml), folder.resolve("out"), Tables.local(), Progress.NONE, false)
+        assertThat(ExperimentRun.run(experiment(yaml), folder.resolve("out"), TableOpener.local(), Progress.NONE, false)
                         .answer("q")
                         .rows())
                 .isEqualTo(2);
         assertThatThrownBy(() -> ExperimentRun.run(
-                        experiment(yaml), folder.resolve("out/.."), Tables.local(), Progress.NONE, false))
+                        experiment(yaml), folder.resolve("out/.."), TableOpener.local(), Progress.NONE, false))
                 .hasMessageContaining("own input");
     }
 }

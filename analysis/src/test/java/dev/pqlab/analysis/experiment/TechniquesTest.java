@@ -3,7 +3,7 @@ package dev.pqlab.analysis.experiment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pqlab.analysis.Duck;
+import dev.pqlab.analysis.Reads;
 import dev.pqlab.analysis.html.HtmlReport;
 import dev.pqlab.analysis.report.FindingsText;
 import dev.pqlab.core.io.CompanionFiles;
@@ -12,21 +12,23 @@ import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.Answer;
-import dev.pqlab.reader.DuckDb;
+import dev.pqlab.reader.Catalog;
+import dev.pqlab.reader.QueryResult;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
-import dev.pqlab.reader.stock.HeldMemory;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.snapshot.Snapshots;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import java.io.StringWriter;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -56,7 +58,7 @@ class TechniquesTest {
                         "$1, scale: " + (name.equals("bloom-lookup") ? 1 : 0.2) + "}");
         Experiment experiment = Experiments.load(
                 Files.writeString(folder.resolve(name + ".yaml"), yaml).toString(), CsvOptions.DEFAULT, note -> {});
-        findings = ExperimentRun.run(experiment, folder, Tables.local(), Progress.NONE, false);
+        findings = ExperimentRun.run(experiment, folder, TableOpener.local(), Progress.NONE, false);
         StringWriter printed = new StringWriter();
         FindingsText.print(findings, printed);
         HtmlReport.write(findings);
@@ -65,7 +67,7 @@ class TechniquesTest {
         tables.put(experiment.table().name(), folder.resolve("oracle.parquet"));
         TableWriter.standard()
                 .write(
-                        experiment.table().rows().apply(Progress.NONE),
+                        experiment.table().rows().apply(new Snapshots(), Progress.NONE),
                         Layout.of(FileFormat.PARQUET),
                         folder.resolve("oracle.parquet"));
         experiment
@@ -76,17 +78,13 @@ class TechniquesTest {
                 duck.load(table.getKey(), table.getValue());
             }
             // The run has checked that all its reads agree, so one layout stands for the others.
-            TableSource last = List.copyOf(findings.sources().values())
+            Snapshot last = List.copyOf(findings.sources().values())
                     .get(findings.sources().size() - 1);
+            Catalog catalog = new Catalog(tables, last.source().csv(), note -> {})
+                    .with(experiment.table().name(), last.path());
             for (SqlStatement statement : experiment.queries().values()) {
-                List<TableSource> sources = statement.tables().stream()
-                        .map(table -> table.name().equals(experiment.table().name())
-                                ? last
-                                : TableSource.of(tables.get(table.name())))
-                        .toList();
                 DuckDb.assertSameRows(
-                        Answer.of(Tables.local(), sources, statement.sql(), ReaderProfile.FULL)
-                                .rows(),
+                        catalog.query(statement.sql(), ReaderProfile.FULL).rows(),
                         duck.rows(statement.sql().replace("_row", "rowid")),
                         false,
                         statement.sql());
@@ -139,15 +137,16 @@ class TechniquesTest {
     void salariesAreSummedOnRuns() throws Exception {
         for (int times : new int[] {1, 1000}) {
             Path file = folder.resolve(times + ".parquet");
-            Duck.run("""
+            DuckDb.run("""
                     COPY (SELECT department, salary FROM (SELECT unnest(range(10)) n, unnest([1001, 1001, 1001, 1002, 1002, 1002, 1002, 1002, 1003, 1003]) department,
                       unnest([100000, 110000, 100000, 100000, 95000, 95000, 100000, 100000, 100000, 100000]) salary), range(%d) ORDER BY n) TO '%s'""", times, file);
             String sql = "SELECT sum(salary) FROM t WHERE department = 1002";
-            Answer on = Answer.of(file, sql, ReaderProfile.FULL);
-            Answer off = Answer.of(file, sql, ReaderProfile.FULL.without(Technique.ENCODED_EXECUTION));
-            assertThat(List.of(on.joined(), off.joined())).containsOnly(String.valueOf(490_000L * times));
-            assertThat(on.cost(Counter.VALUES_DECODED))
-                    .isLessThanOrEqualTo(off.cost(Counter.VALUES_DECODED) / (times == 1 ? 1 : 2));
+            QueryResult on = Reads.of(file, sql, ReaderProfile.FULL);
+            QueryResult off = Reads.of(file, sql, ReaderProfile.FULL.without(Technique.ENCODED_EXECUTION));
+            assertThat(List.of(on.rows(), off.rows()))
+                    .containsOnly(List.of(List.of(BigInteger.valueOf(490_000L * times))));
+            assertThat(on.cost().get(Counter.VALUES_DECODED))
+                    .isLessThanOrEqualTo(off.cost().get(Counter.VALUES_DECODED) / (times == 1 ? 1 : 2));
         }
     }
 
@@ -160,14 +159,15 @@ class TechniquesTest {
         for (ReaderProfile reader : findings.experiment().readers().subList(2, 6)) {
             AtomicInteger largest = new AtomicInteger();
             Ledger ledger = new Ledger();
-            try (Table table = Tables.local().open(TableSource.of(file), column -> true, reader, ledger)) {
-                table.scan(new Scan(ScanSpec.everything(table.schema()), reader, Workers.allCores(), null, ledger))
+            try (Table table = TableOpener.local().open(Snapshot.of(file), column -> true, reader.engine(), ledger)) {
+                table.scan(new Scan(
+                                ScanSpec.everything(table.schema()), reader.engine(), Workers.allCores(), null, ledger))
                         .forEachRemaining(
                                 morsel -> morsel.read(batch -> largest.accumulateAndGet(batch.size(), Math::max) > 0));
             }
             assertThat("rows-" + largest).isEqualTo(reader.name());
         }
-        HeldMemory held = HeldMemory.of(Tables.local(), file);
+        HeldMemory held = HeldMemory.of(TableOpener.local(), file);
         assertThat(held.recordBytes()).isGreaterThan(2 * held.arrayBytes());
     }
 
@@ -219,8 +219,9 @@ class TechniquesTest {
                         .trace()
                         .notes())
                 .containsExactly("copy 2 of three.parquet was used");
-        assertThat(Duck.run("SELECT count(*) FROM '%s/**/th*.parquet'", folder)).containsExactly("200000");
-        assertThatThrownBy(() -> Duck.run(
+        assertThat(DuckDb.run("SELECT count(*) FROM '%s/**/th*.parquet'", folder))
+                .containsExactly("200000");
+        assertThatThrownBy(() -> DuckDb.run(
                         "FROM read_parquet('%s')",
                         CompanionFiles.of(folder.resolve("three.parquet")).copy(1)))
                 .hasMessageContaining("magic");

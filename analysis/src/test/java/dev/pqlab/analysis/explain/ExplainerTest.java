@@ -2,7 +2,6 @@ package dev.pqlab.analysis.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.explain.Explanation.Cause;
 import dev.pqlab.core.io.FileFormat;
@@ -12,9 +11,10 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.JavaRows;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
@@ -79,7 +79,7 @@ class ExplainerTest {
 
     private static Explanation explain(String file, String reader, String filter) {
         return Explainer.explain(
-                        Tables.local(),
+                        TableOpener.local(),
                         SqlStatement.parse("SELECT max(region) FROM t WHERE " + filter),
                         List.of(TableSource.of(folder.resolve(file))),
                         Readers.load(reader, folder))
@@ -125,7 +125,7 @@ class ExplainerTest {
     @Test
     void statisticsThatMayHideNaNAreNamed() {
         Explanation explanation = Explainer.explain(
-                        Tables.local(),
+                        TableOpener.local(),
                         SqlStatement.parse("SELECT max(id) FROM t WHERE x > 100"),
                         List.of(TableSource.of(Path.of("../reader/src/test/resources/pitfalls/nan_minmax.parquet"))),
                         Readers.load("full", folder))
@@ -139,7 +139,7 @@ class ExplainerTest {
     @Test
     void aConditionThatCanFailIsCountedAloneOrNamedWithItsGuards() throws Exception {
         Path file = folder.resolve("casts.parquet");
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT i %% 4 k, i::VARCHAR good, if(k = 0, good, 'x') bad, 'r' region FROM range(1000) r(i)) TO '%s'",
                 file);
 
@@ -185,7 +185,7 @@ class ExplainerTest {
                         Layout.of(FileFormat.PARQUET).withRowGroupRows(10),
                         file);
         Explanation explanation = Explainer.explain(
-                        Tables.local(),
+                        TableOpener.local(),
                         SqlStatement.parse("SELECT max(x) FROM t WHERE x < 3"),
                         List.of(TableSource.of(file)),
                         Readers.load("full", folder))

@@ -5,9 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pqlab.analysis.experiment.ExperimentRun;
 import dev.pqlab.analysis.experiment.Experiments;
 import dev.pqlab.core.work.Progress;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,12 +34,12 @@ class TableProfileTest {
         ExperimentRun.run(
                 Experiments.load(yaml.toString(), CsvOptions.DEFAULT, note -> {}),
                 folder.resolve("out"),
-                Tables.local(),
+                TableOpener.local(),
                 Progress.NONE,
                 false);
 
         TableProfile profile =
-                TableProfile.of(Tables.local(), TableSource.of(folder.resolve("out/split.families")), column -> true);
+                TableProfile.of(TableOpener.local(), Snapshot.of(folder.resolve("out/split.families")), column -> true);
         assertThat(profile.files()).isEqualTo(3);
         assertThat(profile.rows()).isEqualTo(2);
         assertThat(profile.columns())

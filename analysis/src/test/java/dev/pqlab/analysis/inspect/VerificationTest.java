@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.SqlStatement;
-import dev.pqlab.reader.QueryRunner;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.profile.ColumnProfile;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
@@ -83,7 +85,7 @@ class VerificationTest {
     }
 
     private void assertFinds(String problem) {
-        assertThatThrownBy(() -> Verification.run(Tables.local(), TableSource.of(file)))
+        assertThatThrownBy(() -> Verification.run(TableOpener.local(), Snapshot.of(file)))
                 .isInstanceOf(FailedCheckException.class)
                 .hasMessageContaining(problem);
     }
@@ -94,7 +96,7 @@ class VerificationTest {
                 .get(0)
                 .setSorting_columns(
                         List.of(new SortingColumn(PERIOD, false, false), new SortingColumn(0, false, false))));
-        Verification.run(Tables.local(), TableSource.of(file));
+        Verification.run(TableOpener.local(), Snapshot.of(file));
         edit((footer, bytes) ->
                 footer.getRow_groups().get(0).setSorting_columns(List.of(new SortingColumn(0, false, false))));
         assertFinds("declared sorted by subscriber_id, but");
@@ -110,10 +112,10 @@ class VerificationTest {
             stored.setData_page_offset(
                     stored.getData_page_offset() + (stored.isSetDictionary_page_offset() ? error : 0));
         }));
-        Verification.run(Tables.local(), TableSource.of(file));
+        Verification.run(TableOpener.local(), Snapshot.of(file));
         SqlStatement probing = SqlStatement.parse("SELECT tier FROM t WHERE period = '2024-02'");
-        assertThat(new QueryRunner(Tables.local())
-                        .run(probing, TableSource.of(file), ReaderProfile.FULL, query -> batch -> {})
+        assertThat(new QueryRunner(TableOpener.local())
+                        .run(probing, List.of(Snapshot.of(file)), ReaderProfile.FULL.engine(), query -> batch -> {})
                         .trace()
                         .total()
                         .get(Counter.ROWS_MATCHED))
@@ -148,7 +150,7 @@ class VerificationTest {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
             duck.createStatement().execute("COPY (SELECT i % 7 n FROM range(900) r(i)) TO '" + file + "'");
         }
-        Verification.run(Tables.local(), TableSource.of(file));
+        Verification.run(TableOpener.local(), Snapshot.of(file));
         edit((footer, bytes) -> {
             ColumnMetaData stored = chunk(footer, 0).getMeta_data();
             int end = (int) stored.getBloom_filter_offset() + stored.getBloom_filter_length();
@@ -159,7 +161,7 @@ class VerificationTest {
 
     @Test
     void clusteringTellsASortedColumnFromAScatteredOne() {
-        TableProfile profile = TableProfile.of(Tables.local(), TableSource.of(file), column -> true);
+        TableProfile profile = TableProfile.of(TableOpener.local(), Snapshot.of(file), column -> true);
         assertThat(Stream.of("period", "region")
                         .map(name -> profile.column(name)
                                 .orElseThrow()

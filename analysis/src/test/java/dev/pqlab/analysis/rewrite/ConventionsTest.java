@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.pqlab.analysis.Duck;
+import dev.pqlab.analysis.Reads;
 import dev.pqlab.analysis.Workbench;
 import dev.pqlab.core.convention.ArrowMessage;
 import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.reader.Answer;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Companions;
 import dev.pqlab.writer.Layout;
@@ -101,13 +101,13 @@ class ConventionsTest {
     void aRangeIndexStaysWithItsRows() throws Exception {
         Path original = FILES.resolve("tickets.parquet");
         assertThat(keys(copy(original, PARQUET))).containsAllEntriesOf(keys(original));
-        List<String> labelled = Duck.run(
+        List<String> labelled = DuckDb.run(
                 "SELECT (100 + file_row_number, minutes)::VARCHAR FROM read_parquet('%s', file_row_number = true)",
                 original);
         Path sorted = copy(original, PARQUET.sortedBy("minutes"));
         Path split = copy(original, PARQUET.withFileRows(2));
         for (String copy : List.of(sorted.toString(), split + "/*")) {
-            assertThat(Duck.run("SELECT (ticket, minutes)::VARCHAR FROM read_parquet('%s') ORDER BY ticket", copy))
+            assertThat(DuckDb.run("SELECT (ticket, minutes)::VARCHAR FROM read_parquet('%s') ORDER BY ticket", copy))
                     .isEqualTo(labelled);
         }
         assertThat(json(sorted, "pandas").get("index_columns")).hasToString("[\"ticket\"]");
@@ -149,8 +149,8 @@ class ConventionsTest {
     @Test
     void durationsInTwoUnitsAreNeitherSummedNorMerged() throws Exception {
         Path mixed = FILES.resolve("waits");
-        assertThat(Answer.of(mixed, "SELECT sum(id) FROM t").joined()).isEqualTo("3");
-        assertThatThrownBy(() -> Answer.of(mixed, "SELECT sum(wait) FROM t"))
+        assertThat(Reads.joined(mixed, "SELECT sum(id) FROM t")).isEqualTo("3");
+        assertThatThrownBy(() -> Reads.joined(mixed, "SELECT sum(wait) FROM t"))
                 .hasMessageContaining("a duration in milliseconds in b.parquet, but in seconds");
         assertThatThrownBy(() -> copy(mixed, PARQUET)).hasMessageContaining("a duration in");
     }
@@ -159,7 +159,7 @@ class ConventionsTest {
     void geometriesInTwoSystemsAreNotMerged() throws Exception {
         Path mixed = Files.createDirectory(folder.resolve("mixed"));
         Files.copy(FILES.resolve("wells/a.parquet"), mixed.resolve("a.parquet"));
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT 1 id, ''::BLOB geometry) TO '%s/b.parquet' (KV_METADATA {geo: '%s'})",
                 mixed,
                 "{\"columns\": {\"geometry\": {\"encoding\": \"WKB\", \"crs\": {\"id\": {\"authority\": \"EPSG\", \"code\": 3857}}}}}");
@@ -172,9 +172,9 @@ class ConventionsTest {
                 .hasToString("[10.0,5.0,61.0,31.0]");
         Path part = copy("trees.parquet", PARQUET.sortedBy("id DESC").withFileRows(2))
                 .resolve("part-00000.parquet");
-        assertThat(Duck.run("SELECT place::VARCHAR FROM '%s'", part)).containsExactly("POINT (4 44)", "POINT (3 43)");
+        assertThat(DuckDb.run("SELECT place::VARCHAR FROM '%s'", part)).containsExactly("POINT (4 44)", "POINT (3 43)");
         assertThat(json(part, "geo").at("/columns/place/bbox")).hasToString("[3.0,43.0,4.0,44.0]");
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT [geo_bbox.xmin, geo_bbox.ymax]::VARCHAR FROM parquet_metadata('%s') WHERE path_in_schema = 'place'",
                         part))
                 .containsExactly("[3.0, 44.0]");
@@ -188,9 +188,11 @@ class ConventionsTest {
                 legacy,
                 PARQUET.withColumn("sealed", new ColumnSettings(null, null, null, true, null))
                         .withCompanions(new Companions(List.of("sealed"), null, List.of())));
-        assertThat(Duck.run(stored, same)).isEqualTo(Duck.run(stored, legacy)).contains("1200-06-22");
+        assertThat(DuckDb.run(stored, same))
+                .isEqualTo(DuckDb.run(stored, legacy))
+                .contains("1200-06-22");
         Path merged = copy("charters", PARQUET);
-        assertThat(Duck.run(stored, merged)).contains("1200-06-15").doesNotContain("1200-06-22");
+        assertThat(DuckDb.run(stored, merged)).contains("1200-06-15").doesNotContain("1200-06-22");
         assertThat(keys(merged))
                 .containsKey("org.apache.spark.version")
                 .doesNotContainKey("org.apache.spark.legacyDateTime");
@@ -198,8 +200,7 @@ class ConventionsTest {
             for (ReaderProfile reader : Stream.concat(
                             ReaderProfile.BUILT_IN.stream(), Stream.of(Workbench.reader("spark")))
                     .toList()) {
-                assertThat(Answer.of(table, "SELECT sealed FROM t WHERE sealed = DATE '1200-06-15'", reader)
-                                .joined())
+                assertThat(Reads.joined(table, "SELECT sealed FROM t WHERE sealed = DATE '1200-06-15'", reader))
                         .isEqualTo("1200-06-15");
             }
         }
@@ -219,7 +220,7 @@ class ConventionsTest {
                         .get("fields")
                         .findValuesAsText("type"))
                 .containsExactly("integer", "timestamp", "decimal(2,1)");
-        assertThat(Duck.run("SELECT type FROM parquet_schema('%s') WHERE name = 'ts'", merged))
+        assertThat(DuckDb.run("SELECT type FROM parquet_schema('%s') WHERE name = 'ts'", merged))
                 .containsExactly("INT96");
     }
 
@@ -227,18 +228,18 @@ class ConventionsTest {
     @CsvSource({"events, body", "recipes, tags"})
     void filesThatStoreAValueDifferentlyMergeToTheSameValues(String table, String column) throws Exception {
         String sql = "SELECT " + column + "::VARCHAR FROM '%s' ORDER BY id";
-        List<String> expected = new ArrayList<>(Duck.run(sql, FILES.resolve(table + "/a.parquet")));
-        expected.addAll(Duck.run(sql, FILES.resolve(table + "/b.parquet")));
-        assertThat(Duck.run(sql, copy(table, PARQUET))).containsExactlyInAnyOrderElementsOf(expected);
+        List<String> expected = new ArrayList<>(DuckDb.run(sql, FILES.resolve(table + "/a.parquet")));
+        expected.addAll(DuckDb.run(sql, FILES.resolve(table + "/b.parquet")));
+        assertThat(DuckDb.run(sql, copy(table, PARQUET))).containsExactlyInAnyOrderElementsOf(expected);
     }
 
     @Test
     void boundsAreExactUnlessTheyHideNanOrTheSignOfZero() throws Exception {
         Path original = folder.resolve("t.parquet");
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT i, i::DOUBLE zero, IF(i = 3, 'nan'::DOUBLE, i) nan FROM range(9) r(i)) TO '%s'",
                 original);
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT concat_ws(' ', min_is_exact, max_is_exact, stats_max_value, stats_null_count) FROM parquet_metadata('%s')",
                         copy(original, PARQUET)))
                 .containsExactly("true true 8 0", "false true 8.0 0", "0");
@@ -247,7 +248,7 @@ class ConventionsTest {
     @Test
     void aLogicalTypeThatIsNewerThanTheLibraryIsCopied() throws Exception {
         Path original = folder.resolve("t.parquet");
-        Duck.run("COPY (SELECT 1 id, uuid() newer) TO '%s'", original);
+        DuckDb.run("COPY (SELECT 1 id, uuid() newer) TO '%s'", original);
         // After the name comes field 10, a union. Its member 14, UUID, is made member 99.
         String bytes = Files.readString(original, ISO_8859_1);
         String newer = "newerl\u000C\u00C6\u0001\u0000\u0000";

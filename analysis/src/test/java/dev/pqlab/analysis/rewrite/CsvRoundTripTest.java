@@ -3,7 +3,6 @@ package dev.pqlab.analysis.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.Workbench;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.ColumnType;
@@ -12,6 +11,7 @@ import dev.pqlab.reader.QueryResult;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,13 +56,13 @@ class CsvRoundTripTest {
         Workbench.STANDARD.rewrite(TableSource.of(original), CSV, csv);
 
         assertThat(rowsOf(csv)).hasSize(4).isEqualTo(rowsOf(original));
-        assertThat(Duck.run("SELECT count(*) FROM read_csv('%s', header = true)", csv))
+        assertThat(DuckDb.run("SELECT count(*) FROM read_csv('%s', header = true)", csv))
                 .containsExactly("4");
     }
 
     private Path parquetOf(String values) throws SQLException {
         Path original = folder.resolve("t.parquet");
-        Duck.run("COPY (FROM (VALUES %s)) TO '%s'", values, original);
+        DuckDb.run("COPY (FROM (VALUES %s)) TO '%s'", values, original);
         return original;
     }
 
@@ -81,10 +81,10 @@ class CsvRoundTripTest {
         Workbench.STANDARD.rewrite(TableSource.of(original), CSV, csv);
 
         assertThat(rowsOf(csv)).isEqualTo(rowsOf(original));
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT t::VARCHAR FROM read_csv('%s', header = true, delim = ',', all_varchar = true, allow_quoted_nulls = false) t",
                         csv))
-                .isEqualTo(Duck.run("SELECT t::VARCHAR FROM (SELECT COLUMNS(*)::VARCHAR FROM '%s') t", original));
+                .isEqualTo(DuckDb.run("SELECT t::VARCHAR FROM (SELECT COLUMNS(*)::VARCHAR FROM '%s') t", original));
     }
 
     @Test
@@ -94,7 +94,7 @@ class CsvRoundTripTest {
         Workbench.STANDARD.rewrite(TableSource.of(parquetOf("('-0.0'::DOUBLE), (1.5)")), CSV, csv);
 
         assertThat(rowsOf(csv)).containsExactly(List.of(-0.0), List.of(1.5));
-        assertThat(Duck.run("FROM '%s'", csv)).containsExactly("-0.0", "1.5");
+        assertThat(DuckDb.run("FROM '%s'", csv)).containsExactly("-0.0", "1.5");
     }
 
     @ParameterizedTest

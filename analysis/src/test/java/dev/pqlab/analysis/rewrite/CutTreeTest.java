@@ -3,14 +3,14 @@ package dev.pqlab.analysis.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.analysis.inspect.Verification;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.order.Curve;
@@ -53,12 +53,12 @@ class CutTreeTest {
 
     private Path write(String yaml, long memory, String name) throws Exception {
         Path input = folder.resolve("input.parquet");
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT i, nullif(i %% 41, 3) - 5 n, nullif(chr((97 + i %% 26)::INT), 'c') s, DATE '2020-01-01' + nullif(i %% 900, 7)::INT d FROM range(3000) r(i)) TO '%s'",
                 input);
-        new Rewrite(Tables.local(), new TableWriter(Workers.allCores(), memory), Progress.NONE)
+        new Rewrite(TableOpener.local(), new TableWriter(Workers.allCores(), memory), Progress.NONE)
                 .run(
-                        TableSource.of(input),
+                        Snapshot.of(input),
                         LayoutFiles.load(Files.writeString(folder.resolve("l.yaml"), yaml), FileFormat.PARQUET),
                         folder.resolve(name),
                         false);
@@ -69,9 +69,9 @@ class CutTreeTest {
     void everyRowHasALeafAndEveryLeafEndsItsBlock() throws Exception {
         Path copy = write(TREE, 1 << 30, "copy.parquet");
         Path input = folder.resolve("input.parquet");
-        assertThat(Duck.run("SELECT i FROM '%s'", copy))
-                .isEqualTo(Duck.run("SELECT i FROM '%s' ORDER BY %s, i DESC", input, LEAF));
-        List<Integer> leaves = Duck.run("SELECT count(*) FROM '%s' GROUP BY %2$s ORDER BY %2$s", input, LEAF).stream()
+        assertThat(DuckDb.run("SELECT i FROM '%s'", copy))
+                .isEqualTo(DuckDb.run("SELECT i FROM '%s' ORDER BY %s, i DESC", input, LEAF));
+        List<Integer> leaves = DuckDb.run("SELECT count(*) FROM '%s' GROUP BY %2$s ORDER BY %2$s", input, LEAF).stream()
                 .map(Integer::valueOf)
                 .toList();
         List<List<Long>> pages = new ArrayList<>();
@@ -90,7 +90,7 @@ class CutTreeTest {
                         List.of(leaves.get(0) + leaves.get(1) - 900L));
         assertThat(pages.get(pages.size() - 1)).containsExactly((long) leaves.get(4));
         assertThat(write(TREE, 20_000, "spilled.parquet")).hasSameBinaryContentAs(copy);
-        Verification.run(Tables.local(), TableSource.of(copy));
+        Verification.run(TableOpener.local(), Snapshot.of(copy));
     }
 
     @Test

@@ -3,13 +3,14 @@ package dev.pqlab.analysis.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pqlab.analysis.Duck;
+import dev.pqlab.analysis.Reads;
 import dev.pqlab.analysis.Workbench;
 import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.reader.Answer;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Layout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +47,7 @@ class MergeAndAppendTest {
     }
 
     private static String key(Path file, String name) throws SQLException {
-        return Duck.run("SELECT decode(value) FROM parquet_kv_metadata('%s') WHERE key = '%s'", file, name)
+        return DuckDb.run("SELECT decode(value) FROM parquet_kv_metadata('%s') WHERE key = '%s'", file, name)
                 .get(0);
     }
 
@@ -56,11 +57,11 @@ class MergeAndAppendTest {
         Path fromCsv = append("ts,id\n9999-12-31 00:00:00+00:00,7\n", table);
         Path fromMicros = Workbench.STANDARD.append(TableSource.of(FILES.resolve("logins/b.parquet")), PARQUET, table);
         for (Path part : List.of(fromCsv, fromMicros)) {
-            assertThat(Duck.run("SELECT type FROM parquet_schema('%s') WHERE type IS NOT NULL", part))
+            assertThat(DuckDb.run("SELECT type FROM parquet_schema('%s') WHERE type IS NOT NULL", part))
                     .containsExactly("INT32", "INT96");
         }
-        assertThat(Answer.of(copy(table, "all.avro"), "SELECT max(ts) FROM t").joined())
-                .isEqualTo("9999-12-31 00:00:00+00");
+        assertThat(Reads.joined(copy(table, "all.avro"), "SELECT max(ts) FROM t"))
+                .isEqualTo("9999-12-31T00:00:00Z");
     }
 
     @Test
@@ -68,8 +69,8 @@ class MergeAndAppendTest {
         Path table = tableOf("narrow-decimal.parquet", "");
         Path part = append("c,x\nnew,1.5\nhi,2.0\n", table);
         assertThat(key(part, "ARROW:schema")).isEqualTo(key(table.resolve("z.parquet"), "ARROW:schema"));
-        assertThat(Tables.local()
-                        .rows(TableSource.of(part))
+        assertThat(TableOpener.local()
+                        .rows(Snapshot.of(part))
                         .schema()
                         .column(0)
                         .categories()
@@ -91,9 +92,9 @@ class MergeAndAppendTest {
         Path table = tableOf("tickets.parquet", "");
         append("minutes,ticket\n1,7\n", table);
         Files.copy(FILES.resolve("tickets.parquet"), table.resolve("a.parquet"));
-        assertThat(Duck.run("SELECT ticket FROM '%s'", copy(table, "all.parquet")))
+        assertThat(DuckDb.run("SELECT ticket FROM '%s'", copy(table, "all.parquet")))
                 .containsExactly("100", "101", "102", "7", "100", "101", "102");
-        assertThat(Duck.run("SELECT ticket FROM '%s'", copy(table.resolve("a.parquet"), "a.csv")))
+        assertThat(DuckDb.run("SELECT ticket FROM '%s'", copy(table.resolve("a.parquet"), "a.csv")))
                 .containsExactly("100", "101", "102");
     }
 
@@ -101,6 +102,6 @@ class MergeAndAppendTest {
     void theWordNullIsTextInSparksPartitions() throws Exception {
         tableOf("logins/a.parquet", "s=NULL");
         Path table = tableOf("logins/b.parquet", "s=__HIVE_DEFAULT_PARTITION__");
-        assertThat(Answer.of(table, "SELECT DISTINCT s FROM t").joined()).isEqualTo("NULL;null");
+        assertThat(Reads.joined(table, "SELECT DISTINCT s FROM t")).isEqualTo("NULL;null");
     }
 }

@@ -3,9 +3,7 @@ package dev.pqlab.analysis.rewrite;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pqlab.analysis.Duck;
 import dev.pqlab.analysis.config.LayoutFiles;
-import dev.pqlab.analysis.inspect.TableProfile;
 import dev.pqlab.analysis.inspect.Verification;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.FileFormat;
@@ -15,9 +13,11 @@ import dev.pqlab.core.io.Storage;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.csv.CsvOptions;
-import dev.pqlab.reader.parquet.ParquetTable;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
@@ -55,7 +55,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RewriteTest {
     private static final Layout PARQUET = Layout.of(FileFormat.PARQUET);
     private static final Rewrite SPILLING =
-            new Rewrite(Tables.local(), new TableWriter(Workers.allCores(), 40_000), Progress.NONE);
+            new Rewrite(TableOpener.local(), new TableWriter(Workers.allCores(), 40_000), Progress.NONE);
 
     @TempDir
     Path folder;
@@ -63,7 +63,11 @@ class RewriteTest {
     private final List<String> notes = new ArrayList<>();
 
     private Path rewrite(Path input, Layout layout, String name) {
-        SPILLING.run(new TableSource(input, CsvOptions.DEFAULT, notes::add), layout, folder.resolve(name), false);
+        SPILLING.run(
+                Snapshot.of(new TableSource(input, CsvOptions.DEFAULT, notes::add)),
+                layout,
+                folder.resolve(name),
+                false);
         return folder.resolve(name);
     }
 
@@ -81,7 +85,7 @@ class RewriteTest {
 
     private Path table(String columns) throws SQLException {
         Path file = folder.resolve("input.parquet");
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT " + columns
                         + " FROM range(3000) r(i)) TO '%s' (FIELD_IDS 'auto', KV_METADATA {owner: 'survey', 'parquet.page.size': '1'})",
                 file);
@@ -105,7 +109,7 @@ class RewriteTest {
                         .withPageRows(64),
                 "copy.parquet");
 
-        Duck.assertSameValues(copy, original);
+        DuckDb.assertSameValues(copy, original);
         Function<ParquetMetadata, String> fields =
                 footer -> footer.getFileMetaData().getSchema().toString().replaceFirst("message \\S+", "");
         assertThat(fields.apply(footer(copy))).isEqualTo(fields.apply(footer(original)));
@@ -113,7 +117,7 @@ class RewriteTest {
                 new HashMap<>(footer(original).getFileMetaData().getKeyValueMetaData());
         kept.remove("writer.model.name");
         assertThat(keysOfTable(copy)).isEqualTo(kept);
-        Verification.run(Tables.local(), TableSource.of(copy));
+        Verification.run(TableOpener.local(), Snapshot.of(copy));
     }
 
     @Test
@@ -123,17 +127,17 @@ class RewriteTest {
         Path copy = rewrite(
                 original, PARQUET.withOrder(new RowOrder.Sorted("i % 10 DESC")).withPageRows(33), "copy.parquet");
 
-        Duck.assertSameValues(copy, original);
-        assertThat(Duck.run("SELECT DISTINCT zero::VARCHAR z FROM '%s' ORDER BY z", copy))
+        DuckDb.assertSameValues(copy, original);
+        assertThat(DuckDb.run("SELECT DISTINCT zero::VARCHAR z FROM '%s' ORDER BY z", copy))
                 .containsExactly("-0.0", "0.0");
         String ids = "SELECT name || field_id FROM parquet_schema('%s') WHERE field_id IS NOT NULL";
-        assertThat(Duck.run(ids, copy)).hasSizeGreaterThan(8).isEqualTo(Duck.run(ids, original));
+        assertThat(DuckDb.run(ids, copy)).hasSizeGreaterThan(8).isEqualTo(DuckDb.run(ids, original));
         assertThat(keysOfTable(copy)).isEqualTo(Map.of("owner", "survey"));
         assertThat(notes)
                 .containsExactlyInAnyOrder(
                         "the metadata key parquet.page.size is dropped: it describes the old layout",
                         "the metadata key duckdb.interval_bloom_filter is dropped: it describes the old layout");
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT lists FROM '%s' WHERE i = 3", rewrite(original, Layout.of(FileFormat.CSV), "copy.csv")))
                 .containsExactly("[[3,null],[],null]");
     }
@@ -157,7 +161,7 @@ class RewriteTest {
                     original,
                     PARQUET.withPageRows(700).withSettings(new ColumnSettings(codec, null, encoding, null, null)),
                     codec + ".parquet");
-            Duck.assertSameValues(copy, original);
+            DuckDb.assertSameValues(copy, original);
             assertThat(footer(copy).getBlocks().get(0).getColumns()).allSatisfy(chunk -> {
                 assertThat(chunk.getEncodingStats().getDataEncodings()).containsExactly(expected);
                 assertThat(chunk.getCodec().name()).isEqualTo(codec.name());
@@ -188,36 +192,37 @@ class RewriteTest {
         // DuckDB's probe looks at the wrong column when a struct comes before it.
         Path flat = rewrite(
                 table("i, nullif(i %% 5, 0) * 2 k"), LayoutFiles.load(settings, FileFormat.PARQUET), "flat.parquet");
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT bloom_filter_excludes FROM parquet_bloom_probe('%1$s', 'k', 3) UNION ALL SELECT bloom_filter_excludes FROM parquet_bloom_probe('%1$s', 'i', 77)",
                         flat))
                 .containsExactly("true", "false");
-        Tables.local()
+        TableOpener.local()
                 .forEachFile(
-                        TableSource.of(copy),
-                        (file, name) -> assertThat(((ParquetTable) file)
+                        Snapshot.of(copy),
+                        open -> assertThat(open.parquet()
+                                        .orElseThrow()
                                         .footer()
                                         .rowGroup(0)
                                         .getSorting_columns())
                                 .containsExactly(new SortingColumn(3, true, true)));
-        Verification.run(Tables.local(), TableSource.of(copy));
+        Verification.run(TableOpener.local(), Snapshot.of(copy));
     }
 
     @ParameterizedTest
     @EnumSource(Curve.class)
     void aCurveKeepsBothKeysNarrowWhateverTheirScale(Curve curve) throws Exception {
         Path original = folder.resolve("grid.parquet");
-        Duck.run(
+        DuckDb.run(
                 "COPY (SELECT x, y, pow(2, x) skewed, chr((65 + y)::INT) letter FROM range(16) a(x), range(16) b(y) ORDER BY hash(x, y)) TO '%s'",
                 original);
         Path copy =
                 rewrite(original, PARQUET.withOrder(new RowOrder.AlongCurve(curve, "skewed, letter")), "copy.parquet");
 
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT DISTINCT (max(x) - min(x), max(y) - min(y))::VARCHAR FROM read_parquet('%s', file_row_number = true) GROUP BY file_row_number // 16",
                         copy))
                 .containsExactly("(3, 3)");
-        List<String> longestStep = Duck.run(
+        List<String> longestStep = DuckDb.run(
                 "SELECT max(step) FROM (SELECT abs(x - lag(x) OVER ()) + abs(y - lag(y) OVER ()) step FROM '%s')",
                 copy);
         assertThat(longestStep).containsExactly(curve == Curve.HILBERT ? "1" : "16");
@@ -226,7 +231,7 @@ class RewriteTest {
     @Test
     void wideRowsEndAPageEarlyUnlessItsRowsAreGiven() throws Exception {
         Path original = table("repeat(md5(i::VARCHAR), 64) s");
-        Function<Path, Long> pages = file -> TableProfile.of(Tables.local(), TableSource.of(file), column -> true)
+        Function<Path, Long> pages = file -> TableProfile.of(TableOpener.local(), Snapshot.of(file), column -> true)
                 .column("s")
                 .orElseThrow()
                 .pages();
@@ -239,20 +244,20 @@ class RewriteTest {
     void aFolderBecomesOneTableAndATableBecomesAFolder() throws Exception {
         Path hive = Path.of("../reader/src/test/resources/pitfalls/hive_partitions");
         Path one = rewrite(hive, PARQUET, "one.parquet");
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT concat_ws(' ', year, site, count(*)) v FROM '%s' GROUP BY year, site ORDER BY v LIMIT 3",
                         one))
                 .containsExactly("2023 east gate 200", "2023 north 200", "2024 200");
 
         Layout split = PARQUET.withFileRows(400);
         Path parts = rewrite(one, split, "parts");
-        assertThat(Duck.run("SELECT num_rows FROM parquet_file_metadata('%s/*') ORDER BY file_name", parts))
+        assertThat(DuckDb.run("SELECT num_rows FROM parquet_file_metadata('%s/*') ORDER BY file_name", parts))
                 .containsExactly("400", "400", "200");
-        SPILLING.run(TableSource.of(table("i")), Layout.of(FileFormat.AVRO).withFileRows(3000), parts, true);
+        SPILLING.run(Snapshot.of(table("i")), Layout.of(FileFormat.AVRO).withFileRows(3000), parts, true);
         assertThat(parts.toFile().list()).containsExactly("part-00000.avro");
 
         Files.writeString(parts.resolve("notes.md"), "mine");
-        assertThatThrownBy(() -> SPILLING.run(TableSource.of(one), split, parts, true))
+        assertThatThrownBy(() -> SPILLING.run(Snapshot.of(one), split, parts, true))
                 .hasMessageContaining("notes.md, which pqlab did not write");
     }
 
@@ -262,16 +267,16 @@ class RewriteTest {
         Path output = Files.writeString(folder.resolve("out.parquet"), "old");
         assertThatThrownBy(() -> rewrite(input, PARQUET, "out.parquet")).hasMessageContaining("--overwrite");
         Path link = Files.createSymbolicLink(folder.resolve("link.parquet"), input);
-        assertThatThrownBy(() -> SPILLING.run(TableSource.of(input), PARQUET, link, true))
+        assertThatThrownBy(() -> SPILLING.run(Snapshot.of(input), PARQUET, link, true))
                 .hasMessageContaining("its own input");
 
         Path other = folder.resolve("other.parquet");
-        Duck.run("COPY (SELECT CASE WHEN i = 7 THEN 8 ELSE i END i FROM range(3000) r(i)) TO '%s'", other);
-        Tables lying = new Tables(
+        DuckDb.run("COPY (SELECT CASE WHEN i = 7 THEN 8 ELSE i END i FROM range(3000) r(i)) TO '%s'", other);
+        TableOpener lying = new TableOpener(
                 path -> Storage.ANYWHERE.open(path.endsWith(StagedNames.of("out.parquet")) ? other : path),
                 Workers.allCores());
         assertThatThrownBy(() -> new Rewrite(lying, TableWriter.standard(), Progress.NONE)
-                        .run(TableSource.of(input), PARQUET, output, true))
+                        .run(Snapshot.of(input), PARQUET, output, true))
                 .isInstanceOf(FailedCheckException.class);
         assertThat(output).hasContent("old");
         assertThat(folder.toFile().list()).hasSize(4);
@@ -282,24 +287,24 @@ class RewriteTest {
         Path real = table("i");
         Path links = Files.createDirectory(folder.resolve("links"));
         Files.createSymbolicLink(links.resolve("a.parquet"), real);
-        assertThatThrownBy(() -> SPILLING.run(TableSource.of(links), PARQUET, real, true))
+        assertThatThrownBy(() -> SPILLING.run(Snapshot.of(links), PARQUET, real, true))
                 .hasMessageContaining("its own input");
 
         Path mine = Files.createDirectories(folder.resolve("parts/part-00001.parquet"));
         Layout split = PARQUET.withFileRows(400);
-        assertThatThrownBy(() -> SPILLING.run(TableSource.of(real), split, mine.getParent(), true))
+        assertThatThrownBy(() -> SPILLING.run(Snapshot.of(real), split, mine.getParent(), true))
                 .hasMessageContaining("which pqlab did not write");
     }
 
     @Test
     void aFolderOfIntegersAndDoublesIsNeverRounded() throws Exception {
         Path mixed = Files.createDirectory(folder.resolve("mixed"));
-        Duck.run("COPY (SELECT 1.5::DOUBLE x) TO '%s/a.parquet'", mixed);
-        Duck.run("COPY (SELECT 9007199254740992 x) TO '%s/b.parquet'", mixed);
-        assertThat(Duck.run("SELECT max(x)::BIGINT FROM '%s'", rewrite(mixed, PARQUET, "exact.parquet")))
+        DuckDb.run("COPY (SELECT 1.5::DOUBLE x) TO '%s/a.parquet'", mixed);
+        DuckDb.run("COPY (SELECT 9007199254740992 x) TO '%s/b.parquet'", mixed);
+        assertThat(DuckDb.run("SELECT max(x)::BIGINT FROM '%s'", rewrite(mixed, PARQUET, "exact.parquet")))
                 .containsExactly("9007199254740992");
 
-        Duck.run("COPY (SELECT 9007199254740993 x) TO '%s/c.parquet'", mixed);
+        DuckDb.run("COPY (SELECT 9007199254740993 x) TO '%s/c.parquet'", mixed);
         assertThatThrownBy(() -> rewrite(mixed, PARQUET, "rounded.parquet"))
                 .hasMessageContaining("would round 9007199254740993");
     }
@@ -323,7 +328,7 @@ class RewriteTest {
     void tpchHasRealDecimalsAndDates() throws Exception {
         Path file = folder.resolve("lineitem.parquet");
         Rewrite.standard(Progress.NONE).run(Datasets.named("tpch.lineitem", 0.01), PARQUET, file);
-        assertThat(Duck.run(
+        assertThat(DuckDb.run(
                         "SELECT concat_ws(' ', count(*), first(l_extendedprice), typeof(first(l_quantity)), first(l_shipdate)) FROM '%s'",
                         file))
                 .containsExactly("60175 24710.35 DECIMAL(15,2) 1996-03-13");

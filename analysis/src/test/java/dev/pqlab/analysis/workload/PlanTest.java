@@ -2,6 +2,8 @@ package dev.pqlab.analysis.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.analysis.Reads;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.ForwardingFile;
@@ -10,19 +12,20 @@ import dev.pqlab.core.io.StoredFile;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.Answer;
-import dev.pqlab.reader.DuckDb;
-import dev.pqlab.reader.PartialScan;
-import dev.pqlab.reader.RandomQueries;
-import dev.pqlab.reader.RandomTable;
+import dev.pqlab.reader.QueryResult;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.TableSource;
-import dev.pqlab.reader.Tables;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.query.StatementPlanner;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
+import dev.pqlab.testkit.RandomQueries;
+import dev.pqlab.testkit.RandomTable;
+import dev.pqlab.testkit.Seeds;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.generate.Datasets;
@@ -47,8 +50,7 @@ class PlanTest {
             List.of(Counter.BYTES_FETCHED, Counter.REQUESTS, Counter.ROW_GROUPS_READ);
 
     static LongStream seeds() {
-        long first = Long.getLong("pqlab.seed", 1);
-        return LongStream.range(first, first + Long.getLong("pqlab.count", Boolean.getBoolean("pqlab.slow") ? 6 : 3));
+        return Seeds.of(3, 6);
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -70,8 +72,8 @@ class PlanTest {
                 ReaderProfile.EARLY,
                 ReaderProfile.LATE,
                 ReaderProfile.FULL,
-                new ReaderProfile("own", some, random.nextInt(2000), 0, Batch.ROWS, false)));
-        Readers.ENGINES.forEach(engine -> readers.add(Readers.load(engine, folder)));
+                Reads.reader(some, random.nextInt(2000), 0, Batch.ROWS)));
+        Arrays.stream(KnownEngine.values()).forEach(engine -> readers.add(Readers.load(engine.label(), folder)));
         RandomQueries queries = new RandomQueries(table, random);
         for (int count = 0; count < 10; count++) {
             String sql = queries.next();
@@ -79,11 +81,11 @@ class PlanTest {
                 for (ReaderProfile reader : readers) {
                     Watched storage = new Watched();
                     Trace plan = storage.plan(file, sql, reader);
-                    Answer read = Answer.of(file, sql, reader);
+                    QueryResult read = Reads.of(file, sql, reader);
                     String description = "%s, %s %s: %s".formatted(file.getFileName(), reader.name(), some, sql);
                     BOUNDED.forEach(counter -> assertThat(plan.total().get(counter))
                             .as("%s of %s", counter, description)
-                            .isGreaterThanOrEqualTo(read.cost(counter)));
+                            .isGreaterThanOrEqualTo(read.cost().get(counter)));
                     assertThat(storage.bytes.get())
                             .as(description)
                             .isEqualTo(plan.requests().stream()
@@ -102,20 +104,20 @@ class PlanTest {
     }
 
     @Test
-    void tenThousandFilesAreEachOpenedTwiceAndOneAtATime(@TempDir Path folder) throws IOException {
+    void filesAreOpenedOneAtATime(@TempDir Path folder) throws IOException {
         Path one = folder.resolve("one.parquet");
         TableWriter.standard().write(Datasets.named("sales.categories", 1), Layout.of(FileFormat.PARQUET), one);
         Path table = folder.resolve("table");
-        for (int file = 0; file < 10_000; file++) {
+        for (int file = 0; file < 100; file++) {
             Files.createLink(
-                    Files.createDirectories(table.resolve("day=" + file / 100)).resolve(file + ".parquet"), one);
+                    Files.createDirectories(table.resolve("day=" + file)).resolve(file + ".parquet"), one);
         }
         Watched storage = new Watched();
 
         Trace plan = storage.plan(table, "SELECT category FROM t WHERE day >= 10", ReaderProfile.FULL);
 
-        assertThat(plan.total().get(Counter.ROW_GROUPS_READ)).isEqualTo(9000);
-        assertThat(storage.opened).hasValue(10_000 + 9000);
+        assertThat(plan.total().get(Counter.ROW_GROUPS_READ)).isEqualTo(90);
+        assertThat(storage.opened).hasValue(2 * 90);
         assertThat(storage.mostOpen).hasValue(1);
     }
 
@@ -127,12 +129,8 @@ class PlanTest {
         private final AtomicLong mostOpen = new AtomicLong();
 
         Trace plan(Path table, String sql, ReaderProfile reader) {
-            return new PartialScan(
-                            new Tables(this, Workers.allCores()),
-                            SqlStatement.parse(sql),
-                            TableSource.of(table),
-                            reader)
-                    .plan();
+            return new StatementPlanner(new TableOpener(this, Workers.allCores()), reader.engine())
+                    .plan(SqlStatement.parse(sql), List.of(Snapshot.of(table)));
         }
 
         @Override

@@ -1,7 +1,7 @@
 package dev.pqlab.core.convention;
 
 import dev.pqlab.core.error.UnsupportedDataException;
-import dev.pqlab.core.vector.Slices;
+import dev.pqlab.core.vector.NestedEncoding;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -86,7 +86,7 @@ public record ArrowMessage(List<Field> fields, Map<String, String> keys) {
     }
 
     private static Field fieldOf(org.apache.arrow.flatbuf.Field field, int depth, AtomicInteger fieldsLeft) {
-        if (depth > Slices.DEEPEST_NESTING || fieldsLeft.decrementAndGet() < 0) {
+        if (depth > NestedEncoding.DEEPEST_NESTING || fieldsLeft.decrementAndGet() < 0) {
             throw new IllegalArgumentException("the schema has no end");
         }
         org.apache.arrow.flatbuf.DictionaryEncoding ids = field.dictionary();

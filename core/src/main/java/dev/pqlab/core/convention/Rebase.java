@@ -1,10 +1,10 @@
 package dev.pqlab.core.convention;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.text.TemporalText;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
-import dev.pqlab.core.vector.Value;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;

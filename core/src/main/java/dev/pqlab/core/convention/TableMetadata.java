@@ -3,7 +3,7 @@ package dev.pqlab.core.convention;
 import dev.pqlab.core.schema.Categories;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
-import dev.pqlab.core.vector.Value;
+import dev.pqlab.core.schema.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -10,4 +10,9 @@ public interface Condition extends Term {
 
     /** The one judgement behind all skipping. Never wrong; {@code MAYBE} when in doubt. */
     Verdict judge(Zones zones);
+
+    /** Whether it only tests columns themselves against constants. */
+    default boolean isPlain() {
+        return false;
+    }
 }

@@ -64,4 +64,9 @@ public final class InSet implements Condition {
     public boolean canBeJudged() {
         return operand.canBeJudged();
     }
+
+    @Override
+    public boolean isPlain() {
+        return operand instanceof ColumnRef;
+    }
 }

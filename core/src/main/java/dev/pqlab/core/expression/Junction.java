@@ -114,4 +114,9 @@ public record Junction(boolean all, List<Condition> inputs) implements Condition
                 ? inputs.isEmpty() || inputs.stream().anyMatch(Condition::canBeJudged)
                 : inputs.stream().allMatch(Condition::canBeJudged);
     }
+
+    @Override
+    public boolean isPlain() {
+        return inputs.stream().allMatch(Condition::isPlain);
+    }
 }

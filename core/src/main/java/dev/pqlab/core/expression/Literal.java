@@ -1,9 +1,9 @@
 package dev.pqlab.core.expression;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.RunVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.vector.Vector;
 import java.math.BigDecimal;
 import java.util.List;

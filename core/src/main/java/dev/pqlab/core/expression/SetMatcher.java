@@ -1,12 +1,13 @@
 package dev.pqlab.core.expression;
 
+import dev.pqlab.core.schema.FloatRanks;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongLoops;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Marks;
-import dev.pqlab.core.vector.Value;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -36,7 +37,7 @@ final class SetMatcher {
             if (cut instanceof Value.Bytes) {
                 byteCuts.append(cut);
             } else if (cut instanceof Value.Real real) {
-                longs.add(DoubleVector.rank(real.number()));
+                longs.add(FloatRanks.rank(real.number()));
             } else if (cut.compareTo(Value.of(Long.MIN_VALUE)) <= 0) {
                 belowAllLongs++;
             } else if (cut.compareTo(Value.of(Long.MAX_VALUE)) <= 0) {

@@ -2,6 +2,7 @@ package dev.pqlab.core.expression;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 
 /** A node of a bound expression or condition. Terms that compute the same thing in the same way are equal. */
 public interface Term {
@@ -29,5 +30,10 @@ public interface Term {
     /** Whether the min and max of its columns can ever say anything about it, beyond a zone of one value. */
     default boolean canBeJudged() {
         return false;
+    }
+
+    /** Whether it uses any of the functions with these names. */
+    default boolean calls(Set<String> functions) {
+        return inputs().stream().anyMatch(input -> input.calls(functions));
     }
 }

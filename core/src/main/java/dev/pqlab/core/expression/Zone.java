@@ -1,6 +1,6 @@
 package dev.pqlab.core.expression;
 
-import dev.pqlab.core.vector.Value;
+import dev.pqlab.core.schema.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,9 @@
 package dev.pqlab.core.function;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.text.TemporalText;
 import dev.pqlab.core.vector.LongVector;
-import dev.pqlab.core.vector.Value;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.util.stream.LongStream;

@@ -14,6 +14,7 @@ import dev.pqlab.core.vector.Vector;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -168,5 +169,10 @@ final class Call implements Expression {
     @Override
     public boolean canBeJudged() {
         return !monotone.equals(Monotone.Extent.NOWHERE) && Monotone.carriesOrder(arguments);
+    }
+
+    @Override
+    public boolean calls(Set<String> functions) {
+        return functions.contains(name) || Expression.super.calls(functions);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pqlab.core.function;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.expression.Expression;
@@ -34,13 +36,18 @@ public final class Functions {
         }
     }
 
-    public static Expression call(String name, List<Expression> arguments) {
-        Definition definition = ALL.definitions.get(name);
-        if (definition == null) {
+    /** Returns the name, or throws if no function has it. */
+    public static String requireKnown(String name) {
+        if (!ALL.definitions.containsKey(name)) {
             List<String> known = new ArrayList<>(List.of("count", "sum", "min", "max", "avg"));
             known.addAll(ALL.definitions.keySet());
             throw Names.unknown("or unsupported function", name, known);
         }
+        return name;
+    }
+
+    public static Expression call(String name, List<Expression> arguments) {
+        Definition definition = requireNonNull(ALL.definitions.get(requireKnown(name)));
         if (arguments.size() < definition.fewest() || arguments.size() > definition.most()) {
             String range = definition.fewest() == definition.most()
                     ? ""

@@ -6,9 +6,9 @@ import dev.pqlab.core.expression.Literal;
 import dev.pqlab.core.expression.Zone;
 import dev.pqlab.core.expression.Zones;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.Value;
 import java.util.List;
 
 /** Carries a zone through a function of one varying input that keeps, or reverses, the order of its input. */

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -81,6 +82,14 @@ public final class FileCalls {
                     : resolved(requireNonNull(absolute.getParent()))
                             .resolve(absolute.getFileName())
                             .normalize();
+        } catch (IOException e) {
+            throw new StorageException(path, e);
+        }
+    }
+
+    public static BasicFileAttributes attributesOf(Path path) {
+        try {
+            return Files.readAttributes(path, BasicFileAttributes.class);
         } catch (IOException e) {
             throw new StorageException(path, e);
         }

@@ -5,9 +5,20 @@ import java.util.Optional;
 
 /** The formats that a table is stored in. */
 public enum FileFormat {
-    PARQUET,
-    CSV,
-    AVRO;
+    PARQUET("Parquet"),
+    CSV("CSV"),
+    AVRO("Avro");
+
+    private final String title;
+
+    FileFormat(String title) {
+        this.title = title;
+    }
+
+    /** The name in sentences. */
+    public String title() {
+        return title;
+    }
 
     /** The format's name in files that users write, and its usual extension. */
     public String label() {

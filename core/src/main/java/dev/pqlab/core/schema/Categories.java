@@ -1,6 +1,5 @@
 package dev.pqlab.core.schema;
 
-import dev.pqlab.core.vector.Value;
 import java.io.Serializable;
 import java.util.List;
 

@@ -2,7 +2,6 @@ package dev.pqlab.core.schema;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pqlab.core.vector.Slices;
 import java.io.Serializable;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +55,7 @@ public record ColumnType(
         /** Fractions of a second since 1970-01-01 00:00:00. */
         TIMESTAMP,
         UUID,
-        /** A struct, list or map, held as {@link Slices}. */
+        /** A struct, list or map, held as bytes that encode the whole value. */
         NESTED
     }
 

@@ -1,9 +1,9 @@
 package dev.pqlab.core.sort;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.vector.Vector;
 import java.util.Arrays;
 import java.util.Collection;

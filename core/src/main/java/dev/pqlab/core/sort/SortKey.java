@@ -1,8 +1,8 @@
 package dev.pqlab.core.sort;
 
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.Value;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -11,7 +11,7 @@ import dev.pqlab.core.function.ChoiceFunctions;
 import dev.pqlab.core.function.Comparisons;
 import dev.pqlab.core.function.Functions;
 import dev.pqlab.core.function.Like;
-import dev.pqlab.core.vector.Value;
+import dev.pqlab.core.schema.Value;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -30,7 +30,7 @@ import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 
 /** Binds conditions, pushing NOT down to the leaves so that three-valued logic needs no third value. */
-final class ConditionBinder {
+public final class ConditionBinder {
     private final ExpressionBinder values;
 
     ConditionBinder(ExpressionBinder values) {
@@ -38,7 +38,7 @@ final class ConditionBinder {
     }
 
     /** The rows where the node is true or, if negated, where it is false. */
-    Condition bind(Expression node, boolean negated) {
+    public Condition bind(Expression node, boolean negated) {
         return tryBind(node, negated).orElseGet(() -> isTruth(node, negated));
     }
 

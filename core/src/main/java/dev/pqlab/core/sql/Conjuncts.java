@@ -16,11 +16,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Collects the conditions of a filter. Tests of one expression are merged, so a range's ends are judged together. */
-final class Conjuncts {
+public final class Conjuncts {
     private final Map<Term, List<Condition>> parts = new LinkedHashMap<>();
     private final Map<Term, Set<String>> texts = new HashMap<>();
 
-    void add(Condition condition, String sql) {
+    public void add(Condition condition, String sql) {
         for (Condition part : Junction.conjuncts(condition)) {
             Term subject = part instanceof InSet test ? test.operand() : part;
             parts.computeIfAbsent(subject, unused -> new ArrayList<>()).add(part);
@@ -29,7 +29,7 @@ final class Conjuncts {
     }
 
     /** Those that can fail come last, so that the others guard them. */
-    List<ScanSpec.Conjunct> merged() {
+    public List<ScanSpec.Conjunct> merged() {
         return parts.entrySet().stream()
                 .map(same -> new ScanSpec.Conjunct(
                         same.getKey() instanceof Condition alone ? alone : Junction.of(true, same.getValue()),

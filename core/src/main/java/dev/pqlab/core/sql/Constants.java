@@ -5,7 +5,7 @@ import dev.pqlab.core.expression.Expression;
 import dev.pqlab.core.expression.Literal;
 import dev.pqlab.core.function.Casts;
 import dev.pqlab.core.schema.ColumnType;
-import dev.pqlab.core.vector.Value;
+import dev.pqlab.core.schema.Value;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;

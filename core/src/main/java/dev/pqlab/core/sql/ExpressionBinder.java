@@ -14,7 +14,7 @@ import dev.pqlab.core.function.Operators;
 import dev.pqlab.core.function.TextFunctions;
 import dev.pqlab.core.function.Types;
 import dev.pqlab.core.schema.ColumnType;
-import dev.pqlab.core.vector.Value;
+import dev.pqlab.core.schema.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,11 +38,11 @@ import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.Select;
 
 /** Binds the parser's expressions to typed ones. What it does not know, it refuses. */
-final class ExpressionBinder {
+public final class ExpressionBinder {
     private final NameResolver names;
     private boolean sawAggregate;
 
-    ExpressionBinder(NameResolver names) {
+    public ExpressionBinder(NameResolver names) {
         this.names = names;
     }
 
@@ -51,11 +51,11 @@ final class ExpressionBinder {
         return sawAggregate;
     }
 
-    ConditionBinder conditions() {
+    public ConditionBinder conditions() {
         return new ConditionBinder(this);
     }
 
-    Expression bind(net.sf.jsqlparser.expression.Expression parenthesized) {
+    public Expression bind(net.sf.jsqlparser.expression.Expression parenthesized) {
         var node = Nodes.unwrap(parenthesized);
         Optional<Expression> simple = Nodes.nameParts(node).map(names::resolve).or(() -> Constants.bind(node));
         if (simple.isPresent()) {

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Says what the parts of a dotted name stand for, or throws. */
 @FunctionalInterface
-interface NameResolver {
+public interface NameResolver {
     Expression resolve(List<String> parts);
 
     /** Within an aggregate, a column hides any alias of its name. */

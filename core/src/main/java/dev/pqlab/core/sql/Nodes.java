@@ -13,16 +13,16 @@ import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionLi
 import net.sf.jsqlparser.schema.Column;
 
 /** Takes the parser's expressions apart, without binding them. */
-final class Nodes {
+public final class Nodes {
     private Nodes() {}
 
     /** The node without the parentheses around it. */
-    static Expression unwrap(Expression node) {
+    public static Expression unwrap(Expression node) {
         return node instanceof ParenthesedExpressionList<?> list && list.size() == 1 ? unwrap(list.get(0)) : node;
     }
 
     /** The operands of a chain of one operator, left to right. */
-    static List<Expression> operands(Expression chain, Class<? extends BinaryExpression> operator) {
+    public static List<Expression> operands(Expression chain, Class<? extends BinaryExpression> operator) {
         List<Expression> operands = new ArrayList<>();
         Deque<Expression> pending = new ArrayDeque<>(List.of(chain));
         while (!pending.isEmpty()) {
@@ -51,7 +51,7 @@ final class Nodes {
         return Optional.of(partsOf(column));
     }
 
-    static List<String> partsOf(Column column) {
+    public static List<String> partsOf(Column column) {
         List<String> parts = new ArrayList<>(List.of(column.getColumnName()));
         if (column.getTable() != null) {
             column.getTable().getNameParts().stream().filter(Objects::nonNull).forEach(part -> parts.add(0, part));

@@ -19,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  * The columns that a statement can name. Each gets a slot when it is first used. The sources of each table are
  * numbered on from those of the table before.
  */
-final class Scope {
+public final class Scope {
 
     private final List<Member> members;
     private final List<Column> columns = new ArrayList<>();
     private final Map<Integer, Integer> slotOfSource = new LinkedHashMap<>();
 
     /** The qualifier is the table's name or alias, which may precede a column's. */
-    record Member(Schema schema, String qualifier) {}
+    public record Member(Schema schema, String qualifier) {}
 
-    Scope(List<Member> members) {
+    public Scope(List<Member> members) {
         this.members = members;
     }
 
@@ -106,7 +106,7 @@ final class Scope {
                 .unknown(String.join(".", parts.subList(qualified ? 1 : 0, parts.size())));
     }
 
-    ColumnRef use(int source) {
+    public ColumnRef use(int source) {
         int slot = slotOfSource.computeIfAbsent(source, unused -> {
             columns.add(source == ScanSpec.ROW_NUMBER ? ScanSpec.ROW_COLUMN : columnAt(source));
             return columns.size() - 1;
@@ -120,11 +120,11 @@ final class Scope {
         return members.get(member).schema().column(source - firstSource(member));
     }
 
-    String nameOf(ColumnRef column) {
+    public String nameOf(ColumnRef column) {
         return columns.get(column.slot()).name();
     }
 
-    ScanSpec scan(List<ScanSpec.Conjunct> filter, List<? extends Term> outputs) {
+    public ScanSpec scan(List<ScanSpec.Conjunct> filter, List<? extends Term> outputs) {
         Set<Integer> slots =
                 outputs.stream().flatMap(term -> term.slots().stream().boxed()).collect(Collectors.toUnmodifiableSet());
         return new ScanSpec(List.copyOf(columns), List.copyOf(slotOfSource.keySet()), filter, slots);

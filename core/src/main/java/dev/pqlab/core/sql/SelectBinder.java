@@ -45,10 +45,15 @@ final class SelectBinder {
     /** Binds the selected items, and the keys of an ORDER BY without GROUP BY, where an aggregate makes one group. */
     private final ExpressionBinder ofResults;
 
-    SelectBinder(PlainSelect select, Scope scope) {
+    /** The aliases that a name may stand for when no column has it. */
+    private final Map<String, Expression> fallbackAliases;
+
+    /** Where the scope is not complete, a column that it lacks could hide an alias, so those are not fallen back on. */
+    SelectBinder(PlainSelect select, Scope scope, boolean complete) {
+        fallbackAliases = complete ? aliases : Map.of();
         this.select = select;
         this.scope = scope;
-        NameResolver columnsFirst = new AliasesAndColumns(scope, aliases, column -> true);
+        NameResolver columnsFirst = new AliasesAndColumns(fallbackAliases, column -> true);
         overRows = new ExpressionBinder(columnsFirst);
         ofResults = new ExpressionBinder(columnsFirst);
     }
@@ -57,7 +62,7 @@ final class SelectBinder {
         select.getSelectItems().forEach(this::addItem);
         List<ScanSpec.Conjunct> filter = filter();
         List<Expression> keys = groupKeys();
-        ExpressionBinder overGroups = new ExpressionBinder(new AliasesAndColumns(scope, aliases, keys::contains));
+        ExpressionBinder overGroups = new ExpressionBinder(new AliasesAndColumns(aliases, keys::contains));
         Condition having = select.getHaving() == null
                 ? Junction.TRUE
                 : overGroups.conditions().bind(select.getHaving(), false);
@@ -118,15 +123,20 @@ final class SelectBinder {
         }
     }
 
+    /** The conditions that ON and WHERE join with AND. */
+    static List<net.sf.jsqlparser.expression.Expression> conditionsOf(PlainSelect select) {
+        return Stream.concat(
+                        Stream.ofNullable(select.getJoins())
+                                .flatMap(List::stream)
+                                .flatMap(join -> join.getOnExpressions().stream()),
+                        Stream.ofNullable(select.getWhere()))
+                .flatMap(clause -> Nodes.operands(clause, AndExpression.class).stream())
+                .toList();
+    }
+
     private List<ScanSpec.Conjunct> filter() {
         Conjuncts filter = new Conjuncts();
-        var clauses = Stream.concat(
-                Stream.ofNullable(select.getJoins())
-                        .flatMap(List::stream)
-                        .flatMap(join -> join.getOnExpressions().stream()),
-                Stream.ofNullable(select.getWhere()));
-        for (var node : clauses.flatMap(clause -> Nodes.operands(clause, AndExpression.class).stream())
-                .toList()) {
+        for (var node : conditionsOf(select)) {
             Condition condition = overRows.conditions().bind(node, false);
             requireNoAggregate("WHERE", List.of(condition));
             filter.add(condition, SqlText.restore(node));
@@ -150,9 +160,11 @@ final class SelectBinder {
                     .distinct()
                     .toList();
         }
+        // A column that hid an alias here would leave the selected expression ungrouped, so any alias may be meant.
+        ExpressionBinder binder = new ExpressionBinder(new AliasesAndColumns(aliases, column -> true));
         List<Expression> keys = groupBy.getGroupByExpressionList().stream()
                 .map(node ->
-                        node instanceof LongValue position ? projectionAt("GROUP BY", position) : overRows.bind(node))
+                        node instanceof LongValue position ? projectionAt("GROUP BY", position) : binder.bind(node))
                 .distinct()
                 .toList();
         requireNoAggregate("GROUP BY", keys);
@@ -263,11 +275,18 @@ final class SelectBinder {
     }
 
     /** A name that is both a column and an alias means the column if {@code hidesAlias} accepts that column. */
-    private record AliasesAndColumns(Scope scope, Map<String, Expression> aliases, Predicate<Expression> hidesAlias)
-            implements NameResolver {
+    private final class AliasesAndColumns implements NameResolver {
+        private final Map<String, Expression> visible;
+        private final Predicate<Expression> hidesAlias;
+
+        AliasesAndColumns(Map<String, Expression> visible, Predicate<Expression> hidesAlias) {
+            this.visible = visible;
+            this.hidesAlias = hidesAlias;
+        }
+
         @Override
         public Expression resolve(List<String> parts) {
-            Expression alias = parts.size() == 1 ? aliases.get(parts.get(0)) : null;
+            Expression alias = parts.size() == 1 ? visible.get(parts.get(0)) : null;
             Optional<ColumnRef> column = scope.find(parts);
             if (alias != null && column.filter(hidesAlias).isEmpty()) {
                 return alias;
@@ -277,7 +296,7 @@ final class SelectBinder {
 
         @Override
         public NameResolver withinAggregate() {
-            return new AliasesAndColumns(scope, aliases, column -> true);
+            return new AliasesAndColumns(fallbackAliases, column -> true);
         }
     }
 }

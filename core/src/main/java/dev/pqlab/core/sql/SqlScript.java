@@ -28,7 +28,7 @@ public final class SqlScript {
     /** Something in the statement at a line that was not understood, and what was done instead. */
     public record Remark(int line, String text) {}
 
-    record Entry(int line, double weight, Statement statement) {}
+    public record Entry(int line, double weight, Statement statement) {}
 
     /** Whether some SQL asks for the present date or time. */
     public static boolean asksForTheTime(String sql) {
@@ -96,11 +96,11 @@ public final class SqlScript {
         }
     }
 
-    List<Entry> entries() {
+    public List<Entry> entries() {
         return entries;
     }
 
-    List<Remark> remarks() {
+    public List<Remark> remarks() {
         return remarks;
     }
 }

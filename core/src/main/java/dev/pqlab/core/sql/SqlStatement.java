@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -183,7 +184,7 @@ public final class SqlStatement {
 
     /** A test that passes every column that the statement could use, and perhaps others. */
     public Predicate<String> mayUse() {
-        if (select.getSelectItems().stream().anyMatch(item -> item.getExpression() instanceof AllColumns)) {
+        if (selectsAll()) {
             return name -> true;
         }
         String text = comparable(sql());
@@ -206,6 +207,34 @@ public final class SqlStatement {
 
     /** Takes a schema for each of the tables. The sources of each are numbered on from those of the one before. */
     public Query bind(List<Schema> schemas) {
+        return bind(schemas, true);
+    }
+
+    /** Binds to schemas that may lack some of the tables' columns. Empty if it does not, or if more columns could change its meaning. */
+    public Optional<Query> bindToSome(List<Schema> schemas) {
+        if (selectsAll()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(bind(schemas, false));
+        } catch (BadRequestException perhapsForLackOfAColumn) {
+            return Optional.empty();
+        }
+    }
+
+    /** What WHERE and ON ask of some columns of one table. It chooses at least that table's rows that the statement does. */
+    public ScanSpec filterOn(int table, Schema columns) {
+        Scope scope =
+                new Scope(List.of(new Scope.Member(columns, tables.get(table).qualifier())));
+        return SqlText.guarded(
+                () -> new PartialFilter(scope, tables.size() == 1).of(SelectBinder.conditionsOf(select)));
+    }
+
+    private boolean selectsAll() {
+        return select.getSelectItems().stream().anyMatch(item -> item.getExpression() instanceof AllColumns);
+    }
+
+    private Query bind(List<Schema> schemas, boolean complete) {
         if (schemas.size() != tables.size()) {
             throw new BadRequestException(
                     "the query reads %d table(s), but %d are given".formatted(tables.size(), schemas.size()));
@@ -214,7 +243,7 @@ public final class SqlStatement {
                 .mapToObj(index ->
                         new Scope.Member(schemas.get(index), tables.get(index).qualifier()))
                 .toList());
-        return SqlText.guarded(() -> new SelectBinder(select, scope).bind());
+        return SqlText.guarded(() -> new SelectBinder(select, scope, complete).bind());
     }
 
     @Override

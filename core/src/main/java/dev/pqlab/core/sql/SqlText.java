@@ -14,7 +14,7 @@ import net.sf.jsqlparser.statement.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Runs JSqlParser, shielding it from the text that it would misread. */
-final class SqlText {
+public final class SqlText {
     private static final int DEEPEST_NESTING = 100;
     private static final int MOST_CHARACTERS = 10_000_000;
     private static final int DEEPEST_FOR_FULL_GRAMMAR = 6;
@@ -116,12 +116,12 @@ final class SqlText {
     }
 
     /** The SQL of a parsed node. */
-    static String restore(@Nullable Object node) {
+    public static String restore(@Nullable Object node) {
         return String.valueOf(node).replace(HIDDEN_DOT, '.').replace(HIDDEN_BACKSLASH, '\\');
     }
 
     /** A name without its quotes. */
-    static String unquote(String written) {
+    public static String unquote(String written) {
         String name = restore(written);
         char quote = name.charAt(0);
         if (quote != '"' && quote != '`' && quote != '\'') {
@@ -134,7 +134,7 @@ final class SqlText {
         return new BadRequestException(what + " is not supported: " + brief(node));
     }
 
-    static String brief(Object node) {
+    public static String brief(Object node) {
         String sql = restore(node).strip();
         return sql.length() > 80 ? sql.substring(0, 80) + "..." : sql;
     }
@@ -154,7 +154,7 @@ final class SqlText {
     }
 
     /** The parser's trees are as deep as a chain of operators is long. */
-    static <T> T guarded(Supplier<T> work) {
+    public static <T> T guarded(Supplier<T> work) {
         try {
             return work.get();
         } catch (StackOverflowError e) {

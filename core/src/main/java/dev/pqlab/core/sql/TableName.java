@@ -16,7 +16,7 @@ import net.sf.jsqlparser.schema.Table;
  * @param qualifier what may precede its columns' names
  */
 public record TableName(String name, boolean isPath, String qualifier) {
-    static TableName of(Table table) {
+    public static TableName of(Table table) {
         return new TableName(
                 partsOf(table).stream()
                         .filter(Objects::nonNull)

@@ -2,12 +2,12 @@ package dev.pqlab.core.text;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.RunVector;
-import dev.pqlab.core.vector.Value;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

@@ -2,6 +2,7 @@ package dev.pqlab.core.vector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pqlab.core.schema.Value;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

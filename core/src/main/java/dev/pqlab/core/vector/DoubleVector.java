@@ -1,5 +1,7 @@
 package dev.pqlab.core.vector;
 
+import dev.pqlab.core.schema.FloatRanks;
+import dev.pqlab.core.schema.Value;
 import java.util.Arrays;
 
 /** Floating-point values of any width, held as doubles. */
@@ -8,16 +10,6 @@ public final class DoubleVector extends FlatVector {
 
     public DoubleVector(int capacity) {
         values = new double[capacity];
-    }
-
-    /** A long that orders as SQL orders the number: -0.0 with 0.0, and every NaN together above infinity. */
-    public static long rank(double number) {
-        long bits = Double.doubleToLongBits(number + 0.0);
-        return bits ^ ((bits >> 63) >>> 1);
-    }
-
-    public static double ofRank(long rank) {
-        return Double.longBitsToDouble(rank ^ ((rank >> 63) >>> 1));
     }
 
     /** The live slots; growth replaces the array. */
@@ -58,21 +50,21 @@ public final class DoubleVector extends FlatVector {
 
     @Override
     public int compare(int row, FlatVector other, int otherRow) {
-        return Long.compare(rank(values[row]), rank(((DoubleVector) other).values[otherRow]));
+        return Long.compare(FloatRanks.rank(values[row]), FloatRanks.rank(((DoubleVector) other).values[otherRow]));
     }
 
     @Override
     public long[] ranks() {
         long[] ranks = new long[size];
         for (int row = 0; row < size; row++) {
-            ranks[row] = rank(values[row]);
+            ranks[row] = FloatRanks.rank(values[row]);
         }
         return ranks;
     }
 
     @Override
     long hash(int row) {
-        return rank(values[row]);
+        return FloatRanks.rank(values[row]);
     }
 
     @Override

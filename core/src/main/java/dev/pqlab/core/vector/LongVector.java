@@ -1,5 +1,6 @@
 package dev.pqlab.core.vector;
 
+import dev.pqlab.core.schema.Value;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.math.BigInteger;
 import java.util.Arrays;

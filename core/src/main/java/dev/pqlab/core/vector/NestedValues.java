@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.schema.Shape;
+import dev.pqlab.core.schema.Value;
 import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +14,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the {@link Slices} of one shape into trees, and back. A tree is null, a leaf's {@link Value}, or a list: of a
+ * Turns the {@link NestedEncoding} of one shape into trees, and back. A tree is null, a leaf's {@link Value}, or a list: of a
  * list's elements, of a struct's fields, or of a map's entries, each a list of key and value. So it is the same however
  * a file stores its lists. One thread's own.
  */
@@ -23,8 +24,8 @@ public final class NestedValues {
     /** For each leaf, its next entry in a read. */
     private final int[] next;
 
-    private List<Slices.Entries> entries = List.of();
-    private final List<Slices> built = new ArrayList<>();
+    private List<NestedEncoding.Entries> entries = List.of();
+    private final List<NestedEncoding> built = new ArrayList<>();
     private final List<FlatVector> scratch = new ArrayList<>();
 
     /**
@@ -73,7 +74,7 @@ public final class NestedValues {
     public Object read(BytesVector slices, int row) {
         Arrays.fill(next, 0);
         try {
-            entries = Slices.read(leaves, slices, row, Slices.emptyEntries(leaves));
+            entries = NestedEncoding.read(leaves, slices, row, NestedEncoding.emptyEntries(leaves));
             return requireNonNull(field(root));
         } catch (IndexOutOfBoundsException e) {
             throw new DamagedDataException(
@@ -120,7 +121,7 @@ public final class NestedValues {
     public void append(Object tree, BytesVector out) {
         if (built.isEmpty()) {
             leaves.forEach(leaf -> {
-                built.add(new Slices());
+                built.add(new NestedEncoding());
                 scratch.add(FlatVector.of(leaf.type(), 1));
             });
         }

@@ -1,6 +1,7 @@
 package dev.pqlab.core.vector;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

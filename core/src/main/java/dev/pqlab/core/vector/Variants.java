@@ -6,6 +6,7 @@ import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Shape;
+import dev.pqlab.core.schema.Value;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -3,9 +3,9 @@ package dev.pqlab.core.expression;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.Value;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;

@@ -2,6 +2,7 @@ package dev.pqlab.core.vector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.work.Workers;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.math.BigInteger;

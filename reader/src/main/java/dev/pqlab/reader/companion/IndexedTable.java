@@ -9,8 +9,8 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.format.parquet.ParquetTable;
 import dev.pqlab.reader.log.Ledger;
-import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.Scan;
@@ -33,7 +33,7 @@ import org.roaringbitmap.RoaringBitmap;
  * A file whose conditions on indexed columns are answered from bitmaps. Those of the values that a condition chooses
  * are joined by OR, the conditions by AND, and the columns themselves are not read to be tested.
  */
-public record IndexedTable(CompanionShelf shelf) implements Table {
+public record IndexedTable(FreshCompanions shelf) implements Table {
     private static final int VALUE = 0;
     private static final int BITMAP = 1;
 
@@ -121,7 +121,7 @@ public record IndexedTable(CompanionShelf shelf) implements Table {
                                         Set.of(slot + 1))
                                 .withSlot(index.schema().column(BITMAP), BITMAP);
                         RoaringBitmap rows = new RoaringBitmap();
-                        index.scan(new Scan(spec, ReaderProfile.FULL, scan.workers(), null, own))
+                        index.scan(new Scan(spec, ReaderProfile.FULL.engine(), scan.workers(), null, own))
                                 .forEachRemaining(morsel -> morsel.read(batch -> {
                                     BytesVector bitmaps =
                                             (BytesVector) batch.column(slot + 1).flat();

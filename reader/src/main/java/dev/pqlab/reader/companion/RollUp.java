@@ -14,9 +14,9 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.reader.exec.Mean;
+import dev.pqlab.reader.format.parquet.ParquetTable;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Skip;
-import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Table;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public final class RollUp {
     }
 
     /** Empty unless the file has a cube that is fresh and covers the query. */
-    public static Optional<Rolled> of(Query query, CompanionShelf shelf, Ledger ledger) {
+    public static Optional<Rolled> of(Query query, FreshCompanions shelf, Ledger ledger) {
         Query.Grouping grouping = query.grouping();
         if (grouping == null) {
             return Optional.empty();

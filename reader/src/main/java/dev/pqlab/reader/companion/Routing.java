@@ -1,12 +1,16 @@
 package dev.pqlab.reader.companion;
 
 import dev.pqlab.core.sql.Query;
+import dev.pqlab.reader.cost.Pricing;
+import dev.pqlab.reader.cost.Usage;
+import dev.pqlab.reader.format.parquet.ParquetTable;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Skip;
-import dev.pqlab.reader.parquet.ParquetTable;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Sends a query to the copy of a file that is planned to cost it least. Planning is logged as the setup step {@code route}. */
@@ -19,25 +23,25 @@ public final class Routing {
      * A copy that the caller must close, or empty for the file itself. A query whose answer may depend on the order of
      * the rows always reads the file itself.
      */
-    public static Optional<Table> cheapestCopy(Query query, CompanionShelf shelf, Scan scan) {
+    public static Optional<Table> cheapestCopy(Query query, FreshCompanions shelf, Scan scan) {
         boolean byOrder = query.scan().rowNumberSlot() >= 0 || query.limit() != Query.NO_LIMIT || query.offset() > 0;
         if (byOrder || !Files.exists(shelf.files().copy(1))) {
             return Optional.empty();
         }
         Ledger setup = scan.ledger().setup(STEP);
-        Scan planning = new Scan(scan.spec(), scan.reader(), scan.workers(), null, setup);
-        int cheapest = 0;
-        long least = shelf.table().plannedBytes(planning);
+        Scan planning = new Scan(scan.spec(), scan.engine(), scan.workers(), null, setup);
+        List<Integer> numbers = new ArrayList<>(List.of(0));
+        List<Usage> planned = new ArrayList<>(List.of(shelf.table().plannedPages(planning)));
         for (int number = 1; Files.exists(shelf.files().copy(number)); number++) {
             Optional<ParquetTable> opened = shelf.open(shelf.files().copy(number), "copy " + number, setup);
             if (opened.isPresent()) {
                 try (ParquetTable copy = opened.get()) {
-                    long planned = copy.plannedBytes(planning);
-                    cheapest = planned < least ? number : cheapest;
-                    least = Math.min(least, planned);
+                    numbers.add(number);
+                    planned.add(copy.plannedPages(planning));
                 }
             }
         }
+        int cheapest = numbers.get(Pricing.BYTES_ALONE.cheapest(planned));
         if (cheapest == 0) {
             return Optional.empty();
         }

@@ -53,7 +53,7 @@ public record CsvOptions(
         }
     }
 
-    static boolean canDelimit(char letter) {
+    public static boolean canDelimit(char letter) {
         return letter <= '~' && letter != '"' && letter != '\n' && letter != '\r';
     }
 
@@ -93,7 +93,7 @@ public record CsvOptions(
     }
 
     /** None of the usual null words is a number or a date, but a user's may be: -999, say. */
-    boolean hasOwnNullWords() {
+    public boolean hasOwnNullWords() {
         return !USUAL_NULL_WORDS.containsAll(nullWords);
     }
 

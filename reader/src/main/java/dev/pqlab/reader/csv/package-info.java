@@ -1,4 +1,4 @@
-/** CSV as people save it: its dialect and types are worked out from the whole file, and never guessed. */
+/** What users can say about a CSV file. */
 @NullMarked
 package dev.pqlab.reader.csv;
 

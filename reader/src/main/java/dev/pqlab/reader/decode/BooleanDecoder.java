@@ -4,8 +4,8 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Marks;
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
@@ -13,16 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class BooleanDecoder implements ValueDecoder {
     private static final int[] IN_ORDER = Marks.allRows(Batch.MOST_ROWS);
 
-    private final Slice bits;
+    private final ByteView bits;
     private final @Nullable RleDecoder runs;
     private long decoded;
 
-    private BooleanDecoder(Slice bits, @Nullable RleDecoder runs) {
+    private BooleanDecoder(ByteView bits, @Nullable RleDecoder runs) {
         this.bits = bits;
         this.runs = runs;
     }
 
-    static ValueDecoder of(Encoding encoding, Slice bytes) {
+    static ValueDecoder of(Encoding encoding, ByteView bytes) {
         if (encoding != Encoding.PLAIN && encoding != Encoding.RLE) {
             throw new MalformedException("the encoding " + encoding + " cannot hold booleans");
         }

@@ -1,14 +1,14 @@
 package dev.pqlab.reader.decode;
 
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 
 /** Reads variable-length numbers and spans from a slice, never beyond it. */
 final class ByteCursor {
-    private final Slice bytes;
+    private final ByteView bytes;
     private int position;
 
-    ByteCursor(Slice bytes) {
+    ByteCursor(ByteView bytes) {
         this.bytes = bytes;
     }
 

@@ -2,8 +2,8 @@ package dev.pqlab.reader.decode;
 
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public final class Decompressor {
         };
     }
 
-    public Slice decompress(CompressionCodec codec, Slice stored, int size) {
+    public ByteView decompress(CompressionCodec codec, ByteView stored, int size) {
         if (codec == CompressionCodec.UNCOMPRESSED || (size == 0 && stored.length() == 0)) {
             return stored;
         }
@@ -52,8 +52,8 @@ public final class Decompressor {
         if (codec == CompressionCodec.SNAPPY && isOneSnappyLiteral(stored, size)) {
             return stored.from(stored.length() - size);
         }
-        if (buffer.length < size + Slice.PADDING) {
-            buffer = new byte[(int) Math.min(Integer.MAX_VALUE - 32, size + (size >> 3) + (long) Slice.PADDING)];
+        if (buffer.length < size + ByteView.PADDING) {
+            buffer = new byte[(int) Math.min(Integer.MAX_VALUE - 32, size + (size >> 3) + (long) ByteView.PADDING)];
         }
         try {
             int produced = expand(codec, stored, size);
@@ -64,14 +64,14 @@ public final class Decompressor {
         } catch (IOException | ZstdException | MalformedInputException e) {
             throw new MalformedException("the " + codec + " data is damaged (" + e.getMessage() + ")", e);
         }
-        return new Slice(buffer, 0, size);
+        return new ByteView(buffer, 0, size);
     }
 
     /**
      * What snappy cannot shrink, such as packed ids, follows its size and a tag whose next two bytes repeat that size
      * less one.
      */
-    private static boolean isOneSnappyLiteral(Slice stored, int size) {
+    private static boolean isOneSnappyLiteral(ByteView stored, int size) {
         if (stored.length() <= size) {
             return false;
         }
@@ -82,7 +82,7 @@ public final class Decompressor {
                 && (header.nextByte() | header.nextByte() << Byte.SIZE) == size - 1;
     }
 
-    private int expand(CompressionCodec codec, Slice in, int size) throws IOException {
+    private int expand(CompressionCodec codec, ByteView in, int size) throws IOException {
         return switch (codec) {
             // Snappy writes as much as its own header says, whatever the buffer's size.
             case SNAPPY ->
@@ -101,7 +101,7 @@ public final class Decompressor {
     }
 
     /** Pages labelled LZ4 are bare blocks from some writers, and from Hadoop frames that each start with two sizes. */
-    private static boolean isHadoopFramed(Slice in, int size) {
+    private static boolean isHadoopFramed(ByteView in, int size) {
         long expanded = 0;
         long at = 0;
         while (at + FRAME_HEADER_BYTES <= in.length()) {
@@ -112,10 +112,10 @@ public final class Decompressor {
         return at == in.length() && expanded == size;
     }
 
-    private int expandFrames(Slice in, int size) {
+    private int expandFrames(ByteView in, int size) {
         int produced = 0;
         for (int at = 0; at < in.length(); ) {
-            Slice block = in.slice(
+            ByteView block = in.slice(
                     at + FRAME_HEADER_BYTES,
                     in.from(at + Integer.BYTES).buffer().getInt());
             produced += lz4(block, produced, size);
@@ -124,7 +124,7 @@ public final class Decompressor {
         return produced;
     }
 
-    private int lz4(Slice block, int at, int size) {
+    private int lz4(ByteView block, int at, int size) {
         int produced =
                 new Lz4Decompressor().decompress(block.array(), block.start(), block.length(), buffer, at, size - at);
         if (produced < 0) {

@@ -4,8 +4,8 @@ import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongLoops;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;
 
 /** The three delta encodings. */
@@ -17,7 +17,7 @@ final class Deltas {
 
     private Deltas() {}
 
-    static FlatVector integers(Slice bytes, StoredType stored, int mostValues) {
+    static FlatVector integers(ByteView bytes, StoredType stored, int mostValues) {
         LongVector bits = unpack(new ByteCursor(bytes), bytes.array(), mostValues);
         if (stored.format() == ValueFormat.INT32) {
             long[] wrapped = bits.values();
@@ -36,7 +36,7 @@ final class Deltas {
     }
 
     /** Lengths and then bytes; with prefixes, each value first repeats the start of the one before. */
-    static FlatVector byteArrays(Slice bytes, StoredType stored, int mostValues, boolean withPrefixes) {
+    static FlatVector byteArrays(ByteView bytes, StoredType stored, int mostValues, boolean withPrefixes) {
         ByteCursor in = new ByteCursor(bytes);
         LongVector prefixes = withPrefixes ? unpack(in, bytes.array(), mostValues) : null;
         LongVector suffixes = unpack(in, bytes.array(), mostValues);

@@ -1,14 +1,14 @@
 package dev.pqlab.reader.decode;
 
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 
 /** The ids of a dictionary-encoded page, each checked to lie within the dictionary. */
 public final class DictionaryIds {
     private final RleDecoder runs;
     private final int entries;
 
-    public DictionaryIds(Slice bytes, int entries) {
+    public DictionaryIds(ByteView bytes, int entries) {
         this.runs = new RleDecoder(bytes.from(1), Byte.toUnsignedInt(bytes.array()[bytes.start()]));
         this.entries = entries;
     }

@@ -3,8 +3,8 @@ package dev.pqlab.reader.decode;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 
 /** Values that each follow their length. Unwanted ones are stepped over without being copied. */
@@ -18,7 +18,7 @@ final class PlainBytesDecoder implements ValueDecoder {
     private int next;
     private long decoded;
 
-    PlainBytesDecoder(Slice bytes, StoredType stored) {
+    PlainBytesDecoder(ByteView bytes, StoredType stored) {
         data = bytes.array();
         offset = bytes.start();
         end = bytes.end();

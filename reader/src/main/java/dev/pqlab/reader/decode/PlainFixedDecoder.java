@@ -3,33 +3,33 @@ package dev.pqlab.reader.decode;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 import java.nio.ByteOrder;
 
 /** Values of one width, back to back, so any of them can be read alone. */
 final class PlainFixedDecoder implements ValueDecoder {
     private static final int EVEN_BYTES = 0x00FF_00FF;
 
-    private final Slice bytes;
+    private final ByteView bytes;
     private final ValueFormat format;
     private final int width;
     private long decoded;
 
-    PlainFixedDecoder(Slice bytes, StoredType stored) {
+    PlainFixedDecoder(ByteView bytes, StoredType stored) {
         this.bytes = bytes;
         this.format = stored.format();
         this.width = stored.width();
     }
 
     /** BYTE_STREAM_SPLIT stores all first bytes, then all second bytes, and so on. */
-    static ValueDecoder ofSplitStreams(Slice split, StoredType stored) {
+    static ValueDecoder ofSplitStreams(ByteView split, StoredType stored) {
         int width = stored.width();
         if (split.length() % width != 0) {
             throw new MalformedException(split.length() + " bytes do not split into " + width + " streams");
         }
         int count = split.length() / width;
-        Slice plain = Slice.allocate(split.length());
+        ByteView plain = ByteView.allocate(split.length());
         byte[] from = split.array();
         byte[] to = plain.array();
         int stream = 0;
@@ -72,7 +72,7 @@ final class PlainFixedDecoder implements ValueDecoder {
 
     @Override
     public void range(int first, int count, FlatVector out) {
-        Slice wanted = bytes.slice((long) first * width, (long) count * width);
+        ByteView wanted = bytes.slice((long) first * width, (long) count * width);
         byte[] data = bytes.array();
         int start = wanted.start();
         decoded += count;

@@ -1,7 +1,7 @@
 package dev.pqlab.reader.decode;
 
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -9,7 +9,7 @@ import java.util.Arrays;
 public final class RleDecoder {
     private static final int PICKS_PER_GAP = 32;
 
-    private final Slice source;
+    private final ByteView source;
     private final byte[] data;
     private final ByteCursor headers;
     private final int width;
@@ -20,7 +20,7 @@ public final class RleDecoder {
     /** The value of a repeated run, or the offset of a packed one. */
     private int content;
 
-    public RleDecoder(Slice bytes, int width) {
+    public RleDecoder(ByteView bytes, int width) {
         if (width > Integer.SIZE) {
             throw new MalformedException("ids are said to be " + width + " bits wide; at most 32 are allowed");
         }
@@ -32,9 +32,9 @@ public final class RleDecoder {
     }
 
     /** Levels in the deprecated encoding, which packs them from the high bit down with no header. */
-    public static RleDecoder ofBitPackedLevels(Slice bytes, int width, int count) {
+    public static RleDecoder ofBitPackedLevels(ByteView bytes, int width, int count) {
         int groups = (count + 7) / 8;
-        ByteBuffer hybrid = ByteBuffer.allocate(Integer.BYTES + 1 + groups * width + Slice.PADDING);
+        ByteBuffer hybrid = ByteBuffer.allocate(Integer.BYTES + 1 + groups * width + ByteView.PADDING);
         for (int header = groups << 1 | 1; header != 0; header >>>= 7) {
             hybrid.put((byte) (header > 0x7F ? header | 0x80 : header));
         }
@@ -43,7 +43,7 @@ public final class RleDecoder {
             int set = bytes.array()[bytes.start() + (int) (bit >>> 3)] >>> (7 - (bit & 7)) & 1;
             hybrid.array()[hybrid.position() + (int) (target >>> 3)] |= (byte) (set << (target & 7));
         }
-        return new RleDecoder(new Slice(hybrid.array(), 0, hybrid.position() + groups * width), width);
+        return new RleDecoder(new ByteView(hybrid.array(), 0, hybrid.position() + groups * width), width);
     }
 
     /** Another decoder of the same values, at the first. */

@@ -2,8 +2,8 @@ package dev.pqlab.reader.decode;
 
 import dev.pqlab.core.convention.Rebase;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.core.vector.Value;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,8 +1,8 @@
 package dev.pqlab.reader.decode;
 
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import dev.pqlab.reader.input.Slice;
 import org.apache.parquet.format.Encoding;
 
 /** The values of one page that are not null, numbered from zero. Reads go forward only. */
@@ -16,12 +16,12 @@ public interface ValueDecoder {
     long decoded();
 
     /** A decoder for any encoding but the dictionary's. The page holds at most the given number of values. */
-    static ValueDecoder of(Encoding encoding, Slice bytes, StoredType stored, int mostValues) {
+    static ValueDecoder of(Encoding encoding, ByteView bytes, StoredType stored, int mostValues) {
         ValueDecoder decoder = asStored(encoding, bytes, stored, mostValues);
         return stored.rebase() == null ? decoder : new RebasedDecoder(decoder, stored.rebase());
     }
 
-    private static ValueDecoder asStored(Encoding encoding, Slice bytes, StoredType stored, int mostValues) {
+    private static ValueDecoder asStored(Encoding encoding, ByteView bytes, StoredType stored, int mostValues) {
         if (stored.format() == ValueFormat.BOOLEAN) {
             return BooleanDecoder.of(encoding, bytes);
         }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.expression.Aggregate;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.RunVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;

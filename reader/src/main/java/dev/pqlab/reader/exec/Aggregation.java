@@ -63,7 +63,7 @@ final class Aggregation {
                 return;
             }
             Stream.generate(() -> new Partition(new GroupTable(grouping), new LongVector(0)))
-                    .limit(Deal.PARTITIONS)
+                    .limit(HashPartitions.PARTITIONS)
                     .forEach(partitions::add);
             waiting.add(new MorselGroups(whole));
             whole = null;
@@ -76,23 +76,24 @@ final class Aggregation {
     }
 
     private void mergeWaiting() {
-        List<Deal> groups = new ArrayList<>();
+        List<HashPartitions> groups = new ArrayList<>();
         workers.map(
                         waiting.iterator(),
                         waiting.size(),
-                        morsel -> Deal.of(morsel.table().keys(), grouping.keys().size()))
+                        morsel -> HashPartitions.of(
+                                morsel.table().keys(), grouping.keys().size()))
                 .forEachRemaining(groups::add);
         AtomicLong end = new AtomicLong();
         workers.forEach(IntStream.range(0, partitions.size()).boxed().toList(), index -> {
             Partition partition = partitions.get(index);
             long first = arrivals;
             for (int morsel = 0; morsel < waiting.size(); morsel++) {
-                Deal own = groups.get(morsel);
+                HashPartitions own = groups.get(morsel);
                 int[] theirs = own.rowsOf(index);
                 partition.noteNew(
                         partition.table.merge(waiting.get(morsel).table(), own.share(index), theirs), theirs, first);
                 first += own.size();
-                for (Deal rows : waiting.get(morsel).ungrouped()) {
+                for (HashPartitions rows : waiting.get(morsel).ungrouped()) {
                     partition.noteNew(partition.table.add(rows.share(index)), rows.rowsOf(index), first);
                     first += rows.size();
                 }

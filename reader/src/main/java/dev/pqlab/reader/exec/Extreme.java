@@ -2,12 +2,13 @@ package dev.pqlab.reader.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.core.schema.FloatRanks;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.RunVector;
-import dev.pqlab.core.vector.Value;
 import dev.pqlab.core.vector.Vector;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 import java.util.Arrays;
@@ -73,7 +74,7 @@ final class Extreme implements Accumulator {
             return;
         }
         if (values instanceof DoubleVector doubles) {
-            offer(group, DoubleVector.rank(doubles.values()[row]) ^ flip);
+            offer(group, FloatRanks.rank(doubles.values()[row]) ^ flip);
         } else if (values instanceof LongVector longs && !longs.isWide(row)) {
             offer(group, longs.values()[row] ^ flip);
         } else if (!(values instanceof BytesVector bytes && objectOf(group) instanceof Value.Bytes held)
@@ -131,7 +132,7 @@ final class Extreme implements Accumulator {
         Value object = objectOf(group);
         long number = best[group] ^ flip;
         if (out instanceof DoubleVector doubles) {
-            doubles.append(DoubleVector.ofRank(number));
+            doubles.append(FloatRanks.ofRank(number));
         } else if (object == null
                 || (hasLong(group) && isBetter(Value.of(number).compareTo(object)))) {
             ((LongVector) out).append(number);

@@ -12,7 +12,7 @@ final class MorselGroups {
     private static final int MOST_ARGUMENT_BYTES = 48;
 
     private final GroupTable table;
-    private final List<Deal> ungrouped = new ArrayList<>();
+    private final List<HashPartitions> ungrouped = new ArrayList<>();
     private long rowsGrouped;
 
     MorselGroups(GroupTable table) {
@@ -25,7 +25,7 @@ final class MorselGroups {
             table.add(inputs);
             rowsGrouped += rows.size();
         } else {
-            ungrouped.add(Deal.of(inputs, table.keyCount()));
+            ungrouped.add(HashPartitions.of(inputs, table.keyCount()));
         }
     }
 
@@ -43,12 +43,12 @@ final class MorselGroups {
         return table;
     }
 
-    List<Deal> ungrouped() {
+    List<HashPartitions> ungrouped() {
         return ungrouped;
     }
 
     long roughBytes() {
         return table.roughBytes()
-                + ungrouped.stream().mapToLong(Deal::usedBytes).sum();
+                + ungrouped.stream().mapToLong(HashPartitions::usedBytes).sum();
     }
 }

@@ -4,7 +4,7 @@ import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.log.Determinacy;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Morsel;
@@ -29,14 +29,14 @@ public final class QueryExecution {
     private QueryExecution(
             Query query,
             Function<Scan, Iterator<Morsel>> rows,
-            ReaderProfile reader,
+            Engine engine,
             Workers workers,
             Ledger ledger,
             Consumer<Batch> results) {
         this.query = query;
         this.scan = new Scan(
                 query.scan(),
-                reader,
+                engine,
                 workers,
                 stopsEarly(query) ? () -> query.rowsNeeded() - rowsOffered : null,
                 ledger);
@@ -56,11 +56,11 @@ public final class QueryExecution {
     public static Determinacy run(
             Query query,
             Function<Scan, Iterator<Morsel>> rows,
-            ReaderProfile reader,
+            Engine engine,
             Workers workers,
             Ledger ledger,
             Consumer<Batch> results) {
-        Determinacy determinacy = new QueryExecution(query, rows, reader, workers, ledger, results).run();
+        Determinacy determinacy = new QueryExecution(query, rows, engine, workers, ledger, results).run();
         if (query.limit() == 0) {
             return Determinacy.ORDERED;
         }

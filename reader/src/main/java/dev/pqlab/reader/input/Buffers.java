@@ -26,16 +26,16 @@ public final class Buffers {
 
     private final List<byte[]> lent = new ArrayList<>();
 
-    public synchronized Slice lend(int length) {
+    public synchronized ByteView lend(int length) {
         if (length < SMALLEST_KEPT || length > MOST_IDLE_BYTES) {
-            return Slice.allocate(length);
+            return ByteView.allocate(length);
         }
-        int needed = Math.addExact(length, Slice.PADDING);
+        int needed = Math.addExact(length, ByteView.PADDING);
         byte[] idle = take(needed);
         // Rounding up lets the next chunk fit, which is seldom of just the same size.
         byte[] array = idle != null ? idle : new byte[(int) Math.min(Integer.MAX_VALUE - 32, needed + needed / 16L)];
         lent.add(array);
-        return new Slice(array, 0, length);
+        return new ByteView(array, 0, length);
     }
 
     /** Call when nothing reads the slices any more. */

@@ -6,6 +6,7 @@ import dev.pqlab.core.io.StoredFile;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Phase;
 import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.Request;
 import java.util.ArrayList;
@@ -46,25 +47,35 @@ public final class CountedInput implements AutoCloseable {
         return file.length();
     }
 
-    public Slice fetch(Part part, Ledger ledger) {
+    /** Fetches a part that cannot wait for any other. */
+    public ByteView fetch(Part part, Ledger ledger) {
+        Phase phase = switch (part.purpose()) {
+            case FOOTER -> Phase.FOOTER;
+            case BLOOM, DICTIONARY -> Phase.PROBE;
+            case INDEX, DATA -> Phase.STREAM;
+        };
         requireWithinFile(part);
-        Slice bytes = Slice.allocate((int) part.length());
-        read(new Request(name, part.offset(), part.length(), List.of(part)), bytes.array(), 0, ledger);
+        ByteView bytes = ByteView.allocate((int) part.length());
+        read(new Request(name, part.offset(), part.length(), List.of(part), phase), bytes.array(), 0, ledger);
         return bytes;
     }
 
     /** Fetches the end of the file, which itself says how many of its last bytes were needed. */
-    public Slice fetchTail(int length, ToLongFunction<Slice> needed, Ledger ledger) {
-        Slice tail = Slice.allocate(length);
+    public ByteView fetchTail(int length, ToLongFunction<ByteView> needed, Ledger ledger) {
+        ByteView tail = ByteView.allocate(length);
         file.read(length() - length, tail.array(), 0, length);
         long used = Math.min(length, needed.applyAsLong(tail));
         ledger.request(new Request(
-                name, length() - length, length, List.of(Part.ofFile(length() - used, used, Purpose.FOOTER))));
+                name,
+                length() - length,
+                length,
+                List.of(Part.ofFile(length() - used, used, Purpose.FOOTER)),
+                Phase.FOOTER));
         return tail;
     }
 
     /** One request for each series of parts that are at most a gap apart, in order of offset. */
-    public List<Request> requestsFor(Collection<Part> parts, int gap) {
+    public List<Request> requestsFor(Collection<Part> parts, Phase phase, int gap) {
         parts.forEach(this::requireWithinFile);
         List<Part> sorted = new ArrayList<>(parts);
         sorted.sort(Comparator.comparingLong(Part::offset));
@@ -80,7 +91,7 @@ public final class CountedInput implements AutoCloseable {
                     next++) {
                 end = Math.max(end, sorted.get(next).end());
             }
-            requests.add(new Request(name, start, end - start, List.copyOf(sorted.subList(first, next))));
+            requests.add(new Request(name, start, end - start, List.copyOf(sorted.subList(first, next)), phase));
             first = next;
         }
         return requests;
@@ -90,13 +101,18 @@ public final class CountedInput implements AutoCloseable {
      * Fetches parts by {@link #requestsFor}. The requests are logged in order, and large ones are made at the same
      * time.
      */
-    public Map<Part, Slice> fetch(
-            Collection<Part> parts, int gap, IntFunction<Slice> allocate, Workers workers, Ledger ledger) {
-        IdentityHashMap<Part, Slice> fetched = new IdentityHashMap<>();
+    public Map<Part, ByteView> fetch(
+            Collection<Part> parts,
+            Phase phase,
+            int gap,
+            IntFunction<ByteView> allocate,
+            Workers workers,
+            Ledger ledger) {
+        IdentityHashMap<Part, ByteView> fetched = new IdentityHashMap<>();
         List<Runnable> own = new ArrayList<>();
         List<Runnable> reads = new ArrayList<>(List.of(() -> own.forEach(Runnable::run)));
-        for (Request request : requestsFor(parts, gap)) {
-            Slice bytes = allocate.apply((int) request.length());
+        for (Request request : requestsFor(parts, phase, gap)) {
+            ByteView bytes = allocate.apply((int) request.length());
             Ledger place = ledger.section();
             (bytes.length() < WORTH_A_THREAD || own.isEmpty() ? own : reads)
                     .add(() -> read(request, bytes.array(), 0, place));

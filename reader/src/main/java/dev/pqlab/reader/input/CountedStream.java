@@ -2,6 +2,7 @@ package dev.pqlab.reader.input;
 
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Phase;
 import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.Request;
 import java.io.BufferedInputStream;
@@ -75,7 +76,11 @@ public final class CountedStream extends InputStream {
             return -1;
         }
         int count = (int) Math.min(length, input.length() - position);
-        input.read(new Request(input.name(), position, count, labels.of(position, count)), into, offset, ledger);
+        input.read(
+                new Request(input.name(), position, count, labels.of(position, count), Phase.STREAM),
+                into,
+                offset,
+                ledger);
         position += count;
         return count;
     }

@@ -108,7 +108,7 @@ public final class Join {
         // A row that a table's own filter keeps may yet be dropped, so no table knows how many are still wanted.
         LongSupplier unlimited = scan.stopsEarly() && table == tree.root() ? () -> Long.MAX_VALUE : null;
         Iterator<Morsel> own =
-                members.get(table).table().scan(new Scan(asked, scan.reader(), scan.workers(), unlimited, ledger));
+                members.get(table).table().scan(new Scan(asked, scan.engine(), scan.workers(), unlimited, ledger));
         return Iterators.map(own, morsel -> sink -> {
             Morsel.Sink chain = sink;
             for (int index = dimensions.size() - 1; index >= 0; index--) {

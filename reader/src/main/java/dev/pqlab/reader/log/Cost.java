@@ -3,10 +3,10 @@ package dev.pqlab.reader.log;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The counters of a read, or of one column in it. A counter that could not be observed is absent. */
@@ -32,9 +32,9 @@ public record Cost(Map<Counter, Long> counts) implements Serializable {
         }
     }
 
-    public Cost without(Counter... unobserved) {
+    Cost only(Predicate<Counter> kept) {
         Map<Counter, Long> left = new HashMap<>(counts);
-        Arrays.stream(unobserved).forEach(left::remove);
+        left.keySet().removeIf(kept.negate());
         return new Cost(left);
     }
 }

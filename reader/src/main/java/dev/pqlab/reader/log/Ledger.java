@@ -1,6 +1,8 @@
 package dev.pqlab.reader.log;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -12,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +30,13 @@ public final class Ledger {
 
     public Ledger section() {
         Ledger section = new Ledger();
-        record(section::addTo);
+        attach(section);
         return section;
+    }
+
+    /** Makes a ledger that has no place yet the next section of this one. */
+    public void attach(Ledger section) {
+        record(section::addTo);
     }
 
     /** A section whose requests are logged apart, under the name of a step such as {@code infer_types}. */
@@ -63,16 +71,16 @@ public final class Ledger {
      * Adds a finished read that served this one, with a prefix to its columns' names. Its rows are not this one's rows.
      */
     public void include(Trace other, String prefix) {
-        include(other, prefix, EnumSet.range(Counter.VALUES_READ, Counter.PAGES_TOTAL));
+        include(other, prefix, kind -> kind == Counter.Kind.WORK);
     }
 
     /** Adds a part of this read that was done elsewhere. */
     public void absorb(Trace part) {
-        include(part, "", EnumSet.complementOf(EnumSet.range(Counter.BYTES_NEEDED, Counter.SEEKS)));
+        include(part, "", kind -> kind != Counter.Kind.OF_REQUESTS);
     }
 
-    /** The counters are those to add, beside the ones that follow from the requests. */
-    private void include(Trace other, String prefix, Set<Counter> counters) {
+    /** Adds the counters of some kinds, beside the ones that follow from the requests. */
+    private void include(Trace other, String prefix, Predicate<Counter.Kind> added) {
         UnaryOperator<@Nullable String> renamed = column -> column == null ? null : prefix + column;
         other.setup().forEach((step, requests) -> requests.forEach(setup(step)::request));
         other.requests()
@@ -82,7 +90,8 @@ public final class Ledger {
                         request.length(),
                         request.parts().stream()
                                 .map(part -> part.inColumn(renamed.apply(part.column())))
-                                .toList())));
+                                .toList(),
+                        request.phase())));
         other.skips()
                 .forEach(skip -> skip(new Skip(
                         skip.file(),
@@ -94,14 +103,16 @@ public final class Ledger {
         other.pages()
                 .forEach(map -> pages(new PageMap(map.file(), map.rowGroup(), prefix + map.column(), map.fates())));
         other.notes().forEach(this::note);
-        for (Counter counter : counters) {
+        for (Counter counter : Arrays.stream(Counter.values())
+                .filter(each -> added.test(each.kind()))
+                .toList()) {
             Long rest = other.total().get(counter);
             for (Map.Entry<String, Cost> column : other.columns().entrySet()) {
                 Long own = column.getValue().get(counter);
                 if (own != null) {
                     add(prefix + column.getKey(), counter, own);
                     rest = rest == null ? null : rest - own;
-                } else if (Trace.COLUMN_COUNTERS.contains(counter)) {
+                } else if (Counter.OF_COLUMNS.contains(counter)) {
                     unobservable(prefix + column.getKey(), counter);
                 }
             }
@@ -154,7 +165,7 @@ public final class Ledger {
         addTo(totals);
         Map<String, Cost> columns = new LinkedHashMap<>();
         totals.columns.forEach(
-                (name, tally) -> columns.put(name, tally.cost(Trace.COLUMN_COUNTERS, totals.overall.unobservable)));
+                (name, tally) -> columns.put(name, tally.cost(Counter.OF_COLUMNS, totals.overall.unobservable)));
         return new Trace(
                 totals.requests,
                 totals.skips,
@@ -169,7 +180,7 @@ public final class Ledger {
         private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
         private final Set<Counter> unobservable = EnumSet.noneOf(Counter.class);
 
-        Cost cost(Set<Counter> counters, Set<Counter> alsoUnobservable) {
+        Cost cost(Collection<Counter> counters, Set<Counter> alsoUnobservable) {
             Map<Counter, Long> known = new EnumMap<>(Counter.class);
             for (Counter counter : counters) {
                 if (!unobservable.contains(counter)

@@ -152,7 +152,8 @@ public final class ReadLogReader {
                     part.path("page").asInt(Part.NONE),
                     part.path("pages").asInt()));
         }
-        return new Request(text(record, "file"), number(record, "offset"), number(record, "length"), parts);
+        return new Request(
+                text(record, "file"), number(record, "offset"), number(record, "length"), parts, Phase.UNKNOWN);
     }
 
     private static Cost cost(JsonNode record) {

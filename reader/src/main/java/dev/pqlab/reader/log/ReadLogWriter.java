@@ -6,8 +6,8 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.text.ValueText;
-import dev.pqlab.core.vector.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +115,7 @@ public final class ReadLogWriter {
         for (Map.Entry<String, Cost> column : trace.columns().entrySet()) {
             begin("column");
             json.writeStringField("column", column.getKey());
-            column.getValue().writeFields(Trace.COLUMN_COUNTERS, json);
+            column.getValue().writeFields(Counter.OF_COLUMNS, json);
             end();
         }
         begin("total");

@@ -1,11 +1,9 @@
 package dev.pqlab.reader.log;
 
 import java.io.Serializable;
-import java.util.Collections;
-import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * All that a read did, in plan order.
@@ -23,12 +21,11 @@ public record Trace(
         Map<String, List<Request>> setup,
         List<String> notes)
         implements Serializable {
-    /** The counters that are kept for each column. */
-    public static final Set<Counter> COLUMN_COUNTERS = Collections.unmodifiableSet(EnumSet.of(
-            Counter.VALUES_READ,
-            Counter.ACCESSES,
-            Counter.VALUES_DECODED,
-            Counter.PAGES_READ,
-            Counter.PAGES_TOTAL,
-            Counter.BYTES_NEEDED));
+
+    /** Without what only reading data can show: the fate of each page, and some counters. */
+    public Trace asPlanned() {
+        Map<String, Cost> planned = new LinkedHashMap<>();
+        columns.forEach((name, cost) -> planned.put(name, cost.only(Counter::isPlanned)));
+        return new Trace(requests, skips, List.of(), planned, total.only(Counter::isPlanned), setup, notes);
+    }
 }

@@ -1,0 +1,97 @@
+package dev.pqlab.advisor.draw;
+
+import dev.pqlab.core.expression.ValueSet;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.core.schema.Value;
+import dev.pqlab.reader.workload.SetKind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws the constants of one test in one shape of query. A constant is new about as often as the workload's own were
+ * seen only once (Good and Turing's estimate), so one that never changes stays.
+ */
+final class ConstantDraws {
+    private final List<ValueSet> seen;
+    private final ValueSpread spread;
+    private final SetKind kind;
+    private final double chanceOfNew;
+    private final @Nullable PointDraws points;
+    private final @Nullable RangeDraws ranges;
+
+    /** The sets are of one kind, one for each statement. */
+    ConstantDraws(ColumnType type, ValueSpread spread, List<ValueSet> sets) {
+        this.spread = spread;
+        kind = SetKind.of(sets.get(0));
+        seen = kind == SetKind.OTHER
+                ? sets
+                : sets.stream()
+                        .sorted(Comparator.comparing(set -> set.cuts().get(0)))
+                        .toList();
+        long once =
+                sets.stream().collect(Collectors.groupingBy(ValueSet::cuts, Collectors.counting())).values().stream()
+                        .filter(count -> count == 1)
+                        .count();
+        boolean drawable = kind != SetKind.OTHER && spread.size() > 0;
+        chanceOfNew = drawable ? (double) once / sets.size() : 0;
+        points = drawable && kind == SetKind.POINTS
+                ? new PointDraws(
+                        spread,
+                        sets.stream()
+                                .flatMap(set -> set.points().orElseThrow().stream())
+                                .toList())
+                : null;
+        ranges = drawable && kind != SetKind.POINTS && spread.at(0) instanceof Value.Exact
+                ? new RangeDraws(type, spread, sets)
+                : null;
+    }
+
+    /** Tests that are given the same coin and place, both between 0 and 1, move together. */
+    ValueSet draw(double coin, double place, SplittableRandom random) {
+        if (coin >= chanceOfNew) {
+            return seen.get((int) (place * seen.size()));
+        }
+        ValueSet like = seen.get(
+                kind == SetKind.BELOW || kind == SetKind.FROM
+                        ? (int) (place * seen.size())
+                        : random.nextInt(seen.size()));
+        if (points != null) {
+            Set<Value> values = new TreeSet<>(List.of(points.at(place)));
+            int wanted = like.points().orElseThrow().size();
+            for (int tries = 0; values.size() < wanted && tries < 4 * wanted; tries++) {
+                values.add(points.at(random.nextDouble()));
+            }
+            return ValueSet.union(values.stream()
+                    .map(value -> ValueSet.between(value, value.next()))
+                    .toList());
+        }
+        if (kind != SetKind.RANGE) {
+            ValueSet from = ValueSet.from(nearby(like.cuts().get(0), place * seen.size() % 1));
+            return kind == SetKind.FROM ? from : from.otherValues();
+        }
+        if (ranges != null) {
+            return ranges.moved(like, place);
+        }
+        int rows = spread.rankOf(like.cuts().get(1)) - spread.rankOf(like.cuts().get(0));
+        double start = place * (spread.size() - rows);
+        return ValueSet.between(
+                spread.at(start), spread.at(start + Math.max(0, rows - 1)).next());
+    }
+
+    /** A threshold whose smaller side holds from half to twice as many rows. */
+    private Value nearby(Value threshold, double place) {
+        int below = spread.rankOf(threshold);
+        int above = spread.size() - below;
+        if (below == 0 || above == 0) {
+            return threshold;
+        }
+        double factor = Math.pow(2, 2 * place - 1);
+        Value moved = spread.at(below < above ? below * factor : spread.size() - above / factor);
+        return ranges == null ? moved : ranges.aligned(moved);
+    }
+}

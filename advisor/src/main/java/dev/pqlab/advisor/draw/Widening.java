@@ -1,0 +1,128 @@
+package dev.pqlab.advisor.draw;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Evaluator;
+import dev.pqlab.core.expression.Expression;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.core.vector.Vector;
+import dev.pqlab.reader.workload.WeightedPick;
+import dev.pqlab.reader.workload.WeightedScan;
+import dev.pqlab.reader.workload.Workload;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Makes workloads of the same shapes and weights as a user's, with constants drawn afresh. */
+public final class Widening {
+    private final List<Shape> shapes;
+
+    /** The scans of one shape, and how to draw for each of its tests in turn. */
+    private record Shape(Workload scans, List<ConstantDraws> tests) {}
+
+    /** The sample holds the table's columns, but not the fields of its structs. */
+    public Widening(Workload own, Batch sample) {
+        Map<Expression, ValueSpread> spreads = new HashMap<>();
+        shapes = own.shapes().stream()
+                .map(scans -> {
+                    List<List<InSet>> statements = scans.scans().stream()
+                            .flatMap(
+                                    scan -> Collections.nCopies(
+                                            scan.lines().size(),
+                                            Workload.testsIn(scan.spec().condition())
+                                                    .toList())
+                                            .stream())
+                            .toList();
+                    return new Shape(
+                            scans,
+                            IntStream.range(0, statements.get(0).size())
+                                    .mapToObj(index -> {
+                                        Expression operand =
+                                                statements.get(0).get(index).operand();
+                                        boolean known = !operand.canFail()
+                                                && operand.slots().length() <= sample.width()
+                                                && operand.type().shape() == null;
+                                        ValueSpread spread = spreads.computeIfAbsent(
+                                                operand,
+                                                unused -> new ValueSpread(
+                                                        known ? valuesOf(operand, sample) : new LongVector(0)));
+                                        return new ConstantDraws(
+                                                operand.type(),
+                                                spread,
+                                                statements.stream()
+                                                        .map(tests ->
+                                                                tests.get(index).set())
+                                                        .toList());
+                                    })
+                                    .toList());
+                })
+                .toList();
+    }
+
+    /** A function may refuse values of rows that the query would never have shown it. */
+    private static Vector valuesOf(Expression operand, Batch sample) {
+        try {
+            return new Evaluator(sample).valuesOf(operand);
+        } catch (BadRequestException refused) {
+            return new LongVector(0);
+        }
+    }
+
+    /** About so many scans. A shape's share of them grows with the root of its weight. */
+    public Workload draw(int count, SplittableRandom random) {
+        double[] roots = shapes.stream()
+                .mapToDouble(shape -> Math.sqrt(shape.scans().weight()))
+                .toArray();
+        double total = Arrays.stream(roots).sum();
+        double[] inflations = WeightedPick.inflations(roots, count);
+        List<WeightedScan> drawn = new ArrayList<>();
+        for (int index = 0; index < roots.length; index++) {
+            Shape shape = shapes.get(index);
+            int draws = inflations[index] == 0 ? 0 : (int) Math.max(1, Math.round(count * roots[index] / total));
+            for (int draw = 0; draw < draws; draw++) {
+                drawn.add(new WeightedScan(
+                        redrawn(shape, (draw + random.nextDouble()) / draws, random),
+                        shape.scans().weight() * inflations[index] / draws,
+                        shape.scans().scans().get(0).lines().subList(0, 1)));
+            }
+        }
+        return Workload.merging(drawn.stream());
+    }
+
+    /** All the dates of a scan move together, to a given place between 0 and 1. */
+    private static ScanSpec redrawn(Shape shape, double time, SplittableRandom random) {
+        ScanSpec spec = shape.scans().scans().get(0).spec();
+        Iterator<ConstantDraws> tests = shape.tests().iterator();
+        double coin = random.nextDouble();
+        UnaryOperator<InSet> redraw = test -> {
+            boolean dated = test.operand().type().isDated();
+            return new InSet(
+                    test.operand(),
+                    tests.next().draw(dated ? coin : random.nextDouble(), dated ? time : random.nextDouble(), random));
+        };
+        List<ScanSpec.Conjunct> filter = new ArrayList<>();
+        spec.filter()
+                .forEach(part -> filter.add(new ScanSpec.Conjunct(replaced(part.condition(), redraw), part.sql())));
+        return new ScanSpec(spec.columns(), spec.sources(), filter, spec.outputs());
+    }
+
+    private static Condition replaced(Condition condition, UnaryOperator<InSet> redraw) {
+        if (condition instanceof Junction junction) {
+            List<Condition> parts = new ArrayList<>();
+            junction.inputs().forEach(part -> parts.add(replaced(part, redraw)));
+            return new Junction(junction.all(), parts);
+        }
+        return condition instanceof InSet test ? redraw.apply(test) : condition;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.pqlab.advisor.estimate;
+
+import dev.pqlab.advisor.sample.TableSample;
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
+import it.unimi.dsi.fastutil.doubles.DoubleList;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What the columns of an arrangement take, by really encoding stretches of it: so much for each row, and so much more
+ * for each chunk. Columns that the workload does not read are left at nothing.
+ */
+public record ColumnSizes(DoubleList perRow, DoubleList perChunk) {
+    private static final int SPLIT = 4;
+
+    /** Each of a number of evenly spaced stretches is encoded whole, and in quarters. */
+    public static ColumnSizes of(TrialSetup setup, Arrangement arranged, int stretches, int stretchRows) {
+        int rows = Math.max(1, Math.min(stretchRows, arranged.size() / stretches));
+        int count = Math.min(stretches, arranged.size());
+        List<Arrangement.RowGroup> whole = new ArrayList<>();
+        List<Arrangement.RowGroup> parts = new ArrayList<>();
+        for (int stretch = 0; stretch < count; stretch++) {
+            int from = (int) ((2L * stretch + 1) * (arranged.size() - rows) / (2L * count));
+            whole.add(Arrangement.RowGroup.of(from, from + rows));
+            for (int to : BlockZones.evenEnds(from, from + rows, (rows + SPLIT - 1) / SPLIT)) {
+                parts.add(Arrangement.RowGroup.of(from, to));
+                from = to;
+            }
+        }
+        long[] large = encode(setup, arranged, whole);
+        long[] small = encode(setup, arranged, parts);
+        int width = arranged.sample().table().schema().size();
+        ColumnSizes sizes =
+                new ColumnSizes(DoubleArrayList.wrap(new double[width]), DoubleArrayList.wrap(new double[width]));
+        for (int index = 0; index < large.length; index++) {
+            int column = setup.columns().get(index);
+            double perChunk = (double) (small[index] - large[index]) / Math.max(1, parts.size() - count);
+            perChunk = Math.max(0, Math.min(perChunk, (double) large[index] / count / 2));
+            sizes.perChunk.set(column, perChunk);
+            sizes.perRow.set(column, ((double) large[index] / count - perChunk) / rows);
+        }
+        return sizes;
+    }
+
+    private static long[] encode(TrialSetup setup, Arrangement arranged, List<Arrangement.RowGroup> groups) {
+        TableSample narrow = arranged.sample().table().project(setup.columns());
+        return SampleWriter.write(
+                narrow,
+                setup.base(),
+                List.of(),
+                SampleWriter.pieces(arranged, narrow.rows(), groups),
+                OutputStream.nullOutputStream(),
+                setup.workers());
+    }
+}

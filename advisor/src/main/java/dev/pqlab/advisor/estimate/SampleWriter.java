@@ -1,0 +1,92 @@
+package dev.pqlab.advisor.estimate;
+
+import dev.pqlab.advisor.sample.TableSample;
+import dev.pqlab.core.convention.FileMetadata;
+import dev.pqlab.core.sort.SortKey;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.ParquetOutput;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Writes rows of a sample with the real writer, in blocks that end where they are told to. */
+public final class SampleWriter {
+    private static final int DEFAULT_PAGE_ROWS = 20_000;
+    private static final int FEWEST_PAGE_ROWS = 64;
+    private static final int GATHERED_ROWS = 1 << 14;
+
+    private SampleWriter() {}
+
+    /** Some rows in order, and whether they end a row group, or else a page, or neither. */
+    public record Piece(Supplier<Batch> rows, boolean endsPage, boolean endsRowGroup) {}
+
+    /** The pieces of some row groups. */
+    static List<Piece> pieces(Arrangement arranged, Batch rows, List<Arrangement.RowGroup> groups) {
+        List<Piece> pieces = new ArrayList<>();
+        for (Arrangement.RowGroup group : groups) {
+            int from = group.from();
+            for (int end : group.leafEnds().toIntArray()) {
+                for (int to : BlockZones.evenEnds(from, end, GATHERED_ROWS)) {
+                    int start = from;
+                    pieces.add(new Piece(
+                            () -> rows.select(arranged.rowsAt(start, to), to - start), to == end, to == group.to()));
+                    from = to;
+                }
+            }
+        }
+        return pieces;
+    }
+
+    /** A layout whose pages are shrunk as a sample is. */
+    static Layout shrunk(Layout layout, int shrink) {
+        return shrink == 1
+                ? layout
+                : layout.withPageRows(Math.max(
+                        FEWEST_PAGE_ROWS, Objects.requireNonNullElse(layout.pageRows(), DEFAULT_PAGE_ROWS) / shrink));
+    }
+
+    /** Returns the bytes that each column takes. */
+    public static long[] write(
+            TableSample table,
+            Layout layout,
+            List<SortKey> sortedBy,
+            List<Piece> pieces,
+            OutputStream out,
+            Workers workers) {
+        try (out) {
+            ParquetOutput file = new ParquetOutput(
+                    table.schema(),
+                    FileMetadata.ofWhole(table.schema(), table.metadata()),
+                    layout,
+                    sortedBy,
+                    out,
+                    workers);
+            Iterator<Batch> batches = workers.map(
+                    pieces.iterator(),
+                    8 * workers.threads(),
+                    piece -> piece.rows().get());
+            for (Piece piece : pieces) {
+                file.accept(batches.next());
+                if (piece.endsRowGroup()) {
+                    file.endRowGroup();
+                } else if (piece.endsPage()) {
+                    file.endPage();
+                }
+            }
+            file.finish();
+            return IntStream.range(0, table.schema().size())
+                    .mapToLong(file::bytesOf)
+                    .toArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.pqlab.advisor.estimate;
+
+import dev.pqlab.advisor.sample.CodedSample;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.Engine;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.cost.Pricing;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.plan.FilePlan;
+import dev.pqlab.reader.plan.Planner;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.reader.workload.Workload;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.order.RowOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * What every estimate and trial shares.
+ *
+ * @param base the format and codec of every candidate
+ * @param columns those that the workload reads, the most read first
+ * @param scratch gives the name of a file that is free to write
+ */
+public record TrialSetup(
+        TableOpener tables,
+        Engine engine,
+        Pricing pricing,
+        Layout base,
+        List<Integer> columns,
+        Supplier<Path> scratch) {
+    public Workers workers() {
+        return tables.workers();
+    }
+
+    /** Whether the reader skips single pages. */
+    public boolean skipsPages() {
+        return engine.uses(Technique.PAGE_INDEX);
+    }
+
+    /** The engine if it skips by min and max, and otherwise one that judges nothing. */
+    public Engine summarizer() {
+        return skipsPages() || engine.uses(Technique.ROW_GROUP_STATISTICS) ? engine : ReaderProfile.EARLY.engine();
+    }
+
+    public Planner plannerFor(ScanSpec spec) {
+        return new Planner(spec, summarizer());
+    }
+
+    /** The same setup for files that have no page index. */
+    public TrialSetup withoutPageIndex() {
+
+        return new TrialSetup(
+                tables, engine.without(Technique.PAGE_INDEX, Technique.OFFSET_INDEX), pricing, base, columns, scratch);
+    }
+
+    public Arrangement arrange(CodedSample sample, RowOrder order) {
+        return new Arrangement(sample, order, columns, workers());
+    }
+
+    /** How far a scan goes. */
+    public enum Depth {
+        /** The most that it could fetch is logged, and no data is read. */
+        PLAN,
+        /** Rows are decoded only as far as that decides what is fetched. Row files need more. */
+        FETCH,
+        MATCH
+    }
+
+    /** Runs a scan from an unopened table. The plan of each file may be changed before it is followed. */
+    public Trace trace(Snapshot snapshot, ScanSpec spec, Depth depth, UnaryOperator<FilePlan> change) {
+        Ledger ledger = new Ledger();
+        try (Table table = tables.open(snapshot, column -> true, engine, ledger)) {
+            Scan scan = new Scan(spec, engine, workers(), null, ledger);
+            table.files(scan).forEachRemaining(file -> {
+                FilePlan plan = change.apply(file.plan());
+                switch (depth) {
+                    case PLAN -> file.logMost(plan);
+                    case FETCH -> file.read(plan).forEachRemaining(fetched -> {});
+                    case MATCH -> scan.drain(file.read(plan));
+                }
+            });
+        }
+        return ledger.close();
+    }
+
+    /** A result for each scan, worked out on all the workers. */
+    public <T> List<T> forEachScan(Workload workload, Function<ScanSpec, T> work) {
+        List<T> results = new ArrayList<>();
+        workers()
+                .map(workload.scans().iterator(), workers().threads(), scan -> work.apply(scan.spec()))
+                .forEachRemaining(results::add);
+        return results;
+    }
+}

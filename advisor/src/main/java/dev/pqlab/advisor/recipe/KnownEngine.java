@@ -1,0 +1,39 @@
+package dev.pqlab.advisor.recipe;
+
+import dev.pqlab.core.convention.TableMetadata;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.table.OpenFile;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The real engines that pqlab knows. Each has a bundled reader file of its name, which says how it reads. */
+public enum KnownEngine {
+    DUCKDB,
+    SPARK,
+    PYARROW;
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether a file bears this engine's mark. One that pqlab has rewritten may have kept it. */
+    boolean wrote(OpenFile open) {
+        Table file = open.table();
+        String writer =
+                open.parquet().map(parquet -> parquet.footer().createdBy()).orElse("");
+        return switch (this) {
+            case DUCKDB -> writer.startsWith("DuckDB");
+            case SPARK -> SparkKeys.describes(file);
+            case PYARROW -> writer.startsWith("parquet-cpp") || file.metadata().containsKey(TableMetadata.ARROW);
+        };
+    }
+
+    /** Empty for an engine that gets no recipes. */
+    public Optional<RecipeWriter> recipeWriter() {
+        return switch (this) {
+            case DUCKDB -> Optional.of(DuckDbRecipe.WRITER);
+            case SPARK -> Optional.of(SparkRecipe.WRITER);
+            case PYARROW -> Optional.empty();
+        };
+    }
+}

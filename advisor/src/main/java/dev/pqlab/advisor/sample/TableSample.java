@@ -1,0 +1,169 @@
+package dev.pqlab.advisor.sample;
+
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.text.ValueText;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.BatchSource;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.RowSample;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.profile.TableProfile;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.reader.table.WholeTable;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * Rows of a table held in memory, in the table's order: all of them, or an even sample.
+ *
+ * @param shrink the power of two nearest to how many of the table's rows each stands for
+ * @param inStretches whether they are drawn from only some runs of the table's rows
+ */
+public record TableSample(
+        Schema schema, Map<String, String> metadata, Batch rows, long tableRows, int shrink, boolean inStretches) {
+    private static final int SLICE_ROWS = 1 << 15;
+
+    /** Reads a local table once, and of a remote one that is too large to hold only some stretches. */
+    public static TableSample of(TableOpener tables, WholeTable table, long mostRows, long mostBytes, long seed) {
+        RowSample sampler = new RowSample(
+                table.schema().types(),
+                seed,
+                rows -> rows.size() > mostRows || rows.usedBytes() > mostBytes,
+                tables.workers());
+        Stretches some = Locations.isRemote(table.snapshot().path())
+                ? Stretches.of(
+                                TableProfile.of(
+                                        tables,
+                                        table.snapshot(),
+                                        table.schema().column(0).name()::equals),
+                                mostRows,
+                                mostBytes)
+                        .orElse(null)
+                : null;
+        if (some == null) {
+            table.forEach(sampler);
+            return new TableSample(
+                    table.schema(), table.metadata(), sampler.take(), sampler.seen(), sampler.shrink(), false);
+        }
+        table.forEachAt(some.rowNumbers(seed), sampler);
+        return new TableSample(
+                table.schema(),
+                table.metadata(),
+                sampler.take(),
+                some.tableRows(),
+                Math.multiplyExact(some.stride(), sampler.shrink()),
+                true);
+    }
+
+    public int size() {
+        return rows.size();
+    }
+
+    /** How many of the table's rows each of these stands for. */
+    public double scale() {
+        return size() == 0 ? 1 : (double) tableRows / size();
+    }
+
+    /** One row drawn from each stretch of a power of two, so that at most so many are left. */
+    public int[] thinnedRows(int most, SplittableRandom random) {
+        int stride = strideFor(most);
+        return IntStream.range(0, size() / stride)
+                .map(stretch -> stretch * stride + random.nextInt(stride))
+                .toArray();
+    }
+
+    private int strideFor(int most) {
+        return size() <= most ? 1 : Integer.highestOneBit((size() - 1) / most) * 2;
+    }
+
+    /** Some rows, in ascending order. */
+    public TableSample only(int[] kept) {
+        return kept.length == size()
+                ? this
+                : new TableSample(
+                        schema,
+                        metadata,
+                        rows.select(kept, kept.length),
+                        tableRows,
+                        shrink * Integer.highestOneBit((int) (Math.sqrt(2) * size() / kept.length)),
+                        inStretches);
+    }
+
+    /** The same rows with only some columns, which share their vectors with these. */
+    public TableSample project(List<Integer> columns) {
+        return new TableSample(
+                new Schema(columns.stream().map(schema::column).toList()),
+                Map.of(),
+                Batch.of(columns.stream().map(rows::column).toList(), size()),
+                tableRows,
+                shrink,
+                inStretches);
+    }
+
+    /** The result of a function for each slice of the rows in turn, worked out on all the workers. */
+    public <T> Iterator<T> mapSlices(Workers workers, Function<Batch, T> work) {
+        return workers.map(
+                IntStream.iterate(0, from -> from < size(), from -> from + SLICE_ROWS)
+                        .iterator(),
+                size() <= SLICE_ROWS ? 1 : 2 * workers.threads(),
+                from -> work.apply(rows.slice(from, Math.min(SLICE_ROWS, size() - from))));
+    }
+
+    public BatchSource source(Workers workers) {
+        return BatchSource.of(
+                schema, metadata, consumer -> mapSlices(workers, slice -> slice).forEachRemaining(consumer));
+    }
+
+    /** The column that holds a slot: itself, or the struct around a field. */
+    private int columnOf(int slot) {
+        String name = schema.column(slot).name();
+        return slot < schema.size()
+                ? slot
+                : IntStream.range(0, schema.size())
+                        .filter(column -> schema.column(column).type().shape() != null
+                                && name.startsWith(schema.column(column).name() + "."))
+                        .findFirst()
+                        .orElseThrow();
+    }
+
+    /** The columns that a scan reads. */
+    public BitSet columnsOf(ScanSpec spec) {
+        BitSet columns = new BitSet();
+        spec.neededSlots().stream().forEach(slot -> columns.set(columnOf(slot)));
+        return columns;
+    }
+
+    /**
+     * The greatest value of the first of some columns that holds dates or timestamps, as a timestamp without a zone.
+     */
+    public Optional<String> newestMoment(List<Integer> columns) {
+        return columns.stream()
+                .filter(column -> schema.column(column).type().isDated())
+                .flatMap(column -> {
+                    FlatVector values = rows.column(column).flat();
+                    return IntStream.range(0, size())
+                            .filter(row -> !values.isNull(row))
+                            .reduce((one, other) -> values.compare(one, values, other) < 0 ? other : one)
+                            .stream()
+                            .mapToObj(row -> ValueText.of(schema.column(column).type(), values, row)
+                                    .replace("+00", ""));
+                })
+                .findFirst();
+    }
+
+    /** The number of column chunks in each row group. */
+    public int leaves() {
+        return schema.types().stream()
+                .mapToInt(
+                        type -> type.shape() == null ? 1 : type.shape().leaves().size())
+                .sum();
+    }
+}

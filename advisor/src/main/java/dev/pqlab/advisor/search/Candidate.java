@@ -1,0 +1,34 @@
+package dev.pqlab.advisor.search;
+
+import dev.pqlab.advisor.estimate.Arrangement;
+import dev.pqlab.advisor.estimate.Pilot;
+import dev.pqlab.advisor.estimate.TrialSetup;
+import dev.pqlab.reader.workload.Workload;
+import dev.pqlab.writer.Layout;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A layout that has been piloted.
+ *
+ * @param sqlOrder null for a curve, which SQL has no short way to say
+ * @param cost predicted for the queries that candidates are chosen by
+ */
+public record Candidate(
+        Layout layout, Arrangement arranged, @Nullable SqlOrder sqlOrder, double cost) {
+    static Candidate piloted(
+            TrialSetup setup, Workload workload, Layout layout, Arrangement arranged, @Nullable SqlOrder sqlOrder) {
+        return new Candidate(
+                layout,
+                arranged,
+                sqlOrder,
+                setup.pricing().of(new Pilot(setup, arranged, layout, workload, 1).predict(layout, workload)));
+    }
+
+    /** Of equals, the first. */
+    static Candidate cheapest(Stream<Candidate> candidates) {
+        return candidates
+                .reduce((best, next) -> next.cost < best.cost ? next : best)
+                .orElseThrow();
+    }
+}

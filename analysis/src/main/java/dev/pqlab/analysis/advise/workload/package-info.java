@@ -1,5 +1,0 @@
-/** The scans that a user's SQL makes of one table, and others like them with new constants. */
-@NullMarked
-package dev.pqlab.analysis.advise.workload;
-
-import org.jspecify.annotations.NullMarked;

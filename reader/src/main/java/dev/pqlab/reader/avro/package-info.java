@@ -1,5 +1,0 @@
-/** Avro container files, and Avro values as columns. */
-@NullMarked
-package dev.pqlab.reader.avro;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,205 @@
+package dev.pqlab.reader.format.parquet;
+
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.Evaluator;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.expression.Verdict;
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.core.schema.Value;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Marks;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.plan.RowGroupPlan;
+import dev.pqlab.reader.plan.Segment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The dictionaries and bloom filters that could rule out what is left of a row group. */
+final class Probes {
+    private final ParquetScan file;
+    private final RowGroupPlan group;
+    private final Function<Leaf, ChunkPages> pages;
+    private final boolean frugal;
+
+    /** Null if no probe can rule the rows out. */
+    private final @Nullable Condition open;
+
+    /** The bytes that ruling them out would save. */
+    private final long stake;
+
+    private final Map<Integer, Boolean> dictionaryFound = new HashMap<>();
+    private final Map<Integer, Optional<BloomProbe>> blooms = new HashMap<>();
+
+    enum Kind {
+        DICTIONARY,
+        BLOOM_FILTER
+    }
+
+    record Probe(Kind kind, ChunkPages pages) {}
+
+    Probes(ParquetScan file, RowGroupPlan group, List<Segment> left, Function<Leaf, ChunkPages> pages) {
+        this.file = file;
+        this.group = group;
+        this.pages = pages;
+        frugal = file.scan().uses(Technique.FRUGAL_PROBES);
+        // A condition that some pages prove true has a match, so no probe can rule it out.
+        List<Condition> undecided = group.rows().undecided().stream()
+                .filter(condition ->
+                        left.stream().allMatch(rows -> rows.undecided().contains(condition)))
+                .toList();
+        open = left.isEmpty() || undecided.isEmpty()
+                ? null
+                : file.scan().engine().pushedPart(new Junction(true, undecided));
+        stake = open == null
+                ? 0
+                : (long) ((double) Segment.rowsOf(left)
+                        / (double) group.rows().rows()
+                        * (double) file.neededBytes(group.index()));
+    }
+
+    /** Those that the engine uses, in the order in which it tries them. */
+    private List<Kind> kinds() {
+        return (frugal ? Stream.of(Kind.BLOOM_FILTER, Kind.DICTIONARY) : Stream.of(Kind.DICTIONARY, Kind.BLOOM_FILTER))
+                .filter(kind -> file.scan()
+                        .uses(kind == Kind.DICTIONARY ? Technique.DICTIONARY_FILTER : Technique.BLOOM_FILTER))
+                .toList();
+    }
+
+    /** Every probe that a read could make, in order. Nothing is fetched. */
+    List<Probe> possible() {
+        return kinds().stream()
+                .flatMap(kind -> Stream.ofNullable(open)
+                        .flatMap(this::undecidedParts)
+                        .filter(part -> isWorthProbing(kind, part))
+                        .map(Probes::slotOf)
+                        .distinct()
+                        .map(slot -> new Probe(kind, pagesOf(slot))))
+                .toList();
+    }
+
+    private Stream<Condition> undecidedParts(Condition condition) {
+        return condition.judge(group::zone) == Verdict.NO_ROWS
+                ? Stream.empty()
+                : Stream.concat(
+                        Stream.of(condition),
+                        condition instanceof Junction junction
+                                ? junction.inputs().stream().flatMap(this::undecidedParts)
+                                : Stream.empty());
+    }
+
+    /** What proves that no row matches, if anything does. Each probe is fetched at most once, when it is first needed. */
+    Optional<Skip.Reason> exclude(RowGroupChunks chunks) {
+        for (Kind kind : kinds()) {
+            if (open != null && excludes(open, kind, chunks)) {
+                return Optional.of(kind == Kind.DICTIONARY ? Skip.Reason.DICTIONARY : Skip.Reason.BLOOM_FILTER);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean excludes(Condition condition, Kind kind, RowGroupChunks chunks) {
+        if (condition.judge(group::zone) == Verdict.NO_ROWS) {
+            return true;
+        }
+        if (isWorthProbing(kind, condition)) {
+            Chunk chunk = chunks.only(slotOf(condition));
+            if (chunk.metadata()
+                    .locating(() -> kind == Kind.DICTIONARY
+                            ? byDictionary(condition, chunk, chunks.ledger())
+                            : byBloomFilter(condition, chunk, chunks.ledger()))) {
+                return true;
+            }
+        }
+        return condition instanceof Junction junction
+                && (junction.all()
+                        ? junction.inputs().stream().anyMatch(part -> excludes(part, kind, chunks))
+                        : junction.inputs().stream().allMatch(part -> excludes(part, kind, chunks)));
+    }
+
+    private static int slotOf(Condition condition) {
+        return condition.slots().nextSetBit(0);
+    }
+
+    private boolean isWorthProbing(Kind kind, Condition condition) {
+        int slot = slotOf(condition);
+        if (condition.slots().cardinality() != 1
+                || slot == file.scan().spec().rowNumberSlot()
+                || file.source(slot).isNested()
+                || condition.canFail()
+                || mayChooseNull(condition, slot)) {
+            return false;
+        }
+        ChunkPages chunk = pagesOf(slot);
+        boolean answers = kind == Kind.DICTIONARY
+                ? chunk.isWhollyDictionaryEncoded()
+                : BloomProbe.exists(chunk.metadata()) && pointsOf(condition).isPresent() && (!frugal || canPay(chunk));
+        return answers && !(frugal && choosesABound(condition, slot));
+    }
+
+    private static Optional<List<Value>> pointsOf(Condition condition) {
+        return condition instanceof InSet test && test.isPlain() ? test.set().points() : Optional.empty();
+    }
+
+    /** Neither kind of probe knows of nulls. */
+    private boolean mayChooseNull(Condition condition, int slot) {
+        FlatVector onlyNull = file.leafOf(slot).stored().newVector(1);
+        onlyNull.appendNull();
+        return file.leafOf(slot).maxDefinition() > 0
+                && group.zone(slot).mayHaveNulls()
+                && Evaluator.over(slot, onlyNull).marksOf(condition)[0] == 1;
+    }
+
+    /** A chunk's min and max are nearly always among its values, so a probe would only confirm a match. */
+    private boolean choosesABound(Condition condition, int slot) {
+        Zone zone = group.zone(slot);
+        FlatVector bounds = file.leafOf(slot).stored().newVector(2);
+        Stream.of(zone.min(), zone.max()).filter(Objects::nonNull).forEach(bounds::append);
+        return bounds.size() > 0 && Marks.count(Evaluator.over(slot, bounds).marksOf(condition), bounds.size()) > 0;
+    }
+
+    /** A filter is worth fetching if it is smaller than what it could save, which a dictionary would also settle. */
+    private boolean canPay(ChunkPages chunk) {
+        boolean dictionaryDecides = file.scan().uses(Technique.DICTIONARY_FILTER) && chunk.isWhollyDictionaryEncoded();
+        long alternative =
+                dictionaryDecides ? chunk.dictionary().map(Part::length).orElse(0L) : stake;
+        return chunk.metadata().stored().getBloom_filter_length() < alternative;
+    }
+
+    private boolean byDictionary(Condition condition, Chunk chunk, Ledger ledger) {
+        int slot = slotOf(condition);
+        return dictionaryFound.computeIfAbsent(slot, unused -> fetchDictionary(chunk, ledger))
+                && Marks.count(Evaluator.marksOfEntries(condition, slot, chunk.dictionary()), chunk.dictionarySize())
+                        == 0;
+    }
+
+    private boolean fetchDictionary(Chunk chunk, Ledger ledger) {
+        chunk.dictionaryPart()
+                .ifPresent(part -> chunk.receive(part, file.input().fetch(part, ledger)));
+        boolean found = chunk.hasWholeDictionary();
+        if (found && !frugal) {
+            chunk.dictionary();
+            chunk.forgetDictionaryBytes();
+        }
+        return found;
+    }
+
+    private boolean byBloomFilter(Condition condition, Chunk chunk, Ledger ledger) {
+        Optional<BloomProbe> bloom = blooms.computeIfAbsent(
+                slotOf(condition), unused -> BloomProbe.read(chunk.metadata(), file.input(), ledger));
+        return bloom.isPresent() && pointsOf(condition).orElseThrow().stream().noneMatch(bloom.get()::mayHold);
+    }
+
+    private ChunkPages pagesOf(int slot) {
+        return pages.apply(file.leafOf(slot));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.pqlab.reader.format.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.input.Buffers;
+import dev.pqlab.reader.input.ByteView;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Phase;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The column chunks that a scan needs of one row group, and the ledger section for all that is done with them. */
+final class RowGroupChunks {
+    private final ParquetScan file;
+    private final Ledger ledger;
+
+    private final Buffers buffers = new Buffers();
+    private final AtomicInteger readers = new AtomicInteger();
+    private final Map<Integer, List<Chunk>> bySlot = new TreeMap<>();
+    /** A struct and one of its fields can share a chunk. */
+    private final Map<Integer, Chunk> byLeaf = new TreeMap<>();
+
+    RowGroupChunks(ParquetScan file, ParquetScan.Kept group) {
+        this.file = file;
+        ledger = group.ledger();
+
+        for (Leaf leaf : file.neededLeaves()) {
+            byLeaf.put(
+                    leaf.index(),
+                    new Chunk(
+                            file.metadata(group.plan().index(), leaf),
+                            file.input().name(),
+                            ledger));
+        }
+        for (int slot : file.scan().spec().neededSlots().stream().toArray()) {
+            bySlot.put(
+                    slot,
+                    file.source(slot).leaves().stream()
+                            .map(leaf -> byLeaf.get(leaf.index()))
+                            .toList());
+        }
+    }
+
+    Collection<Chunk> all() {
+        return byLeaf.values();
+    }
+
+    List<Chunk> of(int slot) {
+        return requireNonNull(bySlot.get(slot));
+    }
+
+    /** The chunks that are needed after the filter. */
+    List<Chunk> outputs() {
+        ScanSpec spec = file.scan().spec();
+        return spec.stored(spec.outputSlots()).stream()
+                .boxed()
+                .flatMap(slot -> of(slot).stream())
+                .toList();
+    }
+
+    Chunk of(Leaf leaf) {
+        return requireNonNull(byLeaf.get(leaf.index()));
+    }
+
+    /** The chunk of a column that is not nested. */
+    Chunk only(int slot) {
+        return of(slot).get(0);
+    }
+
+    /** How many rows take about so many bytes once their pages are decompressed. */
+    long rowsIn(long bytes) {
+        double bytesPerRow = 0;
+        for (Chunk chunk : all()) {
+            ChunkMetadata metadata = chunk.metadata();
+            bytesPerRow += (double) metadata.stored().getTotal_uncompressed_size()
+                    / (double) (metadata.endRow() - metadata.firstRow());
+        }
+        return bytesPerRow <= 0 ? Long.MAX_VALUE : Math.max(1, (long) ((double) bytes / bytesPerRow));
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    /** Fetches, as one phase, the pages that have been wanted. Returns whether there were any. */
+    boolean fetchWanted(Phase phase) {
+        Map<Chunk, List<Part>> missing = new LinkedHashMap<>();
+        all().forEach(chunk -> missing.put(chunk, chunk.missingParts()));
+        Map<Part, ByteView> bytes = file.input()
+                .fetch(
+                        missing.values().stream().flatMap(List::stream).toList(),
+                        phase,
+                        file.scan().engine().mergeGap(),
+                        buffers::lend,
+                        file.scan().workers(),
+                        ledger);
+        missing.forEach((chunk, parts) -> parts.forEach(part -> chunk.receive(part, requireNonNull(bytes.get(part)))));
+        return !bytes.isEmpty();
+    }
+
+    /** Says how many morsels will read the fetched bytes. */
+    void expect(int morsels) {
+        readers.set(morsels + 1);
+        release();
+    }
+
+    /** Says that one morsel is done. After the last, the bytes are gone. */
+    void release() {
+        if (readers.decrementAndGet() == 0) {
+            all().forEach(Chunk::forgetBytes);
+            buffers.takeBack();
+        }
+    }
+
+    ColumnCursor newCursor(int slot) {
+        return new ColumnCursor(file.source(slot), of(slot), file.scan().uses(Technique.ENCODED_EXECUTION));
+    }
+}

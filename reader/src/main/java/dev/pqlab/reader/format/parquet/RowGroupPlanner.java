@@ -1,0 +1,176 @@
+package dev.pqlab.reader.format.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.reader.Technique;
+import dev.pqlab.reader.input.ByteView;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Phase;
+import dev.pqlab.reader.plan.RowGroupPlan;
+import dev.pqlab.reader.plan.Segment;
+import dev.pqlab.reader.scan.Scan;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Plans the pages of a row group that its statistics kept. It reads page indexes, and nothing else. */
+final class RowGroupPlanner {
+    private final ParquetScan file;
+    private final Scan scan;
+    private final ScanSpec spec;
+    private final RowGroupPlan group;
+    private final Ledger ledger;
+    private final Map<Integer, PageDirectory> directoryOfLeaf = new HashMap<>();
+    private final Map<Integer, List<Zone>> pageZonesOfSlot = new HashMap<>();
+
+    private RowGroupPlanner(ParquetScan file, ParquetScan.Kept kept) {
+        this.file = file;
+        scan = file.scan();
+        spec = scan.spec();
+        group = kept.plan();
+        ledger = kept.ledger();
+    }
+
+    static PagePlan plan(ParquetScan file, ParquetScan.Kept kept) {
+        return new RowGroupPlanner(file, kept).plan();
+    }
+
+    private PagePlan plan() {
+        List<Segment> positional =
+                file.planner().split(group.rows(), LongStream.empty(), (slot, row) -> group.zone(slot));
+        if (!group.rows().undecided().isEmpty()) {
+            readIndexes(Segment.rowsOf(positional) < group.rows().rows());
+        }
+        LongStream boundaries = pageZonesOfSlot.keySet().stream()
+                .flatMapToLong(slot -> directoryOf(slot).firstRows());
+        List<Segment> segments = file.planner().split(group.rows(), boundaries, (slot, row) -> {
+            List<Zone> zones = pageZonesOfSlot.get(slot);
+            return zones == null
+                    ? group.zone(slot)
+                    : zones.get(directoryOf(slot).pageOf(row));
+        });
+        boolean late =
+                scan.uses(Technique.LATE_MATERIALIZATION) && segments.stream().anyMatch(this::leavesOutputsUnread);
+        return new PagePlan(positional, segments, !pageZonesOfSlot.isEmpty(), late, choosePages(segments, late));
+    }
+
+    /** Whether the filter must run on a segment before it is known which pages of some output column are needed. */
+    private boolean leavesOutputsUnread(Segment segment) {
+        BitSet unread = spec.stored(spec.outputSlots());
+        unread.andNot(spec.storedSlotsOf(segment.undecided()));
+        return !segment.undecided().isEmpty() && !unread.isEmpty();
+    }
+
+    private SortedMap<Integer, PagePlan.ChunkPlan> choosePages(List<Segment> segments, boolean late) {
+        Map<Integer, List<Segment>> testedRowsOfLeaf = new HashMap<>();
+        for (Segment segment : segments) {
+            leavesOf(spec.storedSlotsOf(segment.undecided()).stream())
+                    .forEach(leaf -> testedRowsOfLeaf
+                            .computeIfAbsent(leaf.index(), unused -> new ArrayList<>())
+                            .add(segment));
+        }
+        Set<Integer> outputs = leavesOf(spec.stored(spec.outputSlots()).stream())
+                .map(Leaf::index)
+                .collect(Collectors.toSet());
+        SortedMap<Integer, PagePlan.ChunkPlan> chunks = new TreeMap<>();
+        for (Leaf leaf : file.neededLeaves()) {
+            ChunkPages pages = new ChunkPages(metadata(leaf), directoryOfLeaf.get(leaf.index()));
+            boolean output = outputs.contains(leaf.index());
+            BitSet first =
+                    pages.holding(output && !late ? segments : testedRowsOfLeaf.getOrDefault(leaf.index(), List.of()));
+            BitSet later = pages.holding(output && late ? segments : List.of());
+            later.andNot(first);
+            chunks.put(leaf.index(), new PagePlan.ChunkPlan(pages, first, later, output));
+        }
+        return chunks;
+    }
+
+    /** Reads the column indexes of the tested columns, and the offset index of each chunk that could be read in part. */
+    private void readIndexes(boolean cutByPosition) {
+        BitSet tested = spec.storedSlotsOf(group.rows().undecided());
+        Map<Integer, Part> columnIndexes = new TreeMap<>();
+        spec
+                .storedSlotsOf(List.of(
+                        scan.engine().pushedPart(new Junction(true, group.rows().undecided()))))
+                .stream()
+                .filter(slot ->
+                        scan.uses(Technique.PAGE_INDEX) && !file.source(slot).isNested())
+                .forEach(slot ->
+                        metadata(file.leafOf(slot)).columnIndex().ifPresent(part -> columnIndexes.put(slot, part)));
+
+        boolean byPosition = scan.uses(Technique.LATE_MATERIALIZATION) && scan.uses(Technique.OFFSET_INDEX);
+        boolean mayDropRows = !columnIndexes.isEmpty() || (byPosition && cutByPosition);
+        Map<Leaf, Part> offsetIndexes = new TreeMap<>(Comparator.comparingInt(Leaf::index));
+        leavesOf(spec.neededSlots().stream()
+                        .filter(slot -> tested.get(slot)
+                                ? mayDropRows
+                                : (mayDropRows || byPosition) && spec.outputs().contains(slot)))
+                .forEach(leaf -> metadata(leaf).offsetIndex().ifPresent(part -> offsetIndexes.put(leaf, part)));
+
+        Map<Part, ByteView> bytes = file.input()
+                .fetch(
+                        Stream.concat(columnIndexes.values().stream(), offsetIndexes.values().stream())
+                                .toList(),
+                        Phase.INDEXES,
+                        scan.engine().mergeGap(),
+                        ByteView::allocate,
+                        scan.workers(),
+                        ledger);
+        columnIndexes.forEach((slot, part) -> usePageIndex(
+                slot,
+                requireNonNull(bytes.get(part)),
+                requireNonNull(bytes.get(offsetIndexes.get(file.leafOf(slot))))));
+        // Either half of a page index may be the damaged one, so a chunk whose index was refused is read whole.
+        columnIndexes.keySet().forEach(slot -> offsetIndexes.remove(file.leafOf(slot)));
+        offsetIndexes.forEach((leaf, part) -> {
+            ChunkMetadata chunk = metadata(leaf);
+            directoryOfLeaf.put(
+                    leaf.index(),
+                    chunk.locating(() -> PageDirectory.ofOffsetIndex(chunk, requireNonNull(bytes.get(part)))));
+        });
+    }
+
+    private void usePageIndex(int slot, ByteView columnIndex, ByteView offsetIndex) {
+        Leaf leaf = file.leafOf(slot);
+        ChunkMetadata chunk = metadata(leaf);
+        PageIndex.read(
+                        chunk,
+                        columnIndex,
+                        offsetIndex,
+                        fault -> ledger.note(PageIndex.note(chunk, file.input().name(), fault)))
+                .ifPresent(index -> {
+                    directoryOfLeaf.put(leaf.index(), index.pages());
+                    pageZonesOfSlot.put(slot, index.zones());
+                    ledger.add(
+                            leaf.name(), Counter.VALUES_READ, 2L * index.zones().size());
+                    ledger.add(leaf.name(), Counter.ACCESSES, 1);
+                });
+    }
+
+    private Stream<Leaf> leavesOf(IntStream slots) {
+        return slots.boxed().flatMap(slot -> file.source(slot).leaves().stream());
+    }
+
+    private ChunkMetadata metadata(Leaf leaf) {
+        return file.metadata(group.index(), leaf);
+    }
+
+    private PageDirectory directoryOf(int slot) {
+        return requireNonNull(directoryOfLeaf.get(file.leafOf(slot).index()));
+    }
+}

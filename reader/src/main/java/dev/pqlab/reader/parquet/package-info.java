@@ -1,5 +1,0 @@
-/** The Parquet scan: footers, plans for each row group, and the pages that they lead to. */
-@NullMarked
-package dev.pqlab.reader.parquet;
-
-import org.jspecify.annotations.NullMarked;

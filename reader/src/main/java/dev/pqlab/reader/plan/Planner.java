@@ -1,0 +1,113 @@
+package dev.pqlab.reader.plan;
+
+import dev.pqlab.core.expression.ColumnRef;
+import dev.pqlab.core.expression.Condition;
+import dev.pqlab.core.expression.InSet;
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.expression.Verdict;
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.core.expression.Zones;
+import dev.pqlab.core.schema.Value;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.reader.Engine;
+import dev.pqlab.reader.Technique;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+
+/** Decides from summaries alone which rows to visit, and which conditions to test on them. */
+public final class Planner {
+    private final ScanSpec spec;
+    private final Engine engine;
+    private final long[] rowNumberCuts;
+
+    /** The zones of stored columns for a stretch that starts at some row and crosses no boundary. */
+    @FunctionalInterface
+    public interface Summaries {
+        Summaries NONE = (slot, row) -> Zone.UNKNOWN;
+
+        Zone at(int slot, long row);
+    }
+
+    public Planner(ScanSpec spec, Engine engine) {
+        this.spec = spec;
+        this.engine = engine;
+        rowNumberCuts = rowNumberCuts(spec.condition()).sorted().distinct().toArray();
+    }
+
+    /** All of some rows, with nothing decided. */
+    public Segment unjudged(long from, long to) {
+        return new Segment(from, to, spec.conditions());
+    }
+
+    /** What is left of some rows when they are judged as one; empty if none of them can match. */
+    public Optional<Segment> judge(Segment rows, Summaries summaries) {
+        if (engine.techniques().isEmpty()) {
+            return Optional.of(rows);
+        }
+        Zones zones = slot -> slot == spec.rowNumberSlot()
+                ? Zone.between(Value.of(rows.from()), Value.of(rows.to() - 1))
+                : summaries.at(slot, rows.from());
+        List<Condition> undecided = new ArrayList<>();
+        for (Condition condition : rows.undecided()) {
+            Verdict verdict = engine.pushesDown(condition)
+                    ? condition.judge(zones)
+                    : engine.pushedPart(condition).judge(zones).and(Verdict.MAYBE);
+            if (verdict == Verdict.NO_ROWS) {
+                return Optional.empty();
+            }
+            if (verdict == Verdict.MAYBE
+                    || !(engine.uses(Technique.ALL_ROWS)
+                            || spec.stored(condition.slots()).isEmpty())) {
+                undecided.add(condition);
+            }
+        }
+        return Optional.of(new Segment(rows.from(), rows.to(), undecided));
+    }
+
+    /**
+     * Judges some rows stretch by stretch, between the given boundaries and those that tests of {@code _row} imply.
+     * The result is in order, with like neighbours joined.
+     */
+    public List<Segment> split(Segment rows, LongStream boundaries, Summaries summaries) {
+        long[] inner = LongStream.concat(boundaries, Arrays.stream(rowNumberCuts))
+                .filter(row -> row > rows.from() && row < rows.to())
+                .sorted()
+                .distinct()
+                .toArray();
+        List<Segment> kept = new ArrayList<>();
+        for (int index = 0; index <= inner.length; index++) {
+            long from = index == 0 ? rows.from() : inner[index - 1];
+            long to = index == inner.length ? rows.to() : inner[index];
+            judge(new Segment(from, to, rows.undecided()), summaries).ifPresent(segment -> join(kept, segment));
+        }
+        return kept;
+    }
+
+    private static void join(List<Segment> kept, Segment next) {
+        Segment last = kept.isEmpty() ? null : kept.get(kept.size() - 1);
+        if (last != null && last.to() == next.from() && last.undecided().equals(next.undecided())) {
+            kept.set(kept.size() - 1, new Segment(last.from(), next.to(), next.undecided()));
+        } else {
+            kept.add(next);
+        }
+    }
+
+    private LongStream rowNumberCuts(Condition condition) {
+        if (condition instanceof Junction junction) {
+            return junction.inputs().stream().flatMapToLong(this::rowNumberCuts);
+        }
+        if (condition instanceof InSet test
+                && test.operand() instanceof ColumnRef column
+                && column.slot() == spec.rowNumberSlot()) {
+            return test.set().cuts().stream()
+                    .map(cut -> ((Value.Exact) cut).units())
+                    .filter(row -> row.bitLength() < Long.SIZE)
+                    .mapToLong(BigInteger::longValue);
+        }
+        return LongStream.empty();
+    }
+}

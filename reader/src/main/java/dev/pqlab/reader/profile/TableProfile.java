@@ -1,0 +1,131 @@
+package dev.pqlab.reader.profile;
+
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.ColumnType;
+import dev.pqlab.reader.format.parquet.ChunkFacts;
+import dev.pqlab.reader.format.parquet.ParquetTable;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.OpenFile;
+import dev.pqlab.reader.table.TableOpener;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * How a table is stored, from its footers and indexes. Only CSV and Avro files are read through, to count their rows.
+ */
+public final class TableProfile {
+    private final Map<String, ColumnProfile> columns = new LinkedHashMap<>();
+    private final Set<FileFormat> formats = new TreeSet<>(Comparator.comparing(FileFormat::title));
+    private final Set<String> writers = new TreeSet<>();
+    private long files;
+    private long bytes;
+    private long rows;
+    private long rowGroups;
+
+    private TableProfile() {}
+
+    /** Profiles the stored columns whose names pass a test. */
+    public static TableProfile of(TableOpener tables, Snapshot snapshot, Predicate<String> wanted) {
+        TableProfile profile = new TableProfile();
+        tables.forEachFile(snapshot, open -> profile.add(open, wanted));
+        if (snapshot.kind() != Snapshot.Kind.ONE_FILE) {
+            try (Table whole = tables.open(snapshot)) {
+                profile.addFolder(snapshot.kind(), whole, wanted);
+            }
+        }
+        return profile;
+    }
+
+    /** Adds what no one file shows: the partition columns, or that the files are families of the same rows. */
+    private void addFolder(Snapshot.Kind kind, Table whole, Predicate<String> wanted) {
+        if (kind == Snapshot.Kind.COLUMN_FAMILIES) {
+            rows = whole.rows(new Ledger());
+            columns.clear();
+        }
+        whole.schema().columns().stream()
+                .filter(column -> wanted.test(column.name()) && column.type().kind() != ColumnType.Kind.NESTED)
+                .forEach(this::profileOf);
+    }
+
+    private void add(OpenFile open, Predicate<String> wanted) {
+        Table table = open.table();
+        formats.add(open.format());
+        files++;
+        bytes += table.bytes();
+        rows += table.rows(new Ledger());
+        if (open.parquet().isPresent()) {
+            ParquetTable parquet = open.parquet().get();
+            writers.add(Objects.requireNonNullElse(parquet.footer().createdBy(), "an unnamed writer")
+                    .replaceFirst(" *\\(build.*", ""));
+            rowGroups += parquet.footer().rowGroups();
+            parquet.footer().columns().leaves().stream()
+                    .filter(leaf -> wanted.test(leaf.name()))
+                    .forEach(leaf -> profileOf(leaf.asColumn()));
+            ChunkFacts.forEach(
+                    parquet,
+                    leaf -> wanted.test(leaf.name()),
+                    chunk -> profileOf(chunk.leaf().asColumn()).add(chunk));
+        } else {
+
+            table.schema().columns().stream()
+                    .filter(column -> wanted.test(column.name()))
+                    .forEach(this::profileOf);
+        }
+    }
+
+    private ColumnProfile profileOf(Column column) {
+        return columns.computeIfAbsent(column.name(), unused -> new ColumnProfile(column));
+    }
+
+    public Collection<ColumnProfile> columns() {
+        return columns.values();
+    }
+
+    public Optional<ColumnProfile> column(String name) {
+        return Optional.ofNullable(columns.get(name));
+    }
+
+    /** The titles of its files' formats. */
+    public List<String> formatTitles() {
+        return formats.stream().map(FileFormat::title).toList();
+    }
+
+    public boolean isAllParquet() {
+        return formats.equals(Set.of(FileFormat.PARQUET));
+    }
+
+    public boolean hasParquet() {
+        return formats.contains(FileFormat.PARQUET);
+    }
+
+    public Set<String> writers() {
+        return writers;
+    }
+
+    public long files() {
+        return files;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    public long rowGroups() {
+        return rowGroups;
+    }
+}

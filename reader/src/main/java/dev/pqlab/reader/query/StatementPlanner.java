@@ -1,0 +1,45 @@
+package dev.pqlab.reader.query;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.CompanionFiles;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.Engine;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Trace;
+import dev.pqlab.reader.scan.Scan;
+import dev.pqlab.reader.snapshot.DataFile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.table.TableOpener;
+import java.nio.file.Files;
+import java.util.List;
+
+/** Works out the most that a statement on one table could fetch, from the footers and indexes of its Parquet files. */
+public record StatementPlanner(TableOpener tables, Engine engine) {
+    /** The table's companions are not used. */
+    public Trace plan(SqlStatement statement, List<Snapshot> snapshots) {
+        if (snapshots.size() > 1) {
+            throw new BadRequestException(
+                    "a join cannot be planned from footers, since what it reads depends on its keys; plan each table's own query");
+        }
+        engine.requirePlans();
+        Snapshot snapshot = snapshots.get(0);
+        for (DataFile file : snapshot.files()) {
+            if (file.format().orElse(FileFormat.PARQUET) != FileFormat.PARQUET) {
+                throw new UnsupportedDataException(
+                        file.path().toString(), "only Parquet can be planned without reading it");
+            }
+        }
+        Ledger ledger = new Ledger();
+        if (Files.isDirectory(CompanionFiles.of(snapshot.path()).folder())) {
+            ledger.note("the plan is of the file itself; a read may use its indexes, cube or copies instead");
+        }
+        try (BoundStatement bound = new BoundStatement(tables, statement, snapshots, engine, ledger)) {
+            bound.table(0)
+                    .files(new Scan(bound.query().scan(), engine, tables.workers(), null, ledger))
+                    .forEachRemaining(file -> file.logMost(file.plan()));
+        }
+        return ledger.close().asPlanned();
+    }
+}

@@ -1,5 +1,0 @@
-/** What CSV and Avro share: they are read record by record, every field. */
-@NullMarked
-package dev.pqlab.reader.rows;
-
-import org.jspecify.annotations.NullMarked;

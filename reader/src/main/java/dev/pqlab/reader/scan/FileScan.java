@@ -1,0 +1,27 @@
+package dev.pqlab.reader.scan;
+
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.plan.FilePlan;
+import java.util.Iterator;
+
+/** One file's share of a scan. Plan it, and then pass that plan, or a part of it, to one of the two ways to follow it. */
+public interface FileScan {
+    /** Logs nothing. */
+    FilePlan plan();
+
+    /** The matching rows in pieces, in order. Nothing is read until the first piece is asked for. */
+    Iterator<Morsel> read(FilePlan plan);
+
+    default Iterator<Morsel> read() {
+        return read(plan());
+    }
+
+    /**
+     * Logs the most that a read could fetch: as if no probe ruled anything out, every row that is left matched, and there
+     * were no LIMIT. Page indexes are read for it, but no data.
+     */
+    void logMost(FilePlan plan);
+
+    /** Where this file's work is logged, also when another machine does it. */
+    Ledger ledger();
+}

@@ -1,0 +1,128 @@
+package dev.pqlab.reader.snapshot;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pqlab.core.convention.SparkCalendar;
+import dev.pqlab.core.convention.TableMetadata;
+import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.schema.Schema;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file of a table, and what is known of it without opening it.
+ *
+ * @param name its path from the table's folder, with forward slashes
+ * @param partitions the values in folder names such as {@code year=2024}, by name in any letter case; a null value has no entry
+ * @param partitionNames the names in those folder names, outermost first
+ * @param listed what the listing said of it
+ */
+public record DataFile(
+        Path path,
+        String name,
+        Map<String, String> partitions,
+        List<String> partitionNames,
+        BasicFileAttributes listed,
+        Contents contents) {
+    public static final String NULL_NAME = "__HIVE_DEFAULT_PARTITION__";
+
+    /** DuckDB has named the partition of nulls so. To Spark and Arrow it is a word like any other. */
+    private static final String NULL_WORD = "NULL";
+
+    /**
+     * What a manifest, or an earlier look at the file, says of its rows.
+     *
+     * @param columns those that it stores; null if unknown
+     * @param rows null if unknown
+     * @param ranges by the table's name for a column, and in the table's type
+     */
+    public record Contents(
+            @Nullable Schema columns, @Nullable Long rows, Map<String, Zone> ranges) {
+        public static final Contents UNKNOWN = new Contents(null, null, Map.of());
+    }
+
+    public long bytes() {
+        return listed.size();
+    }
+
+    /** The format that its name promises. */
+    public Optional<FileFormat> format() {
+        return FileFormat.ofName(name);
+    }
+
+    public boolean isCsv() {
+        return format().equals(Optional.of(FileFormat.CSV));
+    }
+
+    public DataFile with(Contents known) {
+        return new DataFile(path, name, partitions, partitionNames, listed, known);
+    }
+
+    /** Whether only the file itself can say what one of its partition values means. */
+    public boolean hasDoubtfulPartition() {
+        return partitions.containsValue(NULL_WORD);
+    }
+
+    /** With its partition values as the writer meant them who left these keys in its footer. */
+    public DataFile asWrittenWith(Map<String, String> keys) {
+        if (!hasDoubtfulPartition() || SparkCalendar.isSparks(keys) || keys.containsKey(TableMetadata.ARROW)) {
+            return this;
+        }
+        Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        values.putAll(partitions);
+        values.values().removeIf(NULL_WORD::equals);
+        return new DataFile(path, name, values, partitionNames, listed, contents);
+    }
+
+    /**
+     * Throws if the name now holds another file than was listed. A scan opens the files in turn, and would otherwise
+     * mix the rows of a folder with those of its replacement.
+     */
+    public void requireUnchanged() {
+        // A remote file checks that for itself, as it opens each stream.
+        if (Locations.isRemote(path)) {
+            return;
+        }
+        BasicFileAttributes now = FileCalls.attributesOf(path);
+        if (now.size() != listed.size()
+                || !now.lastModifiedTime().equals(listed.lastModifiedTime())
+                || !Objects.equals(now.fileKey(), listed.fileKey())) {
+            throw StorageException.changed(path);
+        }
+    }
+
+    public static DataFile of(Path file, Path relative, BasicFileAttributes listed) {
+        List<String> steps = new ArrayList<>();
+        relative.forEach(step -> steps.add(step.toString()));
+        Map<String, String> partitions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> names = new ArrayList<>();
+        for (String step : steps.subList(0, steps.size() - 1)) {
+            int equals = step.indexOf('=');
+            if (equals > 0) {
+                names.add(decode(step.substring(0, equals)));
+                if (!NULL_NAME.equals(step.substring(equals + 1))) {
+                    partitions.put(names.get(names.size() - 1), decode(step.substring(equals + 1)));
+                }
+            }
+        }
+        return new DataFile(file, String.join("/", steps), partitions, names, listed, Contents.UNKNOWN);
+    }
+
+    /** A plus, and a percent sign that starts no escape, stand for themselves. */
+    private static String decode(String written) {
+        return URLDecoder.decode(
+                written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+}

@@ -1,5 +1,0 @@
-/** parquet-java's own AvroParquetReader, as the reference for what is fetched. */
-@NullMarked
-package dev.pqlab.reader.stock;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.pqlab.reader.table;
+
+import dev.pqlab.core.error.DamagedDataException;
+import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.StagedNames;
+import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.Engine;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.format.avro.AvroTable;
+import dev.pqlab.reader.format.csv.CsvTable;
+import dev.pqlab.reader.format.parquet.Footer;
+import dev.pqlab.reader.format.parquet.ParquetTable;
+import dev.pqlab.reader.format.stock.StockTable;
+import dev.pqlab.reader.input.ByteView;
+import dev.pqlab.reader.input.CountedInput;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Purpose;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.DataFile;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Opens the files of one table for one engine.
+ *
+ * @param used of a CSV file's columns, only those that pass this test get their types worked out; the others are text
+ */
+record FileOpener(Storage storage, Workers workers, TableSource source, Predicate<String> used, Engine engine) {
+    private static final int MAGIC_BYTES = 4;
+
+    OpenFile open(DataFile file, Ledger ledger) {
+        return open(file, new Schema(List.of()), ledger);
+    }
+
+    /** A CSV file takes the types of the given columns instead of inferring them. */
+    OpenFile open(DataFile file, Schema types, Ledger ledger) {
+        return open(file, input -> {
+            FileFormat format = file.format().orElseGet(() -> formatByMagic(input, ledger.setup("detect_format")));
+            if (format == FileFormat.CSV) {
+                CsvTable csv =
+                        new CsvTable(input, source.csv().withTypes(types), used, workers, ledger, source.notes());
+                return new OpenFile(file, format, csv, Optional.empty(), csv.inferences());
+            }
+            if (format == FileFormat.PARQUET && engine.decoder() == Engine.Decoder.PQLAB) {
+                return OpenFile.of(file, new ParquetTable(input, Footer.read(input, engine.footerGuess(), ledger)));
+            }
+            Table table = format == FileFormat.AVRO ? new AvroTable(input, ledger) : new StockTable(input, ledger);
+            return new OpenFile(file, format, table, Optional.empty(), List.of());
+        });
+    }
+
+    /** For a Parquet file whose footer has been read. */
+    OpenFile reopen(DataFile file, Footer.Stored footer) {
+        return open(file, input -> OpenFile.of(file, new ParquetTable(input, footer.decode(input.location()))));
+    }
+
+    private OpenFile open(DataFile file, Function<CountedInput, OpenFile> read) {
+        CountedInput input = new CountedInput(storage.open(file.path()), StagedNames.published(file.name()));
+        try {
+            if (input.length() == 0) {
+                throw new DamagedDataException(input.location(), "the file is empty");
+            }
+            return read.apply(input);
+        } catch (RuntimeException e) {
+            input.close();
+            throw e;
+        }
+    }
+
+    private static FileFormat formatByMagic(CountedInput input, Ledger ledger) {
+        ByteView start = input.fetch(Part.ofFile(0, Math.min(MAGIC_BYTES, input.length()), Purpose.FOOTER), ledger);
+        return switch (StandardCharsets.ISO_8859_1.decode(start.buffer()).toString()) {
+            case "PAR1", "PARE" -> FileFormat.PARQUET;
+            case "Obj\1" -> FileFormat.AVRO;
+            default ->
+                throw new UnsupportedDataException(
+                        input.location(),
+                        "not a Parquet or Avro file; a CSV file's name must end in .csv, .tsv or .txt, with or without .gz");
+        };
+    }
+}

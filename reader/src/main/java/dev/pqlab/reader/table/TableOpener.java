@@ -1,0 +1,87 @@
+package dev.pqlab.reader.table;
+
+import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.core.io.RememberingStorage;
+import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.work.Progress;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.Engine;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.log.Ledger;
+import dev.pqlab.reader.scan.Table;
+import dev.pqlab.reader.snapshot.DataFile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.snapshot.TableSchema;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Opens snapshots as tables. */
+public record TableOpener(Storage storage, Workers workers) {
+    /** Files anywhere, read on all this machine's cores. */
+    public static TableOpener local() {
+        return new TableOpener(Storage.ANYWHERE, Workers.allCores());
+    }
+
+    /** The same, keeping in memory what is read from stores, for work that reads the same bytes again and again. */
+    public TableOpener remembering() {
+        return new TableOpener(
+                new RememberingStorage(storage, Runtime.getRuntime().maxMemory() / 8), workers);
+    }
+
+    /** Of a CSV file's columns, only those that pass the test get their types worked out; the others are text. */
+    public TableAccess access(Snapshot table, Predicate<String> used, Engine engine, Ledger ledger) {
+        return new TableAccess(table, new FileOpener(storage, workers, table.source(), used, engine), ledger);
+    }
+
+    public Table open(Snapshot table, Predicate<String> used, Engine engine, Ledger ledger) {
+        return access(table, used, engine, ledger).openWhole();
+    }
+
+    /** For a table to look at: every column is typed, and nothing is counted. */
+    public TableAccess access(Snapshot table) {
+        return access(table, column -> true, ReaderProfile.FULL.engine(), new Ledger());
+    }
+
+    public Table open(Snapshot table) {
+        return access(table).openWhole();
+    }
+
+    /** The snapshot with a folder's columns worked out, so that many scans need not each look at every file. */
+    public Snapshot described(Snapshot table, Predicate<String> used) {
+        return access(table, used, ReaderProfile.FULL.engine(), new Ledger()).described();
+    }
+
+    /** Opens one file of a folder, by its name within it, with the columns that the whole is known to have. Nothing is counted. */
+    public Table openMember(TableSource folder, String name, Schema schema, Engine engine) {
+        Path path = folder.path().resolve(name);
+        DataFile file = DataFile.of(path, Path.of(name), FileCalls.attributesOf(path));
+        return new MemberTable(
+                TableSchema.declared(schema, TableSchema.Matching.BY_NAME),
+                new FileOpener(storage, workers, folder, column -> true, engine).open(file, schema, new Ledger()));
+    }
+
+    /** Opens one file of a table with its own columns. Nothing is counted. */
+    public OpenFile openFile(Snapshot table, DataFile file) {
+        return new FileOpener(storage, workers, table.source(), column -> true, ReaderProfile.FULL.engine())
+                .open(file, new Ledger());
+    }
+
+    public void forEachFile(Snapshot table, Consumer<OpenFile> visit) {
+        for (DataFile file : table.files()) {
+            try (OpenFile open = openFile(table, file)) {
+                visit.accept(open);
+            }
+        }
+    }
+
+    public WholeTable rows(Snapshot table) {
+        return rows(table, Progress.NONE);
+    }
+
+    public WholeTable rows(Snapshot table, Progress progress) {
+        return new WholeTable(this, described(table, column -> true), progress);
+    }
+}

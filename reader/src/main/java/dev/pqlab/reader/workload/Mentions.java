@@ -1,0 +1,139 @@
+package dev.pqlab.reader.workload;
+
+import dev.pqlab.core.sql.Nodes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.AnalyticExpression;
+import net.sf.jsqlparser.expression.AnalyticType;
+import net.sf.jsqlparser.expression.AnyComparisonExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.ExpressionVisitorAdapter;
+import net.sf.jsqlparser.expression.Function;
+import net.sf.jsqlparser.expression.TrimFunction;
+import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import org.jspecify.annotations.Nullable;
+
+/** The names, subqueries and window functions in an expression, not counting those within its subqueries. */
+final class Mentions extends ExpressionVisitorAdapter<@Nullable Void> {
+    private final List<List<String>> names = new ArrayList<>();
+    private final List<Select> subqueries = new ArrayList<>();
+    private final Set<Expression> existing = new HashSet<>();
+    private final List<List<Expression>> partitions = new ArrayList<>();
+    private boolean everything;
+
+    static Mentions in(@Nullable Expression node) {
+        Mentions mentions = new Mentions();
+        mentions.visitAll(Stream.of(node));
+        return mentions;
+    }
+
+    List<List<String>> names() {
+        return names;
+    }
+
+    List<Select> subqueries() {
+        return subqueries;
+    }
+
+    /** EXISTS reads none of its subquery's selected items. */
+    boolean onlyMustExist(Select subquery) {
+        return existing.contains(subquery);
+    }
+
+    /** What each of its windows is partitioned by. */
+    List<List<Expression>> partitions() {
+        return partitions;
+    }
+
+    /** Whether a function takes all the columns, as in {@code hash(*)}. */
+    boolean hasEverything() {
+        return everything;
+    }
+
+    static Stream<Expression> keysOf(@Nullable List<OrderByElement> order) {
+        return Stream.ofNullable(order).flatMap(List::stream).map(OrderByElement::getExpression);
+    }
+
+    private @Nullable Void visitAll(Stream<? extends @Nullable Expression> nodes) {
+        nodes.filter(Objects::nonNull).forEach(node -> node.accept(this, null));
+        return null;
+    }
+
+    @Override
+    public <S> @Nullable Void visit(Column column, S context) {
+        names.add(Nodes.partsOf(column));
+        return null;
+    }
+
+    @Override
+    public <S> @Nullable Void visit(DateUnitExpression unit, S context) {
+        names.add(List.of(unit.toString()));
+        return null;
+    }
+
+    @Override
+    public <S> @Nullable Void visit(Select select, S context) {
+        subqueries.add(select);
+        return null;
+    }
+
+    @Override
+    public <S> @Nullable Void visit(ParenthesedSelect select, S context) {
+        return visit((Select) select, context);
+    }
+
+    @Override
+    public <S> @Nullable Void visit(AnyComparisonExpression any, S context) {
+        return visit(any.getSelect(), context);
+    }
+
+    @Override
+    public <S> @Nullable Void visit(TrimFunction trim, S context) {
+        return visitAll(Stream.of(trim.getExpression(), trim.getFromExpression()));
+    }
+
+    @Override
+    public <S> @Nullable Void visit(Function function, S context) {
+        everything |= "columns".equalsIgnoreCase(function.getName())
+                || (!"count".equalsIgnoreCase(function.getName())
+                        && function.getParameters() != null
+                        && function.getParameters().stream().anyMatch(AllColumns.class::isInstance));
+        return visitAll(Stream.concat(
+                Stream.of(function.getParameters(), function.getNamedParameters()),
+                keysOf(function.getOrderByElements())));
+    }
+
+    @Override
+    public <S> @Nullable Void visit(AnalyticExpression call, S context) {
+        if (call.getType() == AnalyticType.OVER) {
+            partitions.add(
+                    call.getPartitionExpressionList() == null
+                            ? List.of()
+                            : List.copyOf(call.getPartitionExpressionList()));
+        }
+        return visitAll(Stream.concat(
+                Stream.of(
+                        call.getExpression(),
+                        call.getOffset(),
+                        call.getDefaultValue(),
+                        call.getFilterExpression(),
+                        call.getPartitionExpressionList()),
+                Stream.concat(keysOf(call.getOrderByElements()), keysOf(call.getFuncOrderBy()))));
+    }
+
+    @Override
+    public <S> @Nullable Void visit(ExistsExpression exists, S context) {
+        existing.add(exists.getRightExpression());
+        return visitAll(Stream.of(exists.getRightExpression()));
+    }
+}

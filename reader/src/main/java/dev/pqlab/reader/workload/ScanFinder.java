@@ -1,0 +1,197 @@
+package dev.pqlab.reader.workload;
+
+import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.sql.SqlText;
+import dev.pqlab.core.sql.TableName;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.Alias;
+import net.sf.jsqlparser.schema.Table;
+import net.sf.jsqlparser.statement.select.FromItem;
+import net.sf.jsqlparser.statement.select.Join;
+import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SetOperationList;
+import net.sf.jsqlparser.statement.select.TableFunction;
+import net.sf.jsqlparser.statement.select.UnionOp;
+import net.sf.jsqlparser.statement.select.Values;
+import net.sf.jsqlparser.statement.select.WithItem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds one query's scans of a table as an engine's planner would: views are written out wherever they are used, and
+ * conditions and column lists move down through them.
+ */
+final class ScanFinder {
+    private static final int MOST_SUBQUERIES = 10_000;
+
+    private static final Pattern FIRST_PATH = Pattern.compile("\\[?'((?:[^']++|'')*+)'");
+
+    private final Schema schema;
+    private final Set<String> names;
+    private final Consumer<String> otherTables;
+    private final Consumer<String> remarks;
+    private final List<TableUse> uses = new ArrayList<>();
+    private int subqueries;
+
+    /** A named query, with the views that it could see when it was defined. */
+    record View(Select select, List<String> columns, Map<String, View> visible) {}
+
+    ScanFinder(Schema schema, Set<String> names, Consumer<String> otherTables, Consumer<String> remarks) {
+        this.schema = schema;
+        this.names = names;
+        this.otherTables = otherTables;
+        this.remarks = remarks;
+    }
+
+    static void define(Map<String, View> views, String name, Select select, @Nullable List<?> columns) {
+        List<String> renamed = Stream.ofNullable(columns)
+                .<Object>flatMap(List::stream)
+                .map(column -> SqlText.unquote(column.toString()))
+                .toList();
+        views.put(name, new View(select, renamed, copyOf(views)));
+    }
+
+    private static Map<String, View> copyOf(Map<String, View> views) {
+        Map<String, View> copy = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        copy.putAll(views);
+        return copy;
+    }
+
+    List<ScanSpec> scansOf(Select query, Map<String, View> views) {
+        rowsOf(query, null, views).needAll();
+        if (!uses.isEmpty() && query instanceof PlainSelect plain && SelectList.stopsEarly(plain)) {
+            boolean filtered = subqueries > 1 || plain.getJoins() != null || plain.getWhere() != null;
+            remarks.accept(
+                    filtered
+                            ? "counted without its LIMIT"
+                            : "left out, as its LIMIT takes the first rows of any layout");
+            return filtered ? uses.stream().map(TableUse::spec).toList() : List.of();
+        }
+        return uses.stream().map(TableUse::spec).toList();
+    }
+
+    private VisibleColumns rowsOf(Select select, @Nullable FromClause outer, Map<String, View> inherited) {
+        if (++subqueries > MOST_SUBQUERIES) {
+            throw new BadRequestException("with its views written out, it has over " + MOST_SUBQUERIES + " subqueries");
+        }
+        Map<String, View> views = copyOf(inherited);
+        for (WithItem<?> item : Objects.requireNonNullElse(select.getWithItemsList(), List.<WithItem<?>>of())) {
+            if (item.getParenthesedStatement() instanceof ParenthesedSelect body) {
+                define(views, SqlText.unquote(item.getAliasName()), body, item.getWithItemList());
+            }
+        }
+        VisibleColumns rows = VisibleColumns.UNKNOWN;
+        if (select instanceof PlainSelect plain) {
+            FromClause from = new FromClause(outer, (subquery, around) -> rowsOf(subquery, around, views), remarks);
+            addAll(plain.getFromItem(), plain.getJoins(), from, views);
+            rows = new SelectList(plain, from).rows();
+        } else if (select instanceof ParenthesedSelect parenthesized) {
+            rows = rowsOf(parenthesized.getSelect(), outer, views);
+        } else if (select instanceof SetOperationList operations) {
+            rows = operations.getSelects().stream()
+                    .map(part -> rowsOf(part, outer, views))
+                    .reduce(VisibleColumns::followedBy)
+                    .orElseThrow();
+            if (!operations.getOperations().stream().allMatch(step -> step instanceof UnionOp union && union.isAll())) {
+                rows.needAll();
+            }
+        } else if (!(select instanceof Values)) {
+            remarks.accept("ignored: " + SqlText.brief(select));
+        }
+        return SelectList.isCut(select) ? rows.sealed("a LIMIT", use -> new BitSet()) : rows;
+    }
+
+    private void addAll(
+            @Nullable FromItem first, @Nullable List<Join> joins, FromClause from, Map<String, View> views) {
+        Set<TableUse> before = from.uses();
+        if (first != null) {
+            add(first, from, views);
+        }
+        for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
+            Set<TableUse> left = from.uses();
+            add(join.getFromItem(), from, views);
+            Set<TableUse> right = from.uses();
+            right.removeAll(left);
+            left.removeAll(before);
+            boolean keepsLeft = (join.isLeft() && !join.isSemi()) || join.isFull();
+            boolean keepsRight = (join.isRight() && !join.isSemi()) || join.isFull();
+            Set<TableUse> reached = new LinkedHashSet<>(keepsLeft ? Set.of() : left);
+            reached.addAll(keepsRight ? Set.of() : right);
+            join.getOnExpressions().forEach(on -> from.filter(on, reached));
+            (keepsLeft ? right : Set.<TableUse>of()).forEach(TableUse::pad);
+            (keepsRight ? left : Set.<TableUse>of()).forEach(TableUse::pad);
+            join.getUsingColumns().forEach(column -> from.using(SqlText.unquote(column.getColumnName()), reached));
+            if (join.isNatural()) {
+                remarks.accept("the columns that NATURAL JOIN compares are not known, and not counted");
+            }
+        }
+    }
+
+    private void add(FromItem item, FromClause from, Map<String, View> views) {
+        String name = "";
+        VisibleColumns rows = VisibleColumns.UNKNOWN;
+        if (item instanceof ParenthesedFromItem group) {
+            addAll(group.getFromItem(), group.getJoins(), from, views);
+            if (group.getAlias() != null) {
+                from.add(
+                        SqlText.unquote(group.getAlias().getName()),
+                        from.members(null).get(from.members(null).size() - 1));
+            }
+            return;
+        } else if (item instanceof Table table) {
+            name = SqlText.unquote(table.getName());
+            String whole = TableName.of(table).name();
+            View view = views.get(whole);
+            rows = view == null
+                    ? stored(whole)
+                    : rowsOf(view.select(), null, view.visible()).renamed(view.columns());
+        } else if (item instanceof Select select) {
+            rows = rowsOf(select, from, views);
+        } else if (item instanceof TableFunction call) {
+            var arguments = call.getFunction().getParameters();
+            Matcher path = FIRST_PATH.matcher(SqlText.restore(arguments));
+            if (path.lookingAt()) {
+                rows = stored(path.group(1).replace("''", "'"));
+            } else {
+                from.need(arguments);
+            }
+        }
+        if (item.getPivot() != null || item.getUnPivot() != null) {
+            rows.needAll();
+            rows = VisibleColumns.UNKNOWN;
+        }
+        Alias alias = item.getAlias();
+        List<String> columns = alias == null || alias.getAliasColumns() == null
+                ? List.of()
+                : alias.getAliasColumns().stream()
+                        .map(column -> SqlText.unquote(column.name))
+                        .toList();
+        from.add(alias == null ? name : SqlText.unquote(alias.getName()), rows.renamed(columns));
+    }
+
+    private VisibleColumns stored(String nameOrPath) {
+        if (!names.contains(TableScans.shortName(nameOrPath)) && !names.contains(nameOrPath.toLowerCase(Locale.ROOT))) {
+            otherTables.accept(nameOrPath.toLowerCase(Locale.ROOT));
+            return VisibleColumns.UNKNOWN;
+        }
+        TableUse use = new TableUse(schema);
+        uses.add(use);
+        return use.rows();
+    }
+}

@@ -1,0 +1,169 @@
+package dev.pqlab.reader.workload;
+
+import dev.pqlab.core.sql.Nodes;
+import dev.pqlab.core.sql.SqlText;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SelectItem;
+
+/** The clauses of one SELECT after its FROM. A selected item reads its columns only if something needs that item. */
+final class SelectList {
+    private final PlainSelect select;
+    private final FromClause from;
+    private final List<VisibleColumns.Field> columns = new ArrayList<>();
+    private final List<VisibleColumns.Field> structFields = new ArrayList<>();
+    private boolean open;
+
+    SelectList(PlainSelect select, FromClause from) {
+        this.select = select;
+        this.from = from;
+    }
+
+    static boolean isCut(Select select) {
+        return isLimited(select) || select.getOffset() != null;
+    }
+
+    private static boolean isLimited(Select select) {
+        return select.getLimit() != null
+                || select.getFetch() != null
+                || (select instanceof PlainSelect plain && plain.getTop() != null);
+    }
+
+    /** Whether a query is sure to need only the first rows that its FROM gives. */
+    static boolean stopsEarly(PlainSelect select) {
+        return isLimited(select)
+                && Stream.of(select.getGroupBy(), select.getOrderByElements(), select.getDistinct())
+                        .allMatch(Objects::isNull)
+                && select.getSelectItems().stream()
+                        .map(SelectItem::getExpression)
+                        .noneMatch(item -> item.toString().contains("("));
+    }
+
+    VisibleColumns rows() {
+        select.getSelectItems().forEach(this::add);
+        VisibleColumns rows = new VisibleColumns(columns, structFields, open);
+        from.filter(select.getWhere(), from.uses());
+        List<Expression> keys = new ArrayList<>();
+        Mentions.keysOf(select.getOrderByElements()).forEach(key -> {
+            Optional<VisibleColumns.Field> selected = key instanceof LongValue position
+                    ? columns.stream()
+                            .skip(Math.max(0, position.getValue() - 1))
+                            .findFirst()
+                    : key instanceof Column column ? rows.find(Nodes.partsOf(column)) : Optional.empty();
+            selected.ifPresentOrElse(field -> field.need().run(), () -> keys.add(key));
+        });
+        Stream.ofNullable(select.getWindowDefinitions()).flatMap(List::stream).forEach(window -> {
+            keys.add(window.getPartitionExpressionList());
+            Mentions.keysOf(window.getOrderByElements()).forEach(keys::add);
+        });
+        boolean sets = false;
+        if (select.getGroupBy() != null) {
+            String written = SqlText.restore(select.getGroupBy());
+            sets = written.matches("(?is).*\\b(ROLLUP|CUBE|GROUPING SETS)\\b.*");
+            if (!written.equalsIgnoreCase("GROUP BY ALL")) {
+                keys.add(select.getGroupBy().getGroupByExpressionList());
+                keys.addAll(select.getGroupBy().getGroupingSets());
+            }
+        }
+        boolean distinctOn =
+                select.getDistinct() != null && select.getDistinct().getOnSelectItems() != null;
+        if (distinctOn) {
+            select.getDistinct().getOnSelectItems().forEach(item -> keys.add(item.getExpression()));
+        }
+        Stream.ofNullable(select.getLateralViews()).flatMap(List::stream).forEach(view -> {
+            keys.add(view.getGeneratorFunction());
+            from.add("", VisibleColumns.UNKNOWN);
+        });
+        Stream.concat(keys.stream(), Stream.of(select.getHaving(), select.getQualify()))
+                .forEach(from::need);
+        if (select.getGroupBy() != null || select.getDistinct() != null || select.getQualify() != null) {
+            rows.needAll();
+        }
+        if (sets || distinctOn) {
+            return rows.sealed("grouping by sets, or DISTINCT ON", use -> new BitSet());
+        }
+        from.imply(select.getHaving());
+        return pastWindows(rows);
+    }
+
+    /** A condition moves below windows only if it keeps or drops each partition of each of them whole. */
+    private VisibleColumns pastWindows(VisibleColumns rows) {
+        VisibleColumns sealed = rows;
+        for (Expression node : Stream.concat(
+                        select.getSelectItems().stream().<Expression>map(SelectItem::getExpression),
+                        Stream.ofNullable(select.getQualify()))
+                .toList()) {
+            for (List<Expression> partition : Mentions.in(node).partitions()) {
+                sealed = sealed.sealed("a window", use -> from.plainSlots(partition, use));
+            }
+        }
+        return sealed;
+    }
+
+    private void add(SelectItem<?> item) {
+        Expression node = item.getExpression();
+        if (node instanceof AllColumns star) {
+            addStar(star);
+            return;
+        }
+        String name = item.getAlias() != null
+                ? SqlText.unquote(item.getAlias().getName())
+                : node instanceof Column column ? SqlText.unquote(column.getColumnName()) : SqlText.restore(node);
+        Map<TableUse, Supplier<dev.pqlab.core.expression.Expression>> values = new LinkedHashMap<>();
+        from.usesOf(node).forEach(use -> values.put(use, () -> from.valueIn(use, node)));
+        AtomicBoolean needed = new AtomicBoolean();
+        columns.add(new VisibleColumns.Field(
+                name,
+                () -> {
+                    if (!needed.getAndSet(true)) {
+                        from.need(node);
+                    }
+                },
+                values));
+        if (item.getAlias() != null
+                && Mentions.in(node).names().stream().noneMatch(parts -> name.equalsIgnoreCase(parts.get(0)))) {
+            from.addAlias(columns.get(columns.size() - 1));
+        } else if (item.getAlias() != null) {
+            from.addAlias(new VisibleColumns.Field(name, () -> {}, Map.of()));
+        }
+    }
+
+    private void addStar(AllColumns star) {
+        List<SelectItem<?>> replacements = Objects.requireNonNullElse(star.getReplaceExpressions(), List.of());
+        Set<String> dropped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        Stream.ofNullable(star.getExceptColumns())
+                .flatMap(List::stream)
+                .forEach(column -> dropped.add(SqlText.unquote(column.getColumnName())));
+        replacements.stream()
+                .filter(item -> item.getAlias() != null)
+                .forEach(item -> dropped.add(SqlText.unquote(item.getAlias().getName())));
+        for (VisibleColumns member : from.members(
+                star instanceof AllTableColumns of
+                        ? SqlText.unquote(of.getTable().getName())
+                        : null)) {
+            member.columns().stream()
+                    .filter(field -> !dropped.contains(field.name()))
+                    .forEach(columns::add);
+            structFields.addAll(member.structFields());
+            open |= member.open();
+        }
+        replacements.forEach(this::add);
+    }
+}

@@ -1,0 +1,2 @@
+/** What the tests of several modules share. It uses none of pqlab's code, so it can judge that code. */
+package dev.pqlab.testkit;

@@ -1,0 +1,52 @@
+package dev.pqlab.writer;
+
+import dev.pqlab.core.vector.DoubleVector;
+import dev.pqlab.core.vector.FlatVector;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import java.util.Objects;
+import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
+import org.apache.parquet.column.values.bloomfilter.BloomFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the hashes of a chunk's values, so that its bloom filter is sized for the distinct ones that it really has. */
+final class BloomBuilder {
+    private final BloomFilter hasher = new BlockSplitBloomFilter(BlockSplitBloomFilter.LOWER_BOUND_BYTES);
+    private final LongOpenHashSet hashes = new LongOpenHashSet();
+    private final LeafFormat format;
+    private final double falsePositives;
+
+    BloomBuilder(LeafFormat format, @Nullable Double falsePositives) {
+        this.format = format;
+        this.falsePositives = Objects.requireNonNullElse(falsePositives, BlockSplitBloomFilter.DEFAULT_FPP);
+    }
+
+    /** Readers that hash a constant as it is written must find the other zero, and any NaN, too. */
+    void add(FlatVector values, int row) {
+        if (values instanceof DoubleVector doubles
+                && (doubles.values()[row] == 0 || Double.isNaN(doubles.values()[row]))) {
+            DoubleVector equals = new DoubleVector(1);
+            equals.append(doubles.values()[row] == 0 ? -doubles.values()[row] : Double.NaN);
+            addAsStored(equals, 0);
+        }
+        addAsStored(values, row);
+    }
+
+    private void addAsStored(FlatVector values, int row) {
+        hashes.add(
+                switch (format.storage()) {
+                    case INT32 -> hasher.hash((int) format.integer(values, row));
+                    case INT64 -> hasher.hash(format.integer(values, row));
+                    case FLOAT -> hasher.hash((float) LeafFormat.real(values, row));
+                    case DOUBLE -> hasher.hash(LeafFormat.real(values, row));
+                    default -> hasher.hash(format.binary(values, row));
+                });
+    }
+
+    BloomFilter build() {
+        BloomFilter filter = new BlockSplitBloomFilter(
+                BlockSplitBloomFilter.optimalNumOfBits(Math.max(1, hashes.size()), falsePositives) / Byte.SIZE,
+                BlockSplitBloomFilter.UPPER_BOUND_BYTES);
+        hashes.forEach(filter::insertHash);
+        return filter;
+    }
+}

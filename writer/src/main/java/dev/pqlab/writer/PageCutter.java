@@ -1,0 +1,61 @@
+package dev.pqlab.writer;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts the entries of a leaf into pages of whole rows. */
+final class PageCutter {
+    private static final int DEFAULT_PAGE_ROWS = 20_000;
+    private static final long DEFAULT_PAGE_BYTES = 1 << 20;
+
+    private PageCutter() {}
+
+    /** One page's share of the entries, and of the values among them. */
+    record Page(int firstEntry, int endEntry, int firstValue, int endValue, int rows) {}
+
+    /** With no number of rows, a page ends at 20,000 of them or at 1 MiB of plain values, whatever its encoding. */
+    static List<Page> cut(
+            ColumnEntries entries,
+            int defined,
+            PageValues values,
+            boolean widthVaries,
+            @Nullable Integer exactRows,
+            BitSet ends) {
+        int usualRows = Objects.requireNonNullElse(exactRows, DEFAULT_PAGE_ROWS);
+        boolean weigh = exactRows == null && (widthVaries || entries.repetitions != null);
+        List<Page> pages = new ArrayList<>();
+        int entry = 0;
+        int value = 0;
+        for (int row = 0; entry < entries.count; ) {
+            int end = ends.nextSetBit(row + 1);
+            int mostRows = end < 0 ? usualRows : Math.min(usualRows, end - row);
+            int firstEntry = entry;
+            int firstValue = value;
+            int rows = 0;
+            int rowsLeft = Math.min(mostRows, entries.count - entry);
+            if (entries.definitions == null
+                    && (!weigh || values.plainBytes(value, value + rowsLeft) < DEFAULT_PAGE_BYTES)) {
+                rows = rowsLeft;
+                entry += rows;
+                value += rows;
+            }
+            for (long bytes = 0; entry < entries.count; entry++) {
+                boolean startsRow = entries.repetitions == null || entries.repetitions[entry] == 0;
+                if (startsRow && (rows == mostRows || bytes >= DEFAULT_PAGE_BYTES)) {
+                    break;
+                }
+                rows += startsRow ? 1 : 0;
+                if (entries.definitions == null || entries.definitions[entry] == defined) {
+                    bytes += weigh ? values.plainBytes(value, value + 1) : 0;
+                    value++;
+                }
+            }
+            pages.add(new Page(firstEntry, entry, firstValue, value, rows));
+            row += rows;
+        }
+        return pages;
+    }
+}

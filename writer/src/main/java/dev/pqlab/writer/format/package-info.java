@@ -1,5 +1,0 @@
-/** Encodes rows as Parquet, Avro or CSV. */
-@NullMarked
-package dev.pqlab.writer.format;
-
-import org.jspecify.annotations.NullMarked;
