@@ -11,10 +11,11 @@ import dev.pqlab.analysis.experiment.ExperimentRun;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.analysis.explain.Explainer;
 import dev.pqlab.analysis.explain.Explanation;
-import dev.pqlab.analysis.html.AdvicePage;
-import dev.pqlab.analysis.html.HtmlReport;
+import dev.pqlab.analysis.report.AdviceReport;
+import dev.pqlab.analysis.report.FindingsPage;
 import dev.pqlab.analysis.rewrite.Append;
 import dev.pqlab.analysis.rewrite.Rewrite;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.work.Progress;
@@ -64,7 +65,7 @@ public record Workbench(Progress progress, boolean overwrite) {
     /** Runs an experiment, and leaves its files, logs and report in a folder. */
     public Findings run(Experiment experiment, Path folder) {
         Findings findings = ExperimentRun.run(experiment, folder, TableOpener.local(), progress, overwrite);
-        HtmlReport.write(findings);
+        new Destination(findings.report()).write(FindingsPage.html(findings));
         return findings;
     }
 
@@ -75,7 +76,7 @@ public record Workbench(Progress progress, boolean overwrite) {
         files.requireReplaceable(request, input, overwrite);
         Advice advice = AdviceRun.advise(request, input, TableOpener.local(), progress);
         files.write(advice);
-        AdvicePage.write(advice, files.report());
+        new Destination(files.report()).write(AdviceReport.html(advice));
         return advice;
     }
 }

@@ -2,7 +2,7 @@ package dev.pqlab.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pqlab.core.io.Staging;
+import dev.pqlab.core.io.Destination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,20 +72,19 @@ public final class Benchmarks {
 
     /** A data file, which is written only if no earlier run left it. */
     static Path once(Path file, Producer producer) {
-        try {
-            if (!Files.exists(file)) {
-                try (Staging staging = new Staging(file)) {
-                    // Producers take the format from the file's own name.
-                    Path made = Files.createDirectory(staging.scratch()).resolve(file.getFileName());
+        if (!Files.exists(file)) {
+            new Destination(file).replace(staging -> {
+                // Producers take the format from the file's own name.
+                Path made = Files.createDirectory(staging.scratch()).resolve(file.getFileName());
+                try {
                     producer.write(made);
-                    Files.move(made, staging.content());
-                    staging.publish();
+                } catch (SQLException e) {
+                    throw new IOException(e);
                 }
-            }
-            return file;
-        } catch (IOException | SQLException e) {
-            throw new IllegalStateException("cannot write " + file, e);
+                Files.move(made, staging.content());
+            });
         }
+        return file;
     }
 
     /** The statements of a bundled workload, which has one on each line. */

@@ -2,8 +2,8 @@ package dev.pqlab.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.analysis.experiment.Experiments;
-import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.sql.TableName;
@@ -46,7 +46,7 @@ final class JoinSuite {
                 String onFiles = sql;
                 double[] millis = Race.medians(List.of(() -> Pqlab.rows(files, onFiles), () -> duck.rows(onFiles)));
                 Benchmarks.row(
-                        CostText.count(Math.round(scale * 1e6)),
+                        NumberText.count(Math.round(scale * 1e6)),
                         orderName,
                         Benchmarks.millis(millis[0]),
                         Benchmarks.millis(millis[1]),

@@ -1,6 +1,6 @@
 package dev.pqlab.bench;
 
-import dev.pqlab.analysis.report.CostText;
+import dev.pqlab.analysis.document.NumberText;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,9 +34,9 @@ final class RewriteSuite {
         Benchmarks.row(
                 "pqlab",
                 Benchmarks.millis(millis[0]),
-                CostText.count(Files.size(ours)),
+                NumberText.count(Files.size(ours)),
                 Benchmarks.speed(millis[0], millis[1]));
-        Benchmarks.row("DuckDB", Benchmarks.millis(millis[1]), CostText.count(Files.size(theirs)), "");
+        Benchmarks.row("DuckDB", Benchmarks.millis(millis[1]), NumberText.count(Files.size(theirs)), "");
     }
 
     /** The same sort under a small heap, at two scales. */

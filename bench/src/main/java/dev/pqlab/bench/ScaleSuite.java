@@ -1,6 +1,6 @@
 package dev.pqlab.bench;
 
-import dev.pqlab.analysis.report.CostText;
+import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ final class ScaleSuite {
             double millis = Processes.time(new ProcessBuilder(
                     "bin/pqlab", "explain", "--plan-only", DuckDbPeer.on(folder, MeterSuite.QUESTION)));
             Benchmarks.row(
-                    CostText.count((long) files),
+                    NumberText.count((long) files),
                     Benchmarks.millis(millis),
                     String.format(Locale.ROOT, "%.2f", millis / files));
         }

@@ -4,8 +4,8 @@ import dev.pqlab.analysis.Workbench;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.AdviceRequest;
+import dev.pqlab.analysis.document.OutputFormat;
 import dev.pqlab.analysis.report.AdviceReport;
-import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.cost.Pricing;
 import dev.pqlab.writer.Codec;
@@ -118,8 +118,7 @@ final class AdviseCommand implements Callable<Integer> {
                 seed,
                 out);
         Advice advice = TerminalProgress.showing(progress -> new Workbench(progress, overwrite).advise(request));
-        AdviceReport.print(advice, format.get(), console.out());
-        console.out().flush();
+        console.print(AdviceReport.of(advice), format);
         if (format.get() == OutputFormat.CSV) {
             advice.basis()
                     .file()

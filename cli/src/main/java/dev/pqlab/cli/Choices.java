@@ -1,8 +1,8 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.analysis.document.OutputFormat;
 import dev.pqlab.analysis.experiment.Experiments;
-import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ValueEncoding;

@@ -93,8 +93,7 @@ final class CompareCommand implements Callable<Integer> {
                         SqlStatement.read(workload),
                         reader == null ? ReaderProfile.FULL : Workbench.reader(reader),
                         console::note);
-        ComparisonReport.print(comparison, cost, format.get(), console.out());
-        console.out().flush();
+        console.print(ComparisonReport.of(comparison, cost), format);
         if (failOver != null) {
             comparison.groups().stream()
                     .filter(reads -> reads.size() == 1)

@@ -1,7 +1,9 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.analysis.report.TextGrid;
+import dev.pqlab.analysis.document.Document;
+import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.core.io.Locations;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -23,6 +25,11 @@ public final class Console {
 
     public Writer out() {
         return out;
+    }
+
+    void print(Document document, FormatOption format) throws IOException {
+        document.print(format.get(), out);
+        out.flush();
     }
 
     /** Prints a line on standard error, once however often it comes up. */

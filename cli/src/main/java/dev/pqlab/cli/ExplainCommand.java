@@ -1,11 +1,13 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.Workbench;
+import dev.pqlab.analysis.document.OutputFormat;
 import dev.pqlab.analysis.explain.Explanation;
 import dev.pqlab.analysis.report.ExplanationReport;
-import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.io.Destination;
+import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
@@ -68,8 +70,7 @@ final class ExplainCommand implements Callable<Integer> {
         for (SqlStatement statement : statements.statements()) {
             for (Explanation explanation : Workbench.explain(catalog, statement, reader)) {
                 console.out().write(gap);
-                ExplanationReport.print(explanation, format.get(), console.out());
-                console.out().flush();
+                console.print(ExplanationReport.of(explanation), format);
                 gap = format.get() == OutputFormat.JSON ? "" : "\n";
             }
         }
@@ -78,10 +79,10 @@ final class ExplainCommand implements Callable<Integer> {
 
     private int plan(WorkloadRun workload) throws IOException {
         if (log != null) {
-            ReadLogWriter.requireReplaceable(log);
+            new Destination(log).requireReplaceable(OutputKind.READ_LOG, false);
         }
         List<ReadLog> plans = workload.plan();
-        ExplanationReport.printPlans(plans, format.get(), console.out());
+        console.print(ExplanationReport.ofPlans(plans), format);
         if (log != null) {
             ReadLogWriter.write(plans, log);
         }

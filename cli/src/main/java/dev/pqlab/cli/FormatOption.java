@@ -1,6 +1,6 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.analysis.report.OutputFormat;
+import dev.pqlab.analysis.document.OutputFormat;
 import picocli.CommandLine.Option;
 
 /** The choice of output format, for every command that prints a table. */

@@ -44,8 +44,7 @@ final class InspectCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Snapshot source = Snapshot.of(new TableSource(path, csv.get(), console::note));
-        ProfileReport.print(TableProfile.of(TableOpener.local(), source, column -> true), format.get(), console.out());
-        console.out().flush();
+        console.print(ProfileReport.of(TableProfile.of(TableOpener.local(), source, column -> true)), format);
         if (verify) {
             Verification.run(TableOpener.local(), source);
             console.note("Verified: every value decodes, and the metadata agrees with the values.");

@@ -4,37 +4,27 @@ import dev.pqlab.analysis.config.LayoutEntry;
 import dev.pqlab.analysis.config.LayoutFiles;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.order.OrderKind;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** How to write a table. */
 public final class LayoutOptions {
     @Option(names = "--layout", paramLabel = "FILE", description = "A layout file. The options below override it.")
     private @Nullable Path layoutFile;
-
-    @Option(names = "--sort", paramLabel = "KEYS", description = "Sort by keys, written as after ORDER BY.")
-    private @Nullable String sort;
-
-    @Option(names = "--shuffle", paramLabel = "SEED", description = "Shuffle the rows.")
-    private @Nullable Long shuffle;
-
-    @Option(names = "--zorder", paramLabel = "KEYS", description = "Order along a Z-curve through the keys' ranks.")
-    private @Nullable String zorder;
-
-    @Option(
-            names = "--hilbert",
-            paramLabel = "KEYS",
-            description = "Order along a Hilbert curve through the keys' ranks.")
-    private @Nullable String hilbert;
 
     @Option(names = "--row-group-rows", paramLabel = "N", description = "Exact rows in each row group.")
     private @Nullable Integer rowGroupRows;
@@ -72,6 +62,22 @@ public final class LayoutOptions {
             description = "Columns to give a bitmap index, beside the output.")
     private List<String> bitmapIndex = new ArrayList<>();
 
+    private final Map<OrderKind, OptionSpec> orders = new EnumMap<>(OrderKind.class);
+
+    /** Gives the command an option for each order. */
+    @Spec(Spec.Target.MIXEE)
+    void addOrders(CommandSpec command) {
+        for (OrderKind kind : OrderKind.values()) {
+            OptionSpec option = OptionSpec.builder("--" + kind.key())
+                    .type(kind.valueType)
+                    .paramLabel(kind.valueLabel)
+                    .description(kind.help)
+                    .build();
+            orders.put(kind, option);
+            command.addOption(option);
+        }
+    }
+
     /** An output with no known ending is a folder, which the layout or the command must ask for. */
     public Layout layoutOf(Path output, boolean mayBeFolder) {
         String name = String.valueOf(output.getFileName());
@@ -79,34 +85,22 @@ public final class LayoutOptions {
                 .filter(format -> name.toLowerCase(Locale.ROOT).endsWith("." + format.label()))
                 .findFirst();
         FileFormat otherwise = named.orElse(FileFormat.PARQUET);
-        Map<String, LayoutEntry.@Nullable ColumnEntry> columns = new HashMap<>();
-        bloom.forEach(column -> columns.put(column.strip(), new LayoutEntry.ColumnEntry(null, null, null, true, null)));
-        Layout layout = new LayoutEntry(
-                        null,
-                        null,
-                        null,
-                        sort,
-                        shuffle,
-                        zorder,
-                        hilbert,
-                        rowGroupRows,
-                        pageRows,
-                        fileRows,
-                        codec,
-                        level,
-                        encoding,
-                        null,
-                        null,
-                        columns,
-                        null,
-                        bitmapIndex.isEmpty()
-                                ? null
-                                : bitmapIndex.stream().map(String::strip).toList(),
-                        null,
-                        null,
-                        null,
-                        null)
-                .over(layoutFile == null ? Layout.of(otherwise) : LayoutFiles.load(layoutFile, otherwise));
+        LayoutEntry entry = new LayoutEntry();
+        orders.forEach(
+                (kind, option) -> Optional.ofNullable(option.getValue()).ifPresent(value -> entry.add(kind, value)));
+        entry.rowGroupRows = rowGroupRows;
+        entry.pageRows = pageRows;
+        entry.fileRows = fileRows;
+        entry.codec = codec;
+        entry.level = level;
+        entry.encoding = encoding;
+        entry.bitmapIndex = bitmapIndex.isEmpty()
+                ? null
+                : bitmapIndex.stream().map(String::strip).toList();
+        Layout layout = entry.over(layoutFile == null ? Layout.of(otherwise) : LayoutFiles.load(layoutFile, otherwise));
+        for (String column : bloom) {
+            layout = layout.withColumn(column.strip(), ColumnSettings.BLOOM);
+        }
         if (named.isPresent() ? named.get() != layout.format() : layout.fileRows() == null && !mayBeFolder) {
             throw new BadRequestException("the output's name must end in "
                     + (named.isPresent()

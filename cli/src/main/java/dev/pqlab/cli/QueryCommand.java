@@ -2,10 +2,12 @@ package dev.pqlab.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.document.OutputFormat;
 import dev.pqlab.analysis.report.AnswerPrinter;
 import dev.pqlab.analysis.report.CostText;
-import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.analysis.workload.WorkloadRun;
+import dev.pqlab.core.io.Destination;
+import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.log.Cost;
@@ -60,7 +62,7 @@ final class QueryCommand implements Callable<Integer> {
         WorkloadRun run =
                 new WorkloadRun(statements.statements(), statements.catalog(csv.get(), console), statements.reader());
         if (log != null) {
-            ReadLogWriter.requireReplaceable(log);
+            new Destination(log).requireReplaceable(OutputKind.READ_LOG, false);
         }
         List<ReadLog> logs = run.run(repeat, log != null, new Printing());
         if (log != null) {
@@ -81,7 +83,7 @@ final class QueryCommand implements Callable<Integer> {
                     throw new UncheckedIOException(e);
                 }
             }
-            printer = AnswerPrinter.of(format.get(), query.resultSchema(), console.out());
+            printer = new AnswerPrinter(format.get(), query.resultSchema(), console.out());
             return printer;
         }
 

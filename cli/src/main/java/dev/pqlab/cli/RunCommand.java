@@ -1,18 +1,16 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.Workbench;
-import dev.pqlab.analysis.compare.LogComparison;
+import dev.pqlab.analysis.document.Document;
+import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Experiments;
 import dev.pqlab.analysis.experiment.Findings;
-import dev.pqlab.analysis.report.ComparisonReport;
-import dev.pqlab.analysis.report.FindingsText;
-import dev.pqlab.analysis.report.OutputFormat;
-import dev.pqlab.analysis.report.TextGrid;
-import dev.pqlab.reader.log.Counter;
+import dev.pqlab.analysis.report.FindingsReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,23 +58,17 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (list) {
-            TextGrid grid = new TextGrid(List.of("Experiment", "What it shows"), List.of(false, false));
-            Experiments.BUNDLED.forEach(name -> grid.add(List.of(
-                    name, Experiments.load(name, csv.get(), console::note).title())));
-            console.out().write(grid.takeLines());
+            Grid<String> grid = new Grid<>(Experiments.BUNDLED)
+                    .text("Experiment", name -> name)
+                    .text("What it shows", name -> Experiments.load(name).title());
+            console.print(new Document(List.of(grid), grid, Map.of()), format);
             return 0;
         }
         Experiment experiment = Experiments.load(nameOrPath, csv.get(), console::note);
         Path folder = out != null ? out : Path.of("data", "out", experiment.name());
         Findings findings =
                 TerminalProgress.showing(progress -> new Workbench(progress, overwrite).run(experiment, folder));
-        if (format.get() == OutputFormat.TABLE) {
-            FindingsText.print(findings, console.out());
-        } else {
-            ComparisonReport.print(
-                    new LogComparison(findings.logs().values()), Counter.BYTES_FETCHED, format.get(), console.out());
-        }
-        console.out().flush();
+        console.print(FindingsReport.of(findings), format);
         console.note("The report is " + findings.report() + ", beside the files and the read logs.");
         return 0;
     }

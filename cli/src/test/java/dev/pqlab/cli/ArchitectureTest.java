@@ -6,7 +6,7 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.pqlab.core.io.StoredFile;
+import dev.pqlab.core.store.StoredFile;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {

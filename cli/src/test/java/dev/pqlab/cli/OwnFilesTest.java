@@ -2,7 +2,7 @@ package dev.pqlab.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.core.store.FileCalls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -104,7 +104,7 @@ class PlanCommandsTest {
                 System.getProperty("java.class.path"), Main.class.getName(), "query", "--table=meters=" + sorted, SQL);
         command.command().add(1, "-verbose:class");
         assertThat(new String(command.start().getInputStream().readAllBytes(), UTF_8))
-                .contains("dev.pqlab.core.io.LocalFile", "sum(reading_m3)")
+                .contains("dev.pqlab.core.store.LocalFile", "sum(reading_m3)")
                 .doesNotContain(
                         "org.apache.hadoop.fs.FileSystem ", "org.apache.hadoop.conf.Configuration ", "io.remote");
     }

@@ -3,9 +3,9 @@ package dev.pqlab.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.ForwardingFile;
-import dev.pqlab.core.io.Storage;
-import dev.pqlab.core.io.StoredFile;
+import dev.pqlab.core.store.ForwardingFile;
+import dev.pqlab.core.store.Storage;
+import dev.pqlab.core.store.StoredFile;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Request;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Locations;
-import dev.pqlab.core.io.remote.HadoopStore;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.hadoop.HadoopStore;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.writer.JavaRows;

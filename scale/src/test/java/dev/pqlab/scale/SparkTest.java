@@ -2,8 +2,8 @@ package dev.pqlab.scale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogReader;

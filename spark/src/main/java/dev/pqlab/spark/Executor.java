@@ -1,7 +1,7 @@
 package dev.pqlab.spark;
 
 import dev.pqlab.analysis.rewrite.Rewrite;
-import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.store.Storage;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.table.TableOpener;

@@ -1,7 +1,7 @@
 package dev.pqlab.spark;
 
-import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchPile;

@@ -2,12 +2,12 @@ package dev.pqlab.spark;
 
 import dev.pqlab.core.convention.RowLabels;
 import dev.pqlab.core.io.Locations;
-import dev.pqlab.core.io.remote.HadoopStore;
 import dev.pqlab.core.schema.Categories;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.store.hadoop.HadoopStore;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.ReaderProfile;

@@ -3,7 +3,7 @@ package dev.pqlab.spark;
 import dev.pqlab.cli.Main;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.error.PqlabException;
-import dev.pqlab.core.io.remote.HadoopStore;
+import dev.pqlab.core.store.hadoop.HadoopStore;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;

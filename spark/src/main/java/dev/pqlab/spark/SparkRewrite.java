@@ -1,12 +1,12 @@
 package dev.pqlab.spark;
 
-import dev.pqlab.analysis.rewrite.OutputGuards;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.FailedCheckException;
-import dev.pqlab.core.error.StorageException;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.Locations;
-import dev.pqlab.core.io.Staging;
+import dev.pqlab.core.io.OutputKind;
+import dev.pqlab.core.io.PartFiles;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.BatchSource;
@@ -22,11 +22,9 @@ import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.reader.table.WholeTable;
 import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.PartFiles;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.order.BatchBytes;
 import dev.pqlab.writer.order.RowOrder;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -125,9 +123,10 @@ final class SparkRewrite {
         }
         int wanted = Piece.countFor(bytes, spark);
         JavaRDD<Piece> pieces = Piece.spread(Piece.of(rowGroupsOfFile, wanted), wanted, spark);
-        try (Staging staging = new Staging(output)) {
+        Destination destination = new Destination(output);
+        return destination.staged(staging -> {
             // Spark has taken a while to start.
-            OutputGuards.requireFree(output, overwrite);
+            destination.requireReplaceable(OutputKind.COPY, overwrite);
             TableWriter.requireReplaceable(layout, output);
             String place = staging.shared().toString();
             List<RewriteTasks.Written> written = layout.order().equals(RowOrder.AS_IS)
@@ -148,10 +147,8 @@ final class SparkRewrite {
                 throw notTheSameRows();
             }
             staging.publish(numbered(written));
-        } catch (IOException e) {
-            throw new StorageException(output, e);
-        }
-        return rowCount;
+            return rowCount;
+        });
     }
 
     private List<RewriteTasks.Written> ordered(

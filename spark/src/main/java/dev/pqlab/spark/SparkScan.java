@@ -2,7 +2,7 @@ package dev.pqlab.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pqlab.analysis.report.TextGrid;
+import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.sql.SqlStatement;
@@ -22,7 +22,6 @@ import dev.pqlab.reader.snapshot.DataFile;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;
 import java.io.Serializable;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -46,8 +45,7 @@ record SparkScan(JavaSparkContext spark, Engine engine) {
                 .notes()
                 .accept("on the driver alone, since its row groups cannot be read apart: "
                         + TextGrid.sql(statement.sql()));
-        if (snapshots.size() == 1
-                && !Files.isDirectory(CompanionFiles.of(snapshot.path()).folder())) {
+        if (snapshots.size() == 1 && !CompanionFiles.of(snapshot.path()).exist()) {
             Ledger ledger = new Ledger();
             try (BoundStatement bound = new BoundStatement(TableOpener.local(), statement, snapshots, engine, ledger)) {
                 if (!QueryExecution.stopsEarly(bound.query())

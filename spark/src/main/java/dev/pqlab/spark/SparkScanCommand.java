@@ -4,6 +4,8 @@ import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.cli.Console;
 import dev.pqlab.cli.StatementOptions;
+import dev.pqlab.core.io.Destination;
+import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
@@ -48,7 +50,7 @@ final class SparkScanCommand implements Callable<Integer> {
         Catalog catalog = options.catalog(CsvOptions.DEFAULT, console);
         ReaderProfile reader = options.reader();
         WorkloadRun workload = new WorkloadRun(statements, catalog, reader);
-        ReadLogWriter.requireReplaceable(log);
+        new Destination(log).requireReplaceable(OutputKind.READ_LOG, false);
         List<ReadLog> logs = SparkMain.withSpark("scan", spark -> {
             SparkScan scans = new SparkScan(spark, reader.engine());
             return IntStream.range(0, statements.size())

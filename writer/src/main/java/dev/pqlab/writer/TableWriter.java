@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.convention.FileMetadata;
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.error.StorageException;
-import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.PartFiles;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.SortKey;
+import dev.pqlab.core.store.Staging;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
@@ -87,7 +88,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         check(table.schema(), layout);
         requireReplaceable(layout, target);
         Optional<OrderKeys> keys = layout.order().keys(table.schema());
-        AtomicFile.replace(target, staging -> {
+        new Destination(target).replace(staging -> {
             try (Parts parts = new Parts(
                     table, layout, keys.map(OrderKeys::leadingColumns).orElse(List.of()), staging.content())) {
                 SortedRows sorted = keys.map(order ->
@@ -116,14 +117,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
             throw new BadRequestException(
                     target + " is not a name for " + layout.format().label() + ", which the layout says to write");
         }
-        if (Files.exists(target) && Files.isDirectory(target) != (layout.fileRows() != null)) {
-            throw new StorageException(
-                    target,
-                    layout.fileRows() == null
-                            ? "is a folder, not a file"
-                            : "is a file, and rows for each file make a folder");
-        }
-        PartFiles.requireOnlyParts(target);
+        new Destination(target).requireShape(layout.fileRows() != null);
     }
 
     private static FormatOutput open(
@@ -176,7 +170,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
         }
 
         private FormatOutput next() throws IOException {
-            stream = AtomicFile.create(
+            stream = Staging.create(
                     layout.fileRows() == null
                             ? content
                             : content.resolve(PartFiles.stagedName(files++, layout.format())));

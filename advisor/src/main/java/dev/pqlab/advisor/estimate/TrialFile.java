@@ -3,7 +3,7 @@ package dev.pqlab.advisor.estimate;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.advisor.sample.TableSample;
-import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.store.Staging;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.reader.log.Counter;
@@ -59,7 +59,7 @@ public final class TrialFile implements AutoCloseable {
                     SampleWriter.shrunk(layout, table.shrink()),
                     arranged.sortedBy(),
                     SampleWriter.pieces(arranged, rows, chosen),
-                    AtomicFile.create(file),
+                    Staging.create(file),
                     setup.workers());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.Store;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -51,7 +51,7 @@ final class PlainCsv {
         if (!source.csv().equals(CsvOptions.DEFAULT) || names < Math.max(2, schema.size())) {
             return Optional.empty();
         }
-        try (InputStream stored = Files.newInputStream(source.path());
+        try (InputStream stored = Store.of(source.path()).stream(source.path());
                 Scanner lines = new Scanner(source.name().endsWith(".gz") ? new GZIPInputStream(stored) : stored, UTF_8)
                         .useDelimiter("\n")) {
             Optional<Set<String>> words = check(lines, schema);

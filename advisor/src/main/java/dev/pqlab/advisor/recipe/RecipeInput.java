@@ -2,11 +2,11 @@ package dev.pqlab.advisor.recipe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.snapshot.DataFile;
 import dev.pqlab.reader.snapshot.Snapshot;

@@ -1,8 +1,8 @@
 package dev.pqlab.advisor.sample;
 
-import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.store.Store;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
@@ -38,7 +38,7 @@ public record TableSample(
                 seed,
                 rows -> rows.size() > mostRows || rows.usedBytes() > mostBytes,
                 tables.workers());
-        Stretches some = Locations.isRemote(table.snapshot().path())
+        Stretches some = Store.of(table.snapshot().path()).isSlow()
                 ? Stretches.of(
                                 TableProfile.of(
                                         tables,

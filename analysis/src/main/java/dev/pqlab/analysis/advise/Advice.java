@@ -9,6 +9,7 @@ import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.reader.workload.Workload;
 import dev.pqlab.reader.workload.WorkloadFile;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,6 +81,16 @@ public record Advice(
 
     public boolean keep() {
         return !savesEnough(pricing(), present.usage(), best.usage());
+    }
+
+    /** The layouts that stand side by side, by the names that reports give them. */
+    public Map<String, MeasuredLayout> layouts() {
+        Map<String, MeasuredLayout> named = new LinkedHashMap<>();
+        named.put("Present", present);
+        named.put("Best conventional", conventional);
+        named.put("Best simple key", simple);
+        named.put(keep() ? "Best found" : "Recommended", best);
+        return named;
     }
 
     public MeasuredLayout recommended() {

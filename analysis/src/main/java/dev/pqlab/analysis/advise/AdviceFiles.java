@@ -1,21 +1,15 @@
 package dev.pqlab.analysis.advise;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.pqlab.advisor.recipe.Recipe;
 import dev.pqlab.advisor.recipe.RecipeWriter;
 import dev.pqlab.advisor.recipe.Recipes;
 import dev.pqlab.analysis.config.LayoutFiles;
-import dev.pqlab.analysis.rewrite.OutputGuards;
-import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.error.StorageException;
-import dev.pqlab.core.io.AtomicFile;
-import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.core.io.Destination;
+import dev.pqlab.core.io.OutputKind;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,8 +19,6 @@ import java.util.stream.Stream;
  * copies.
  */
 public record AdviceFiles(Path layout) {
-    private static final String MARK = "Written by pqlab advise";
-    private static final int MOST_BYTES = 1 << 24;
 
     private Path beside(String ending) {
         return layout.resolveSibling(
@@ -85,26 +77,10 @@ public record AdviceFiles(Path layout) {
                 .flatMap(AdviceFiles::own);
         for (Path file : Stream.concat(files, Stream.of(report(), simpleLayout(), conventionalLayout()))
                 .toList()) {
-            OutputGuards.requireApart(input, file);
-            OutputGuards.requireApart(Snapshot.of(request.workload()), file);
-            if (Files.isDirectory(file)) {
-                throw new StorageException(file, "is a folder, not a file");
-            }
-            if (!overwrite && Files.exists(file) && FileCalls.sizeOf(file) > 0 && !isOurs(file)) {
-                throw new BadRequestException(
-                        file + " exists and is not unedited advice; choose another name, or pass --overwrite");
-            }
+            Destination destination = input.destinationApart(file);
+            destination.requireApartFrom(request.workload(), List.of());
+            destination.requireReplaceable(OutputKind.ADVICE, overwrite);
         }
-    }
-
-    /** The report says so near its start. The first line of the others also has a checksum, which an edit breaks. */
-    private static boolean isOurs(Path file) {
-        String[] parts = FileCalls.startOf(file, MOST_BYTES).split("\n", 2);
-        return parts.length == 2 && (parts[0].endsWith(markOf(parts[1])) || parts[1].startsWith("<!-- " + MARK));
-    }
-
-    private static String markOf(String text) {
-        return MARK + " (" + HexFormat.of().toHexDigits(text.hashCode()) + ")";
     }
 
     /** Writes all but the report, and removes what earlier advice left that would contradict it. */
@@ -123,8 +99,10 @@ public record AdviceFiles(Path layout) {
                         advice,
                         replicas.copies().get(copy).layout(),
                         replicas.recipes().get(copy));
-            } else if (!Files.exists(files.report())) {
-                removeOurs(files.own());
+            } else if (!FileCalls.info(files.report()).exists()) {
+                files.own()
+                        .filter(file -> new Destination(file).bearsMarkOf(OutputKind.ADVICE))
+                        .forEach(FileCalls::delete);
             }
         }
     }
@@ -142,18 +120,14 @@ public record AdviceFiles(Path layout) {
                                 engine,
                                 recipes.get(0),
                                 table(engine, advice.request().input().path())));
-            } else if (Files.isRegularFile(file)) {
+            } else if (FileCalls.info(file).isFile()) {
                 // It has been found replaceable, like the files that are written.
                 FileCalls.delete(file);
             }
         }
     }
 
-    private static void removeOurs(Stream<Path> files) {
-        files.filter(file -> Files.isRegularFile(file) && isOurs(file)).forEach(FileCalls::delete);
-    }
-
     private static void writeText(Path file, String comment, String text) {
-        AtomicFile.write(file, out -> out.write((comment + " " + markOf(text) + "\n" + text).getBytes(UTF_8)));
+        new Destination(file).write(comment + " " + OutputKind.ADVICE.markFor(text) + "\n" + text);
     }
 }

@@ -12,12 +12,11 @@ import dev.pqlab.advisor.search.Samples;
 import dev.pqlab.advisor.search.Search;
 import dev.pqlab.advisor.search.ShapeGroups;
 import dev.pqlab.analysis.config.Readers;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
-import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.Staging;
 import dev.pqlab.core.sql.SqlScript;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.snapshot.Snapshot;
@@ -26,8 +25,6 @@ import dev.pqlab.reader.table.WholeTable;
 import dev.pqlab.reader.workload.Workload;
 import dev.pqlab.reader.workload.WorkloadFile;
 import dev.pqlab.writer.Layout;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -124,19 +121,10 @@ public final class AdviceRun {
 
     /** The same table, SQL, options and heap give the same advice. */
     public static Advice advise(AdviceRequest request, Snapshot snapshot, TableOpener tables, Progress progress) {
-        try (Staging staging = new Staging(request.output())) {
-            return new AdviceRun(
-                            request,
-                            snapshot,
-                            tables.remembering(),
-                            () -> staging.scratchFile(FileFormat.PARQUET),
-                            progress)
-                    .advise();
-        } catch (IOException e) {
-            throw new StorageException(request.output(), e);
-        } catch (UncheckedIOException e) {
-            throw new StorageException(request.output(), requireNonNull(e.getCause()));
-        }
+        return new Destination(request.output())
+                .staged(staging -> new AdviceRun(
+                                request, snapshot, tables.remembering(), staging::scratchTable, progress)
+                        .advise());
     }
 
     private Advice advise() {

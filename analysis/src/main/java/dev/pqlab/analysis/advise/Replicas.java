@@ -20,6 +20,10 @@ public record Replicas(
     /** Each further copy must bring the cost below this share of what it was. */
     private static final double FURTHER_COPY_MUST_BEAT = 0.97;
 
+    public long fileBytes() {
+        return copies.stream().mapToLong(MeasuredLayout::fileBytes).sum();
+    }
+
     /** The best choice of at most so many from a pool. */
     static Replicas choose(
             List<MeasuredLayout> pool, int most, Trials trials, Function<MeasuredLayout, List<Recipe>> recipes) {

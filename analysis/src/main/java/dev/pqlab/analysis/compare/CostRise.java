@@ -1,6 +1,8 @@
 package dev.pqlab.analysis.compare;
 
-import dev.pqlab.analysis.report.CostText;
+import static dev.pqlab.analysis.document.NumberText.percent;
+import static dev.pqlab.analysis.document.NumberText.size;
+
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
@@ -33,8 +35,8 @@ final class CostRise {
             causes.add("the reader changed from " + before.reader());
         }
         if (ratio(now, was, Counter.TABLE_BYTES) > NOTICEABLE) {
-            causes.add("the table grew from " + CostText.size(count(was, Counter.TABLE_BYTES)) + " to "
-                    + CostText.size(count(now, Counter.TABLE_BYTES)));
+            causes.add("the table grew from " + size(count(was, Counter.TABLE_BYTES)) + " to "
+                    + size(count(now, Counter.TABLE_BYTES)));
         }
         boolean byPages = Stream.of(was, now)
                 .allMatch(cost -> count(cost, Counter.PAGES_TOTAL) > 0 && cost.get(Counter.PAGES_READ) != null);
@@ -45,9 +47,9 @@ final class CostRise {
                 && ratio(now, was, read) / ratio(now, was, total) > NOTICEABLE) {
             causes.add("less is skipped: it reads %s of the %s instead of %s%s"
                     .formatted(
-                            CostText.percent(count(now, read), count(now, total)),
+                            percent(count(now, read), count(now, total)),
                             byPages ? "pages" : "row groups",
-                            CostText.percent(count(was, read), count(was, total)),
+                            percent(count(was, read), count(was, total)),
                             lostMechanisms(before, after)));
         }
         largestRise(before, after).ifPresent(causes::add);
@@ -62,7 +64,7 @@ final class CostRise {
         return lost.isEmpty()
                 ? ""
                 : ", and drops nothing by "
-                        + lost.stream().map(CostText::mechanism).collect(Collectors.joining(" or "));
+                        + lost.stream().map(Skip.Reason::words).collect(Collectors.joining(" or "));
     }
 
     private static Optional<String> largestRise(ReadLog before, ReadLog after) {
@@ -70,7 +72,7 @@ final class CostRise {
         return after.trace().columns().keySet().stream()
                 .filter(column -> rise.applyAsLong(column) > 0)
                 .max(Comparator.comparingLong(rise))
-                .map(column -> "column " + column + " rose most, by " + CostText.size(rise.applyAsLong(column)));
+                .map(column -> "column " + column + " rose most, by " + size(rise.applyAsLong(column)));
     }
 
     private static long bytesOf(ReadLog log, String column) {

@@ -94,8 +94,8 @@ public final class LogComparison {
         return bySql.values();
     }
 
-    public static Agreement agreement(ReadLog baseline, ReadLog log) {
-        AnswerDigest expected = baseline.answer();
+    public Agreement agreement(ReadLog log) {
+        AnswerDigest expected = requireNonNull(bySql.get(log.sql())).get(0).answer();
         AnswerDigest found = log.answer();
         if (expected == null || found == null) {
             return Agreement.UNKNOWN;
@@ -129,8 +129,8 @@ public final class LogComparison {
 
     private static Optional<String> excess(
             ReadLog baseline, ReadLog log, Counter counter, BigDecimal percent, boolean byShare) {
-        Long before = baseline.trace().total().get(counter);
-        Long after = log.trace().total().get(counter);
+        Long before = baseline.count(counter);
+        Long after = log.count(counter);
         String subject = "query %s on %s with %s: %s".formatted(log.query(), log.layout(), log.reader(), counter.key());
         if (baseline.planned() != log.planned()) {
             return Optional.of(subject + " is planned in one log and measured in the other, so it cannot be checked");
@@ -138,8 +138,8 @@ public final class LogComparison {
         if (before == null || after == null) {
             return Optional.of(subject + " was not observed in both reads, so it cannot be checked");
         }
-        Long sizeBefore = byShare ? baseline.trace().total().get(Counter.TABLE_BYTES) : Long.valueOf(1);
-        Long sizeAfter = byShare ? log.trace().total().get(Counter.TABLE_BYTES) : Long.valueOf(1);
+        Long sizeBefore = byShare ? baseline.count(Counter.TABLE_BYTES) : Long.valueOf(1);
+        Long sizeAfter = byShare ? log.count(Counter.TABLE_BYTES) : Long.valueOf(1);
         if (sizeBefore == null || sizeAfter == null) {
             return Optional.of(subject + " cannot be checked by share, since a log lacks the size of its table");
         }

@@ -3,49 +3,37 @@ package dev.pqlab.analysis.config;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Companions;
 import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.ValueEncoding;
-import dev.pqlab.writer.order.Curve;
 import dev.pqlab.writer.order.CutTree;
+import dev.pqlab.writer.order.OrderKind;
 import dev.pqlab.writer.order.RowOrder;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A layout as it is written in a layout file, in an experiment, or in options. Every key is optional. */
-public record LayoutEntry(
-        @Nullable Integer version,
-        @Nullable String file,
-        @Nullable String format,
-        @Nullable String sort,
-        @Nullable Long shuffle,
-        @Nullable String zorder,
-        @Nullable String hilbert,
-        @Nullable Integer rowGroupRows,
-        @Nullable Integer pageRows,
-        @Nullable Long fileRows,
-        @Nullable String codec,
-        @Nullable Integer level,
-        @Nullable String encoding,
-        @Nullable Boolean bloom,
-        @Nullable Double bloomFpp,
-        @Nullable Map<String, @Nullable ColumnEntry> columns,
-        @Nullable List<String> tree,
-        @Nullable List<String> bitmapIndex,
-        @Nullable CubeEntry cube,
-        @Nullable List<LayoutEntry> copies,
-        @Nullable List<List<String>> families,
-        @Nullable IngestEntry ingest) {
-    public static final LayoutEntry DEFAULTS = new LayoutEntry(
-            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
-            null, null, null, null);
+public final class LayoutEntry extends ColumnEntry implements TakesOrders {
+    public @Nullable Integer version;
+    public @Nullable String file;
+    public @Nullable String format;
+    public @Nullable Integer rowGroupRows;
+    public @Nullable Integer pageRows;
+    public @Nullable Long fileRows;
+    public @Nullable Map<String, @Nullable ColumnEntry> columns;
+    public @Nullable List<String> tree;
+    public @Nullable List<String> bitmapIndex;
+    public @Nullable CubeEntry cube;
+    public @Nullable List<LayoutEntry> copies;
+    public @Nullable List<List<String>> families;
+    public @Nullable IngestEntry ingest;
+
+    private final Map<OrderKind, Object> orders = new EnumMap<>(OrderKind.class);
 
     /** The columns of a cube. */
     public record CubeEntry(
@@ -54,30 +42,14 @@ public record LayoutEntry(
     /** In how many batches an experiment's table arrives, and after how many of them each compaction comes. */
     public record IngestEntry(int batches, int compactEvery) {}
 
-    /** The settings of one column. */
-    public record ColumnEntry(
-            @Nullable String codec,
-            @Nullable Integer level,
-            @Nullable String encoding,
-            @Nullable Boolean bloom,
-            @Nullable Double bloomFpp) {
-        static ColumnEntry of(ColumnSettings settings) {
-            return new ColumnEntry(
-                    settings.codec() == null ? null : settings.codec().label(),
-                    settings.level(),
-                    settings.encoding() == null ? null : settings.encoding().label(),
-                    settings.bloom(),
-                    settings.bloomFpp());
-        }
+    @Override
+    public Class<?> typeFor(OrderKind kind) {
+        return kind.valueType;
+    }
 
-        ColumnSettings settings() {
-            return new ColumnSettings(
-                    codec == null ? null : Codec.named(codec),
-                    level,
-                    encoding == null ? null : ValueEncoding.named(encoding),
-                    bloom,
-                    bloomFpp);
-        }
+    @Override
+    public void add(OrderKind kind, Object value) {
+        orders.put(kind, value);
     }
 
     public Optional<FileFormat> namedFormat() {
@@ -90,20 +62,17 @@ public record LayoutEntry(
 
     /** A layout with these settings in place of its own. */
     public Layout over(Layout base) {
-        List<RowOrder> orders = Stream.of(
-                        tree == null
-                                ? Optional.ofNullable(sort).<RowOrder>map(RowOrder.Sorted::new)
-                                : Optional.<RowOrder>of(new RowOrder.ByTree(new CutTree(tree), sort)),
-                        Optional.ofNullable(shuffle).<RowOrder>map(RowOrder.Shuffled::new),
-                        Optional.ofNullable(zorder).<RowOrder>map(keys -> new RowOrder.AlongCurve(Curve.Z_ORDER, keys)),
-                        Optional.ofNullable(hilbert)
-                                .<RowOrder>map(keys -> new RowOrder.AlongCurve(Curve.HILBERT, keys)))
-                .flatMap(Optional::stream)
-                .toList();
-        if (orders.size() > 1) {
+        if (orders.size() > 1 || (tree != null && !orders.isEmpty() && !orders.containsKey(OrderKind.SORT))) {
             throw new BadRequestException(
-                    "give only one of sort, shuffle, zorder and hilbert; a tree goes only with sort");
+                    "give only one of " + String.join(", ", OrderKind.keys()).replaceFirst(", (?=\\w+$)", " and ")
+                            + "; a tree goes only with sort");
         }
+        RowOrder order = tree != null
+                ? new RowOrder.ByTree(new CutTree(tree), (String) orders.get(OrderKind.SORT))
+                : orders.entrySet().stream()
+                        .map(given -> given.getKey().of(given.getValue()))
+                        .findFirst()
+                        .orElse(base.order());
         Map<String, ColumnSettings> own = new HashMap<>(base.columns());
         if (columns != null) {
             columns.forEach((name, entry) -> own.merge(
@@ -111,13 +80,11 @@ public record LayoutEntry(
         }
         return new Layout(
                 base.format(),
-                orders.isEmpty() ? base.order() : orders.get(0),
+                order,
                 rowGroupRows != null ? rowGroupRows : base.rowGroupRows(),
                 pageRows != null ? pageRows : base.pageRows(),
                 fileRows != null ? fileRows : base.fileRows(),
-                new ColumnEntry(codec, level, encoding, bloom, bloomFpp)
-                        .settings()
-                        .over(base.settings()),
+                settings().over(base.settings()),
                 own,
                 companionsOver(base.companions()));
     }

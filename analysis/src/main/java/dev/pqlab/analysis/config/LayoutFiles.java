@@ -1,16 +1,14 @@
 package dev.pqlab.analysis.config;
 
-import dev.pqlab.analysis.config.LayoutEntry.ColumnEntry;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.order.Curve;
-import dev.pqlab.writer.order.RowOrder;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes layout files. */
@@ -23,10 +21,10 @@ public final class LayoutFiles {
     public static Layout load(Path file, FileFormat otherwise) {
         return FILES.load(
                 file.toAbsolutePath().equals(file) ? file.toString() : "./" + file, List.of(), (name, entry) -> {
-                    if (entry.families() != null || entry.ingest() != null) {
+                    if (entry.families != null || entry.ingest != null) {
                         throw new BadRequestException("the keys \"families\" and \"ingest\" belong in an experiment");
                     }
-                    if (entry.file() != null) {
+                    if (entry.file != null) {
                         throw new BadRequestException(
                                 "the key \"file\" belongs in an experiment; a layout file's output is named on the command line");
                     }
@@ -36,36 +34,31 @@ public final class LayoutFiles {
 
     /** A layout, without its companions, as the text of a layout file. */
     public static String yaml(Layout layout) {
-        RowOrder order = layout.order();
-        Function<Curve, @Nullable String> curve =
-                kind -> order instanceof RowOrder.AlongCurve along && along.curve() == kind ? along.orderBy() : null;
-        ColumnEntry file = ColumnEntry.of(layout.settings());
-        Map<String, @Nullable ColumnEntry> own = new TreeMap<>();
-        layout.columns().forEach((name, settings) -> own.put(name, ColumnEntry.of(settings)));
-        return FILES.text(new LayoutEntry(
-                FILES.version(),
-                null,
-                layout.format().label(),
-                order instanceof RowOrder.Sorted sorted
-                        ? sorted.orderBy()
-                        : order instanceof RowOrder.ByTree tree ? tree.orderBy() : null,
-                order instanceof RowOrder.Shuffled shuffled ? shuffled.seed() : null,
-                curve.apply(Curve.Z_ORDER),
-                curve.apply(Curve.HILBERT),
-                layout.rowGroupRows(),
-                layout.pageRows(),
-                layout.fileRows(),
-                file.codec(),
-                file.level(),
-                file.encoding(),
-                file.bloom(),
-                file.bloomFpp(),
-                own.isEmpty() ? null : own,
-                order instanceof RowOrder.ByTree tree ? tree.tree().steps() : null,
-                null,
-                null,
-                null,
-                null,
-                null));
+        Map<String, @Nullable Object> keys = new LinkedHashMap<>();
+        keys.put("version", FILES.version());
+        keys.put("format", layout.format().label());
+        keys.putAll(layout.order().spelling().entries());
+        keys.put("row_group_rows", layout.rowGroupRows());
+        keys.put("page_rows", layout.pageRows());
+        keys.put("file_rows", layout.fileRows());
+        keys.putAll(keysOf(layout.settings()));
+        Map<String, Object> columns = new TreeMap<>();
+        layout.columns().forEach((name, settings) -> columns.put(name, keysOf(settings)));
+        keys.put("columns", columns.isEmpty() ? null : columns);
+        // A tree is long, so it goes last.
+        keys.put("tree", keys.remove("tree"));
+        return YamlFile.text(keys);
+    }
+
+    private static Map<String, @Nullable Object> keysOf(ColumnSettings settings) {
+        Map<String, @Nullable Object> keys = new LinkedHashMap<>();
+        keys.put("codec", settings.codec() == null ? null : settings.codec().label());
+        keys.put("level", settings.level());
+        keys.put(
+                "encoding",
+                settings.encoding() == null ? null : settings.encoding().label());
+        keys.put("bloom", settings.bloom());
+        keys.put("bloom_fpp", settings.bloomFpp());
+        return keys;
     }
 }

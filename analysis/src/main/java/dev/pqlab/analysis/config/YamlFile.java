@@ -8,11 +8,15 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
@@ -21,14 +25,18 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.Locations;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.Store;
+import dev.pqlab.writer.order.OrderKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,7 +52,7 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
     public <R> R load(String nameOrPath, List<String> otherNames, BiFunction<String, T, R> check) {
         Path file = Locations.of(nameOrPath);
         boolean isBundled = bundled.contains(nameOrPath);
-        if (!isBundled && nameOrPath.matches("[\\w-]*") && !Files.isRegularFile(file)) {
+        if (!isBundled && nameOrPath.matches("[\\w-]*") && !FileCalls.info(file).isFile()) {
             throw Names.unknown(
                     kind,
                     nameOrPath,
@@ -53,7 +61,7 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
         String name = String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.ya?ml$", "");
         try (InputStream in = isBundled
                 ? YamlFile.class.getResourceAsStream("/" + kind + "s/" + name + ".yaml")
-                : Files.newInputStream(file)) {
+                : Store.of(file).stream(file)) {
             byte[] yaml = requireNonNull(in).readAllBytes();
             try {
                 return check.apply(name, parse(yaml));
@@ -68,10 +76,9 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
     }
 
     /** The text of a file, without the keys that are null. */
-    String text(T content) {
+    static String text(Map<String, ?> content) {
         try {
             return YAMLMapper.builder()
-                    .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
                     .defaultPropertyInclusion(
                             JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
                     .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES)
@@ -88,6 +95,7 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
                 .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                .addHandler(new OrderKeyReader())
                 .withConfigOverride(
                         List.class, lists -> lists.setSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL)))
                 .build();
@@ -100,6 +108,28 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
                             : "the file has version " + written + ", and this pqlab reads version " + version);
         }
         return mapper.readValue(yaml, type);
+    }
+
+    /** Reads the keys that name an order, which no class lists as its own. */
+    private static final class OrderKeyReader extends DeserializationProblemHandler {
+        @Override
+        public boolean handleUnknownProperty(
+                DeserializationContext context, JsonParser value, JsonDeserializer<?> reader, Object entry, String key)
+                throws IOException {
+            if (!(entry instanceof TakesOrders orders && OrderKind.keys().contains(key))) {
+                return false;
+            }
+            OrderKind kind = Names.constant("order", key, OrderKind.values());
+            try {
+                Object read =
+                        value.hasToken(JsonToken.VALUE_NULL) ? null : context.readValue(value, orders.typeFor(kind));
+                Optional.ofNullable(read).ifPresent(given -> orders.add(kind, given));
+                return true;
+            } catch (JsonMappingException e) {
+                e.prependPath(entry, key);
+                throw e;
+            }
+        }
     }
 
     /** Jackson reports an unknown key where its section ends, so the key itself is looked up. */
@@ -124,7 +154,10 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
 
     private static String describe(JsonProcessingException failure) {
         if (failure instanceof UnrecognizedPropertyException unknown) {
-            List<String> known = unknown.getKnownPropertyIds().stream()
+            boolean withOrders = TakesOrders.class.isAssignableFrom(unknown.getReferringClass());
+            List<String> known = Stream.concat(
+                            unknown.getKnownPropertyIds().stream(),
+                            withOrders ? OrderKind.keys().stream() : Stream.empty())
                     .map(String::valueOf)
                     .sorted()
                     .toList();
@@ -145,7 +178,7 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
     }
 
     private static String describe(Class<?> wanted) {
-        if (Collection.class.isAssignableFrom(wanted)) {
+        if (wanted.isArray() || Collection.class.isAssignableFrom(wanted)) {
             return "a list, such as [a, b]";
         }
         if (Number.class.isAssignableFrom(wanted) || wanted == int.class) {

@@ -90,28 +90,27 @@ public record Experiment(
 
         static Target of(String name, LayoutEntry entry) {
             Optional<FileFormat> format = entry.namedFormat();
-            if (entry.families() != null) {
+            if (entry.families != null) {
                 Layout layout = entry.layout(FileFormat.AVRO);
-                if (entry.families().isEmpty()
-                        || entry.file() != null
-                        || entry.ingest() != null
+                if (entry.families.isEmpty()
+                        || entry.file != null
+                        || entry.ingest != null
                         || format.orElse(FileFormat.AVRO) != FileFormat.AVRO
                         || layout.fileRows() != null
                         || !layout.order().equals(RowOrder.AS_IS)) {
                     throw new BadRequestException(
                             "families are lists of columns, written as Avro in the table's order; only a codec goes with them");
                 }
-                return new Target(name + FamilyTable.SUFFIX, layout, entry.families(), null);
+                return new Target(name + FamilyTable.SUFFIX, layout, entry.families, null);
             }
             String file = Objects.requireNonNullElse(
-                    entry.file(), name + "." + format.orElse(FileFormat.PARQUET).label());
+                    entry.file, name + "." + format.orElse(FileFormat.PARQUET).label());
             if (!FILE_NAME.matcher(file).matches() || (format.isPresent() && !format.equals(FileFormat.ofName(file)))) {
                 throw new BadRequestException(
                         "\"file\" must be a plain name that ends in its format: .parquet, .csv or .avro");
             }
-            Ingest ingest = entry.ingest() == null
-                    ? null
-                    : new Ingest(entry.ingest().batches(), entry.ingest().compactEvery());
+            Ingest ingest =
+                    entry.ingest == null ? null : new Ingest(entry.ingest.batches(), entry.ingest.compactEvery());
             return new Target(file, entry.layout(FileFormat.ofName(file).orElseThrow()), List.of(), ingest);
         }
     }
@@ -131,7 +130,11 @@ public record Experiment(
             List<Read> reads,
             @Nullable Integer gainDecimals,
             boolean pageMap,
-            Figures figures) {}
+            Figures figures) {
+        public List<String> layouts() {
+            return reads.stream().map(Read::layout).distinct().toList();
+        }
+    }
 
     /**
      * What a view shows beyond, or in place of, its usual table.

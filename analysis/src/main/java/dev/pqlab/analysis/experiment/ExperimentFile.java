@@ -153,7 +153,7 @@ record ExperimentFile(
                         "layouts",
                         layouts,
                         (key, entry) ->
-                                Experiment.Target.of(key, Objects.requireNonNullElse(entry, LayoutEntry.DEFAULTS)));
+                                Experiment.Target.of(key, Objects.requireNonNullElse(entry, new LayoutEntry())));
         Map<String, Experiment.Target> all =
                 together("layouts, listed or in the grid,", listed, grid == null ? Map.of() : grid.targets());
         requireDistinct(

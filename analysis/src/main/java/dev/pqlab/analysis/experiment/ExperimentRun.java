@@ -13,6 +13,7 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.Query;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.core.sql.TableName;
+import dev.pqlab.core.store.Store;
 import dev.pqlab.core.vector.BatchBuilder;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
@@ -22,6 +23,7 @@ import dev.pqlab.reader.log.AnswerDigest;
 import dev.pqlab.reader.log.AnswerFingerprint;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogWriter;
+import dev.pqlab.reader.profile.TableProfile;
 import dev.pqlab.reader.query.QueryRunner;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.snapshot.Snapshots;
@@ -32,9 +34,11 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Writes an experiment's layouts, runs every read, and checks that all of them agree. */
@@ -99,7 +103,24 @@ public final class ExperimentRun {
                         * (1 + experiment.repeats()));
         experiment.queries().keySet().forEach(run::readEverywhere);
         run.time();
-        return new Findings(experiment, out, run.sources, run.answers, run.logs, run.millis, run.writes);
+        Map<String, Findings.Stored> stored = new HashMap<>();
+        run.sources.forEach((layout, files) -> stored.put(layout, run.describe(layout, files)));
+        return new Findings(experiment, out, run.sources, run.answers, run.logs, run.millis, run.writes, stored);
+    }
+
+    private Findings.Stored describe(String layout, Snapshot files) {
+        Set<String> needed = new HashSet<>();
+        logs.values().forEach(log -> needed.addAll(log.trace().columns().keySet()));
+        TableProfile profile = TableProfile.of(rewrite.tables(), files, column -> true);
+        boolean asked = experiment.views().stream()
+                .anyMatch(view -> view.figures().memory() && view.layouts().indexOf(layout) == 0);
+        boolean measurable = profile.hasParquet()
+                && files.kind() == Snapshot.Kind.ONE_FILE
+                && !Store.of(files.path()).isSlow();
+        return new Findings.Stored(
+                profile,
+                new LayoutPages(files, needed),
+                asked && measurable ? HeldMemory.of(rewrite.tables(), files.path()) : null);
     }
 
     private void checkBeforeWriting() {
@@ -234,7 +255,8 @@ public final class ExperimentRun {
                 query,
                 statement.sql(),
                 outcome.trace(),
-                fingerprint.digest(outcome.determinacy()));
+                fingerprint.digest(outcome.determinacy()),
+                false);
         Experiment.Read read = new Experiment.Read(query, layout, reader.name());
         ReadLogWriter.write(List.of(log), out.logOf(read));
         logs.put(read, log);

@@ -8,6 +8,7 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
+import dev.pqlab.reader.profile.TableProfile;
 import dev.pqlab.reader.snapshot.Snapshot;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,7 +29,19 @@ public record Findings(
         Map<String, Answer> answers,
         Map<Experiment.Read, ReadLog> logs,
         Map<Experiment.Read, Double> millis,
-        Map<String, Written> writes) {
+        Map<String, Written> writes,
+        Map<String, Stored> stored) {
+    /**
+     * What a layout's files are like.
+     *
+     * @param pages of the columns that any query needed
+     * @param memory null unless a view asks for it, and the layout is one Parquet file on this machine
+     */
+    public record Stored(
+            TableProfile profile,
+            LayoutPages pages,
+            @Nullable HeldMemory memory) {}
+
     /**
      * What a layout took to write, and takes to keep.
      *
@@ -55,6 +68,10 @@ public record Findings(
         return requireNonNull(sources.get(layout));
     }
 
+    public Stored stored(String layout) {
+        return requireNonNull(stored.get(layout));
+    }
+
     public Written written(String layout) {
         return requireNonNull(writes.get(layout));
     }
@@ -64,7 +81,7 @@ public record Findings(
     }
 
     public long bytes(Experiment.Read read) {
-        return requireNonNull(log(read).trace().total().get(Counter.BYTES_FETCHED));
+        return log(read).trace().total().known(Counter.BYTES_FETCHED);
     }
 
     /** A counter summed over the queries, each by its weight; null if some read could not observe it. */
@@ -78,12 +95,10 @@ public record Findings(
 
     /** Likewise, over some reads. */
     public @Nullable Long total(List<Experiment.Read> reads, Counter counter) {
-        return reads.stream().anyMatch(read -> log(read).trace().total().get(counter) == null)
+        return reads.stream().anyMatch(read -> log(read).count(counter) == null)
                 ? null
                 : Long.valueOf(Math.round(weighted(
-                        reads,
-                        read -> requireNonNull(log(read).trace().total().get(counter))
-                                .doubleValue())));
+                        reads, read -> (double) log(read).trace().total().known(counter))));
     }
 
     /** The reads must have been timed. */

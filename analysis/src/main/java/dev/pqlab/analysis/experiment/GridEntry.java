@@ -1,61 +1,63 @@
 package dev.pqlab.analysis.experiment;
 
+import dev.pqlab.analysis.config.TakesOrders;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.ValueEncoding;
-import dev.pqlab.writer.order.Curve;
-import dev.pqlab.writer.order.RowOrder;
+import dev.pqlab.writer.order.OrderKind;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Lists of settings, of which every combination is a layout. The orders of all four kinds are alternatives. */
-record GridEntry(
-        @Nullable List<String> sort,
-        @Nullable List<Long> shuffle,
-        @Nullable List<String> zorder,
-        @Nullable List<String> hilbert,
-        @Nullable List<Integer> rowGroupRows,
-        @Nullable List<Integer> pageRows,
-        @Nullable List<String> codec,
-        @Nullable List<String> encoding) {
+/** Lists of settings, of which every combination is a layout. The orders of all kinds are alternatives. */
+final class GridEntry implements TakesOrders {
     /** Among the keys to sort by, this stands for the order in which the rows come. */
     private static final String AS_IS = "as-is";
 
     private static final int MOST_LAYOUTS = 256;
     private static final int LONGEST_PART_OF_NAME = 60;
 
+    public @Nullable List<Integer> rowGroupRows;
+    public @Nullable List<Integer> pageRows;
+    public @Nullable List<String> codec;
+    public @Nullable List<String> encoding;
+
+    private final Map<OrderKind, List<Object>> orderValues = new EnumMap<>(OrderKind.class);
+
     /** One choice along one dimension: its part of a layout's name, and the order or setting that it makes. */
     private record Choice(String name, UnaryOperator<Layout> apply) {}
+
+    @Override
+    public Class<?> typeFor(OrderKind kind) {
+        return kind.valueType.arrayType();
+    }
+
+    @Override
+    public void add(OrderKind kind, Object values) {
+        orderValues.put(kind, Arrays.asList((Object[]) values));
+    }
+
+    private static Choice order(OrderKind kind, Object value) {
+        return kind == OrderKind.SORT && value.equals(AS_IS)
+                ? new Choice(AS_IS, layout -> layout)
+                : new Choice(kind.prefix + "-" + value, layout -> layout.withOrder(kind.of(value)));
+    }
 
     /** The layouts, each named after its choices in the dimensions that have more than one. */
     Map<String, Experiment.Target> targets() {
         List<Choice> orders = new ArrayList<>();
-        orders.addAll(choices(
-                sort,
-                keys -> new Choice(
-                        keys.equals(AS_IS) ? AS_IS : "by-" + keys,
-                        layout -> layout.withOrder(keys.equals(AS_IS) ? RowOrder.AS_IS : new RowOrder.Sorted(keys)))));
-        orders.addAll(choices(
-                shuffle,
-                seed -> new Choice("shuffle-" + seed, layout -> layout.withOrder(new RowOrder.Shuffled(seed)))));
-        orders.addAll(choices(
-                zorder,
-                keys -> new Choice(
-                        "zorder-" + keys, layout -> layout.withOrder(new RowOrder.AlongCurve(Curve.Z_ORDER, keys)))));
-        orders.addAll(choices(
-                hilbert,
-                keys -> new Choice(
-                        "hilbert-" + keys, layout -> layout.withOrder(new RowOrder.AlongCurve(Curve.HILBERT, keys)))));
+        orderValues.forEach((kind, values) -> orders.addAll(choices(values, value -> order(kind, value))));
         List<List<Choice>> dimensions = List.of(
                 orders,
                 choices(rowGroupRows, rows -> new Choice("groups-" + rows, layout -> layout.withRowGroupRows(rows))),
@@ -102,8 +104,10 @@ record GridEntry(
     }
 
     private static <T> List<Choice> choices(@Nullable List<T> values, Function<T, Choice> choice) {
-        if (values != null && (values.isEmpty() || Set.copyOf(values).size() < values.size())) {
-            throw new BadRequestException("a list in the grid is empty or repeats a value: " + values);
+        if (values != null
+                && (values.isEmpty()
+                        || values.stream().filter(Objects::nonNull).distinct().count() < values.size())) {
+            throw new BadRequestException("a list in the grid is empty, has a gap or repeats a value: " + values);
         }
         return values == null ? List.of() : values.stream().map(choice).toList();
     }

@@ -3,8 +3,9 @@ package dev.pqlab.analysis.experiment;
 import dev.pqlab.analysis.rewrite.Append;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.io.AtomicFile;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.PartFiles;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchBuilder;
@@ -13,8 +14,6 @@ import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.reader.join.FamilyTable;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.PartFiles;
-import dev.pqlab.writer.TableWriter;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,8 +107,9 @@ record TargetWriter(Rewrite rewrite, BatchSource rows) {
     }
 
     private void families(Experiment.Target target, Path folder) {
-        TableWriter.requireReplaceable(target.layout().asFolder(), folder);
-        AtomicFile.replace(folder, staging -> {
+        Destination destination = new Destination(folder);
+        destination.requireShape(true);
+        destination.replace(staging -> {
             Files.createDirectory(staging.content());
             int number = 0;
             for (List<Integer> places : placesOf(target.families(), rows.schema())) {

@@ -1,10 +1,9 @@
 package dev.pqlab.analysis.explain;
 
-import static java.util.Objects.requireNonNull;
+import static dev.pqlab.analysis.document.NumberText.percent;
 
 import dev.pqlab.analysis.explain.Explanation.Cause;
 import dev.pqlab.analysis.explain.Explanation.Diagnosis;
-import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.InSet;
@@ -50,11 +49,11 @@ record Diagnoser(
         }
         List<Diagnosis> found = new ArrayList<>();
         readerFallsShort(trace, best).ifPresent(found::add);
-        long kept = requireNonNull(best.total().get(Counter.ROWS_KEPT));
-        String share = CostText.percent(matchingRows, table.rows()) + " of the rows match and "
+        long kept = best.total().known(Counter.ROWS_KEPT);
+        String share = percent(matchingRows, table.rows()) + " of the rows match and "
                 + (reader.equals(ReaderProfile.FULL)
-                        ? CostText.percent(kept, table.rows()) + " are kept"
-                        : "reader full keeps " + CostText.percent(kept, table.rows()));
+                        ? percent(kept, table.rows()) + " are kept"
+                        : "reader full keeps " + percent(kept, table.rows()));
         if (kept - matchingRows <= NEGLIGIBLE_SHARE * table.rows()) {
             return found.isEmpty()
                     ? List.of(new Diagnosis(
@@ -117,9 +116,9 @@ record Diagnoser(
         if (trace.total().get(Counter.ROWS_KEPT) == null) {
             Long pages = trace.total().get(Counter.PAGES_READ);
             Long bestPages = best.total().get(Counter.PAGES_READ);
-            boolean more = requireNonNull(trace.total().get(Counter.ROW_GROUPS_READ))
-                            > requireNonNull(best.total().get(Counter.ROW_GROUPS_READ))
-                    || (pages != null && bestPages != null && pages > bestPages);
+            boolean more =
+                    trace.total().known(Counter.ROW_GROUPS_READ) > best.total().known(Counter.ROW_GROUPS_READ)
+                            || (pages != null && bestPages != null && pages > bestPages);
             return more
                     ? Optional.of(new Diagnosis(
                             Cause.READER,
@@ -127,8 +126,7 @@ record Diagnoser(
                             condition.isPlain() ? "use reader full" : PLAIN_WORDING))
                     : Optional.empty();
         }
-        if (requireNonNull(trace.total().get(Counter.ROWS_KEPT))
-                <= requireNonNull(best.total().get(Counter.ROWS_KEPT))) {
+        if (trace.total().known(Counter.ROWS_KEPT) <= best.total().known(Counter.ROWS_KEPT)) {
             return Optional.empty();
         }
         Set<Technique> unused = EnumSet.noneOf(Technique.class);
@@ -142,8 +140,8 @@ record Diagnoser(
         String finding = "reader %s keeps %s of the rows where %s would do, since it does not use: %s"
                 .formatted(
                         reader.name(),
-                        CostText.percent(requireNonNull(trace.total().get(Counter.ROWS_KEPT)), table.rows()),
-                        CostText.percent(requireNonNull(best.total().get(Counter.ROWS_KEPT)), table.rows()),
+                        percent(trace.total().known(Counter.ROWS_KEPT), table.rows()),
+                        percent(best.total().known(Counter.ROWS_KEPT), table.rows()),
                         unused.isEmpty()
                                 ? "row positions"
                                 : unused.stream()

@@ -1,7 +1,5 @@
 package dev.pqlab.analysis.explain;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Drop;
 import dev.pqlab.core.error.BadRequestException;
@@ -121,7 +119,7 @@ public final class Explainer {
         List<Drop> drops = dropsOf(trace).stream()
                 .filter(drop -> drop.mechanism() != Skip.Reason.NO_MATCHES)
                 .toList();
-        long matching = requireNonNull(trace.total().get(Counter.ROWS_MATCHED));
+        long matching = trace.total().known(Counter.ROWS_MATCHED);
         return new ConditionPart(
                 ScanSpec.sqlOf(filter),
                 matching,
@@ -142,7 +140,7 @@ public final class Explainer {
                 .flatMapToInt(map -> map.fates().chars())
                 .filter(fate -> fate == PageFate.MATCHED.symbol())
                 .count();
-        return new Explanation.Floor(requireNonNull(trace.total().get(Counter.ROWS_MATCHED)), pages);
+        return new Explanation.Floor(trace.total().known(Counter.ROWS_MATCHED), pages);
     }
 
     public static List<Drop> dropsOf(Trace trace) {

@@ -1,84 +1,86 @@
 package dev.pqlab.analysis.report;
 
-import static dev.pqlab.analysis.report.CostText.size;
-import static dev.pqlab.analysis.report.CostText.times;
+import static dev.pqlab.analysis.document.NumberText.size;
+import static dev.pqlab.analysis.document.NumberText.times;
 
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.MeasuredLayout;
-import dev.pqlab.reader.cost.Pricing;
+import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.reader.cost.Usage;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
-/** The table that sets the layouts side by side: what each reads and costs, and the size of its file. */
-final class AdviceComparison {
-    private final Advice advice;
-    private final Map<String, MeasuredLayout> named;
-    private final List<List<String>> rows = new ArrayList<>();
-
-    private AdviceComparison(Advice advice) {
-        this.advice = advice;
-        named = AdviceSheet.contenders(advice);
-    }
-
-    static AdviceSheet.Section of(Advice advice) {
-        AdviceComparison table = new AdviceComparison(advice);
-        table.add("", table.named.keySet().stream(), "Floor");
-        table.addQueries("Your queries: ", MeasuredLayout::own, advice.basis().ownFloor());
-        table.addQueries(
-                "Unseen queries: ", MeasuredLayout::unseen, advice.basis().unseenFloor());
-        table.addFileSizes();
-        return new AdviceSheet.Section("What the workload reads", List.of(), table.rows, Set.of(0), "");
-    }
-
-    private void addQueries(String whose, Function<MeasuredLayout, MeasuredLayout.Figures> figures, double floor) {
-        Function<MeasuredLayout, Usage> measured = figures.andThen(MeasuredLayout.Figures::measured);
-        Pricing pricing = advice.pricing();
-        add(
-                whose + "bytes predicted",
-                each -> Optional.ofNullable(figures.apply(each).predicted())
-                        .map(usage -> size(usage.bytes()))
-                        .orElse("-"));
-        add(
-                whose + (advice.basis().isWhole() ? "bytes measured" : "bytes measured, scaled up"),
-                named.values().stream().map(each -> size(measured.apply(each).bytes())),
-                size(floor));
-        add(
-                whose + "requests",
-                each -> CostText.count(Math.round(measured.apply(each).requests())));
-        if (pricing.requestCost() > 0) {
-            add(whose + "cost", each -> size(pricing.of(measured.apply(each))));
+/** The layouts side by side: what each reads and costs, and the size of its file. */
+record AdviceComparison(Advice advice) {
+    /** One measure of every layout, and the least that any could reach. */
+    private record Row(String label, Function<MeasuredLayout, @Nullable Object> cell, String floor) {
+        Row(String label, Function<MeasuredLayout, @Nullable Object> cell) {
+            this(label, cell, "");
         }
-        double present = pricing.of(measured.apply(advice.present()));
-        add(whose + "gain", each -> times(present, pricing.of(measured.apply(each))));
     }
 
-    private void addFileSizes() {
-        add("File size", each -> size(each.fileBytes()));
-        add(
-                "Change in file size",
-                each -> each.candidate() == null
-                        ? "-"
-                        : change((double) advice.present().fileBytes(), (double) each.fileBytes()));
+    Block table() {
+        List<Row> rows = new ArrayList<>(
+                rows("Your queries: ", MeasuredLayout::own, advice.basis().ownFloor()));
+        rows.addAll(
+                rows("Unseen queries: ", MeasuredLayout::unseen, advice.basis().unseenFloor()));
+        rows.add(new Row("File size", each -> size(each.fileBytes())));
+        rows.add(new Row("Change in file size", each -> each.candidate() == null ? null : change(each)));
+        Grid<Row> grid = new Grid<>(rows).text("", Row::label);
+        advice.layouts()
+                .forEach((name, layout) -> grid.figure(name, row -> row.cell().apply(layout)));
+        return new Block.Section("What the workload reads", grid.figure("Floor", Row::floor));
     }
 
-    private static String change(double before, double after) {
-        return String.format(Locale.ROOT, "%+.0f%%", 100 * (after - before) / before);
+    private List<Row> rows(String whose, Function<MeasuredLayout, MeasuredLayout.Figures> figures, double floor) {
+        Function<MeasuredLayout, Usage> measured = figures.andThen(MeasuredLayout.Figures::measured);
+        ToDoubleFunction<MeasuredLayout> cost = each -> advice.pricing().of(measured.apply(each));
+        List<Row> rows = new ArrayList<>();
+        rows.add(new Row(
+                whose + "bytes predicted",
+                figures.andThen(own ->
+                        own.predicted() == null ? null : size(own.predicted().bytes()))));
+        String scaled = advice.basis().isWhole() ? "" : ", scaled up";
+        rows.add(new Row(
+                whose + "bytes measured" + scaled, measured.andThen(usage -> size(usage.bytes())), size(floor)));
+        rows.add(new Row(whose + "requests", measured.andThen(usage -> Math.round(usage.requests()))));
+        if (advice.pricing().requestCost() > 0) {
+            rows.add(new Row(whose + "cost", each -> size(cost.applyAsDouble(each))));
+        }
+        rows.add(
+                new Row(whose + "gain", each -> times(cost.applyAsDouble(advice.present()), cost.applyAsDouble(each))));
+        return rows;
     }
 
-    private void add(String label, Function<MeasuredLayout, String> cell) {
-        add(label, named.values().stream().map(cell), "");
+    private String change(MeasuredLayout layout) {
+        double before = (double) advice.present().fileBytes();
+        return String.format(Locale.ROOT, "%+.0f%%", 100 * ((double) layout.fileBytes() - before) / before);
     }
 
-    private void add(String label, Stream<String> cells, String floor) {
-        rows.add(Stream.of(Stream.of(label), cells, Stream.of(floor))
-                .flatMap(part -> part)
+    Block charts() {
+        return new Block.Charts(List.of(
+                chart("Your queries", MeasuredLayout::own, advice.basis().ownFloor()),
+                chart("Unseen queries", MeasuredLayout::unseen, advice.basis().unseenFloor())));
+    }
+
+    private Block.Chart chart(String whose, Function<MeasuredLayout, MeasuredLayout.Figures> figures, double floor) {
+        double most = Collections.max(advice.layouts().values().stream()
+                .map(each -> figures.apply(each).measured().bytes())
                 .toList());
+        List<Block.ChartBar> bars = new ArrayList<>();
+        advice.layouts().forEach((name, each) -> {
+            Usage usage = figures.apply(each).measured();
+            boolean chosen =
+                    bars.size() == (advice.keep() ? 0 : advice.layouts().size() - 1);
+            bars.add(new Block.ChartBar(name, usage.bytes(), most, Math.round(usage.requests()), chosen));
+        });
+        bars.add(new Block.ChartBar("Floor", floor, most, null, false));
+        return new Block.Chart(whose + ": bytes measured", bars);
     }
 }

@@ -1,9 +1,10 @@
 package dev.pqlab.analysis.report;
 
-import static dev.pqlab.analysis.report.CostText.size;
-import static dev.pqlab.analysis.report.CostText.times;
+import static dev.pqlab.analysis.document.NumberText.size;
+import static dev.pqlab.analysis.document.NumberText.times;
 
 import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.writer.order.RowOrder;
 
@@ -25,7 +26,7 @@ record AdviceHeadline(Advice advice) {
                         : "The best found saves only %s, or %s of the cost; a change must save 1 MB and 10%%."
                                 .formatted(
                                         size(saving),
-                                        CostText.percent(
+                                        NumberText.percent(
                                                 Math.round(saving),
                                                 Math.round(cost(advice.present().usage())))));
     }
@@ -43,7 +44,7 @@ record AdviceHeadline(Advice advice) {
         return "%sRecommended: %s. On queries that the search never saw, it reads %s, against %s now and %s for the best conventional layout, and its cost is %s lower than now."
                 .formatted(
                         lead,
-                        LayoutText.order(order),
+                        order.spelling().words(),
                         size(best.bytes()),
                         size(present.bytes()),
                         size(advice.conventional().unseen().measured().bytes()),

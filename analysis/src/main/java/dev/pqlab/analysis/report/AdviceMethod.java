@@ -1,6 +1,11 @@
 package dev.pqlab.analysis.report;
 
+import static dev.pqlab.analysis.document.NumberText.count;
+import static dev.pqlab.analysis.document.NumberText.size;
+
 import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.reader.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,15 +14,15 @@ import java.util.List;
 final class AdviceMethod {
     private AdviceMethod() {}
 
-    static AdviceSheet.Section of(Advice advice) {
+    static Block of(Advice advice) {
         Advice.Basis basis = advice.basis();
         Workload all = basis.file().workload();
         List<String> lines = new ArrayList<>();
         lines.add("Table %s has %s rows. The SQL makes %s distinct scan(s) of it, in %s shape(s).%s"
                 .formatted(
                         String.join(" or ", basis.file().table()),
-                        CostText.count(basis.tableRows()),
-                        CostText.count((long) all.size()),
+                        count(basis.tableRows()),
+                        count((long) all.size()),
                         all.shapes().size(),
                         basis.own().size() < all.size()
                                 ? " " + basis.own().size() + " of them, reweighted, stand for all."
@@ -32,15 +37,15 @@ final class AdviceMethod {
                                 ? ""
                                 : ", plus %s for each request and %s for each column chunk in a footer"
                                         .formatted(
-                                                CostText.size(advice.pricing().requestCost()),
-                                                CostText.size(advice.pricing().chunkOverhead()))));
+                                                size(advice.pricing().requestCost()),
+                                                size(advice.pricing().chunkOverhead()))));
         lines.add(
                 "%s orders were ranked on a sample. The best were written and measured %s."
                         .formatted(
                                 basis.ordersTried(),
                                 basis.isWhole()
                                         ? "with all the rows"
-                                        : "with " + CostText.percent(basis.sampledRows(), basis.tableRows())
+                                        : "with " + NumberText.percent(basis.sampledRows(), basis.tableRows())
                                                 + " of the rows, in blocks shrunk as much, and the present layout on some of its row groups. Both are scaled up. Such figures can be off by a third or more; --sample-rows measures with more rows"));
         if (basis.inStretches()) {
             lines.add(
@@ -49,6 +54,6 @@ final class AdviceMethod {
         lines.add(
                 "The %s unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."
                         .formatted(basis.unseen().size()));
-        return AdviceSheet.Section.of("Method", lines);
+        return new Block.Section("Method", new Block.Text(lines));
     }
 }

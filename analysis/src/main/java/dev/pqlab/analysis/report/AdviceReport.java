@@ -1,154 +1,129 @@
 package dev.pqlab.analysis.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipe;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.advise.Replicas;
-import dev.pqlab.core.sql.SqlScript;
+import dev.pqlab.analysis.document.Document;
+import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.PageRenderer;
+import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.reader.cost.Usage;
-import java.io.IOException;
-import java.io.Writer;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Prints advice: for people, the whole sheet; for programs, a row for each layout. */
+/** Advice: for people, all its sections; for programs, a row for each layout. */
 public final class AdviceReport {
     private static final int MOST_LISTED = 8;
 
     private AdviceReport() {}
 
-    public static void print(Advice advice, OutputFormat format, Writer out) throws IOException {
-        switch (format) {
-            case TABLE -> out.write(text(new AdviceSheet(advice, MOST_LISTED)));
-            case CSV -> data(advice).printCsv(out);
-            case JSON -> json(advice, data(advice).beginJson(out));
-        }
+    public static Document of(Advice advice) {
+        return new Document(new AdviceSections(advice, MOST_LISTED).blocks(), data(advice), fields(advice));
     }
 
-    private static String text(AdviceSheet sheet) {
-        StringBuilder text = new StringBuilder(TextGrid.printable(sheet.headline())).append('\n');
-        for (AdviceSheet.Section section : sheet.sections()) {
-            text.append('\n').append(section.title()).append('\n');
-            section.lines()
-                    .forEach(line ->
-                            text.append("  ").append(TextGrid.printable(line)).append('\n'));
-            if (!section.table().isEmpty()) {
-                List<String> headings = section.table().get(0);
-                TextGrid grid = new TextGrid(
-                        headings,
-                        IntStream.range(0, headings.size())
-                                .mapToObj(column -> !section.textColumns().contains(column))
-                                .toList());
-                section.table().stream().skip(1).forEach(grid::add);
-                grid.takeLines()
-                        .lines()
-                        .forEach(line ->
-                                text.append("  ").append(line.stripTrailing()).append('\n'));
-            }
-            text.append(section.sql().isEmpty() ? "" : "\n");
-            section.sql()
-                    .lines()
-                    .forEach(line -> text.append(TextGrid.printable(line)).append('\n'));
-        }
-        return text.toString();
+    /** The page cuts no list short. */
+    public static String html(Advice advice) {
+        String title = "Advice for " + advice.request().input().name();
+        return PageRenderer.page(
+                title, OutputKind.ADVICE.mark(), new AdviceSections(advice, Integer.MAX_VALUE).blocks());
     }
 
-    private static DataTable data(Advice advice) {
-        DataTable table = new DataTable(List.of(
-                "layout",
-                "description",
-                "queries",
-                "predicted_bytes",
-                "measured_bytes",
-                "requests",
-                "cost",
-                "file_bytes"));
+    /** What one layout reads for the user's queries or for the unseen ones. What does not apply is null. */
+    private record Row(
+            String layout,
+            String description,
+            boolean own,
+            @Nullable Usage predicted,
+            Usage measured,
+            @Nullable Long fileBytes) {}
+
+    private static Grid<Row> data(Advice advice) {
+        List<Row> rows = new ArrayList<>();
         for (boolean own : List.of(true, false)) {
-            String queries = own ? "own" : "unseen";
-            AdviceSheet.contenders(advice).forEach((name, each) -> {
+            advice.layouts().forEach((name, each) -> {
                 MeasuredLayout.Figures figures = own ? each.own() : each.unseen();
-                table.add(Arrays.asList(
-                        name.toLowerCase(Locale.ROOT).replace(' ', '_'),
-                        each.candidate() == null ? advice.request().input().name() : LayoutText.of(each.layout()),
-                        queries,
-                        figures.predicted() == null
-                                ? null
-                                : Long.valueOf(Math.round(figures.predicted().bytes())),
-                        Math.round(figures.measured().bytes()),
-                        Math.round(figures.measured().requests()),
-                        Math.round(advice.pricing().of(figures.measured())),
+                String key = name.toLowerCase(Locale.ROOT).replace(' ', '_');
+                rows.add(new Row(
+                        key,
+                        LayoutText.of(advice, each),
+                        own,
+                        figures.predicted(),
+                        figures.measured(),
                         each.fileBytes()));
             });
             Replicas replicas = advice.replicas();
             if (replicas != null) {
                 Usage usage = own ? replicas.own() : replicas.unseen();
-                table.add(Arrays.asList(
-                        "replicas",
-                        replicas.copies().size() + " copies",
-                        queries,
-                        null,
-                        Math.round(usage.bytes()),
-                        Math.round(usage.requests()),
-                        Math.round(advice.pricing().of(usage)),
-                        replicas.copies().stream()
-                                .mapToLong(MeasuredLayout::fileBytes)
-                                .sum()));
+                rows.add(new Row(
+                        "replicas", replicas.copies().size() + " copies", own, null, usage, replicas.fileBytes()));
             }
-            table.add(Arrays.asList(
-                    "floor",
-                    "the matching rows alone",
-                    queries,
-                    null,
-                    Math.round(own ? advice.basis().ownFloor() : advice.basis().unseenFloor()),
-                    null,
-                    null,
-                    null));
+            double floor = own ? advice.basis().ownFloor() : advice.basis().unseenFloor();
+            rows.add(new Row("floor", "the matching rows alone", own, null, Usage.of(floor, 0), null));
         }
-        return table;
+        return new Grid<>(rows)
+                .text("layout", Row::layout)
+                .text("description", Row::description)
+                .text("queries", row -> row.own() ? "own" : "unseen")
+                .figure(
+                        "predicted_bytes",
+                        row -> row.predicted() == null
+                                ? null
+                                : Math.round(row.predicted().bytes()))
+                .figure("measured_bytes", row -> Math.round(row.measured().bytes()))
+                .figure(
+                        "requests",
+                        row -> row.fileBytes() == null
+                                ? null
+                                : Math.round(row.measured().requests()))
+                .figure(
+                        "cost",
+                        row -> row.fileBytes() == null
+                                ? null
+                                : Math.round(advice.pricing().of(row.measured())))
+                .figure("file_bytes", Row::fileBytes);
     }
 
-    private static void json(Advice advice, JsonGenerator json) throws IOException {
-        json.writeBooleanField("keep", advice.keep());
-        json.writeNumberField("table_rows", advice.basis().tableRows());
-        json.writeNumberField("measured_rows", advice.basis().sampledRows());
-        json.writeObjectField(
-                "flips_above_request_cost",
-                advice.flip(true).map(flip -> Math.round(flip.requestCost())).orElse(null));
-        json.writeObjectField(
-                "flips_below_request_cost",
-                advice.flip(false).map(flip -> Math.round(flip.requestCost())).orElse(null));
-        json.writeObjectField(
+    private static Map<String, @Nullable Object> fields(Advice advice) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("keep", advice.keep());
+        fields.put("table_rows", advice.basis().tableRows());
+        fields.put("measured_rows", advice.basis().sampledRows());
+        for (boolean above : List.of(true, false)) {
+            fields.put(
+                    above ? "flips_above_request_cost" : "flips_below_request_cost",
+                    advice.flip(above)
+                            .map(flip -> Math.round(flip.requestCost()))
+                            .orElse(null));
+        }
+        Optional<Recipe> estimated = advice.recipes().stream()
+                .findFirst()
+                .filter(recipe -> advice.withheldRecipes().keySet().stream()
+                        .allMatch(writer -> writer.predicted(recipe).isEmpty()));
+        fields.put(
                 "recipe_keeps",
-                advice.recipes().stream()
-                        .findFirst()
-                        .filter(recipe -> advice.withheldRecipes().keySet().stream()
-                                .allMatch(writer -> writer.predicted(recipe).isEmpty()))
-                        .map(recipe -> (double) Math.round(100 * advice.shareKeptBy(recipe)) / 100)
+                estimated
+                        .map(recipe -> Math.round(100 * advice.shareKeptBy(recipe)) / 100.0)
                         .orElse(null));
-        json.writeObjectFieldStart("recipes_withheld");
-        for (Map.Entry<RecipeWriter, String> withheld : advice.withheldRecipes().entrySet()) {
-            json.writeStringField(withheld.getKey().engine().label(), withheld.getValue());
-        }
-        json.writeEndObject();
-        int[] worse = advice.losers().stream()
-                .flatMap(scan -> advice.basis().own().scans().get(scan).lines().stream())
-                .mapToInt(line -> line)
-                .distinct()
-                .toArray();
-        json.writeFieldName("worse_lines");
-        json.writeArray(worse, 0, advice.keep() ? 0 : worse.length);
-        json.writeArrayFieldStart("not_understood");
-        for (SqlScript.Remark remark : advice.basis().file().remarks()) {
-            json.writeStartObject();
-            json.writeNumberField("line", remark.line());
-            json.writeStringField("text", remark.text());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
-        JsonTables.end(json);
+        Map<String, String> withheld = new LinkedHashMap<>();
+        advice.withheldRecipes()
+                .forEach((writer, cause) -> withheld.put(writer.engine().label(), cause));
+        fields.put("recipes_withheld", withheld);
+        Stream<Integer> worse =
+                advice.losers().stream().flatMap(scan -> advice.basis().own().scans().get(scan).lines().stream());
+        fields.put("worse_lines", advice.keep() ? List.of() : worse.distinct().toList());
+        fields.put(
+                "not_understood",
+                advice.basis().file().remarks().stream()
+                        .map(remark -> new TreeMap<>(Map.of("line", remark.line(), "text", remark.text())))
+                        .toList());
+        return fields;
     }
 }

@@ -1,8 +1,10 @@
 package dev.pqlab.analysis.report;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.pqlab.analysis.document.DataRenderer;
+import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.OutputFormat;
+import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.text.ValueJson;
@@ -19,153 +21,97 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Prints an answer as it streams by. Nothing is printed before the first row or the end, so a failed query prints no
- * header.
- */
-public abstract class AnswerPrinter implements Consumer<Batch> {
-    final Schema schema;
-    final Writer out;
-    private boolean started;
+/** Prints an answer as it streams by. Nothing is printed before the first row or the end, so a failed query prints no header. */
+public final class AnswerPrinter implements Consumer<Batch> {
+    /** Rows for a terminal are held back this long, so that their columns line up. */
+    private static final int ROWS_ALIGNED = 10_000;
 
-    private AnswerPrinter(Schema schema, Writer out) {
+    private final OutputFormat format;
+    private final Schema schema;
+    private final Writer out;
+    private final TextGrid text;
+    private @Nullable CsvOutput csv;
+    private @Nullable JsonGenerator json;
+
+    public AnswerPrinter(OutputFormat format, Schema schema, Writer out) {
+        this.format = format;
         this.schema = schema;
         this.out = out;
+        text = new TextGrid(schema.columns().stream()
+                .map(column -> new Grid.Column(column.name(), column.type().isNumber()))
+                .toList());
     }
 
-    public static AnswerPrinter of(OutputFormat format, Schema schema, Writer out) {
-        return switch (format) {
-            case TABLE -> new Text(schema, out);
-            case CSV -> new Csv(schema, out);
-            case JSON -> new Json(schema, out);
-        };
+    /** A value as a terminal shows it. */
+    static String cell(ColumnType type, FlatVector values, int row) {
+        return values.isNull(row) ? "NULL" : ValueText.of(type, values, row);
     }
 
-    abstract void start() throws IOException;
+    private CsvOutput csv() {
+        csv = csv != null ? csv : new CsvOutput(schema, out, Workers.allCores());
+        return csv;
+    }
 
-    abstract void print(Batch flat) throws IOException;
-
-    abstract void end(Cost cost, double millis) throws IOException;
+    private JsonGenerator json() throws IOException {
+        json = json != null ? json : DataRenderer.beginJson(schema.names(), out);
+        return json;
+    }
 
     @Override
-    public final void accept(Batch batch) {
+    public void accept(Batch batch) {
         try {
-            startOnce();
-            print(batch.flat());
+            switch (format) {
+                case TABLE -> printText(batch.flat());
+                case CSV -> csv().accept(batch.flat());
+                case JSON -> printJson(batch.flat(), json());
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    private void printText(Batch flat) throws IOException {
+        for (int row = 0; row < flat.size(); row++) {
+            List<String> cells = new ArrayList<>();
+            for (int column = 0; column < schema.size(); column++) {
+                cells.add(cell(schema.column(column).type(), flat.column(column).flat(), row));
+            }
+            text.add(cells);
+        }
+        if (text.waitingRows() >= ROWS_ALIGNED) {
+            out.write(text.takeLines());
+        }
+    }
+
+    private void printJson(Batch flat, JsonGenerator rows) throws IOException {
+        for (int row = 0; row < flat.size(); row++) {
+            rows.writeStartArray();
+            for (int column = 0; column < schema.size(); column++) {
+                ValueJson.write(
+                        schema.column(column).type(), flat.column(column).flat(), row, rows);
+            }
+            rows.writeEndArray();
+        }
+    }
+
     /** Ends the answer. Only JSON has a place for the cost and time. */
-    public final void finish(Cost cost, double millis) throws IOException {
-        startOnce();
-        end(cost, millis);
-    }
-
-    private void startOnce() throws IOException {
-        if (!started) {
-            started = true;
-            start();
-        }
-    }
-
-    private static final class Text extends AnswerPrinter {
-        /** Rows are held back this long, so that their columns line up. */
-        private static final int ROWS_ALIGNED = 10_000;
-
-        private final TextGrid grid;
-
-        Text(Schema schema, Writer out) {
-            super(schema, out);
-            grid = new TextGrid(
-                    schema.names(),
-                    schema.types().stream().map(ColumnType::isNumber).toList());
-        }
-
-        @Override
-        void start() {}
-
-        @Override
-        void print(Batch flat) throws IOException {
-            for (int row = 0; row < flat.size(); row++) {
-                List<String> cells = new ArrayList<>();
-                for (int column = 0; column < schema.size(); column++) {
-                    FlatVector values = flat.column(column).flat();
-                    cells.add(
-                            values.isNull(row)
-                                    ? "NULL"
-                                    : ValueText.of(schema.column(column).type(), values, row));
-                }
-                grid.add(cells);
-            }
-            if (grid.waitingRows() >= ROWS_ALIGNED) {
-                out.write(grid.takeLines());
-            }
-        }
-
-        @Override
-        void end(Cost cost, double millis) throws IOException {
-            out.write(grid.takeLines());
-        }
-    }
-
-    private static final class Csv extends AnswerPrinter {
-        private @Nullable CsvOutput csv;
-
-        Csv(Schema schema, Writer out) {
-            super(schema, out);
-        }
-
-        @Override
-        void start() {
-            csv = new CsvOutput(schema, out, Workers.allCores());
-        }
-
-        @Override
-        void print(Batch flat) {
-            requireNonNull(csv).accept(flat);
-        }
-
-        @Override
-        void end(Cost cost, double millis) {}
-    }
-
-    private static final class Json extends AnswerPrinter {
-        private @Nullable JsonGenerator generator;
-
-        Json(Schema schema, Writer out) {
-            super(schema, out);
-        }
-
-        @Override
-        void start() throws IOException {
-            generator = JsonTables.begin(schema.names(), out);
-        }
-
-        @Override
-        void print(Batch flat) throws IOException {
-            JsonGenerator json = requireNonNull(generator);
-            for (int row = 0; row < flat.size(); row++) {
-                json.writeStartArray();
-                for (int column = 0; column < schema.size(); column++) {
-                    ValueJson.write(
-                            schema.column(column).type(), flat.column(column).flat(), row, json);
-                }
-                json.writeEndArray();
-            }
-        }
-
-        @Override
-        void end(Cost cost, double millis) throws IOException {
-            JsonGenerator json = requireNonNull(generator);
-            json.writeEndArray();
-            JsonTables.writeCost(cost, json);
-            json.writeNumberField("millis", BigDecimal.valueOf(millis).setScale(3, RoundingMode.HALF_UP));
-            JsonTables.end(json);
+    public void finish(Cost cost, double millis) throws IOException {
+        switch (format) {
+            case TABLE -> out.write(text.takeLines());
+            case CSV -> csv().finish();
+            case JSON ->
+                DataRenderer.endJson(
+                        json(),
+                        new TreeMap<>(Map.of(
+                                "cost",
+                                cost.byKey(),
+                                "millis",
+                                BigDecimal.valueOf(millis).setScale(3, RoundingMode.HALF_UP))));
         }
     }
 }

@@ -1,151 +1,122 @@
 package dev.pqlab.analysis.report;
 
-import static java.util.Objects.requireNonNull;
+import static dev.pqlab.analysis.document.NumberText.count;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pqlab.analysis.compare.LogComparison;
+import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.Document;
+import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.analysis.explain.Explainer;
 import dev.pqlab.analysis.explain.Explanation;
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Diagnosis;
 import dev.pqlab.analysis.explain.Explanation.Drop;
-import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
-import java.io.IOException;
-import java.io.Writer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ToLongFunction;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Prints an explanation: for people, condition by condition; for programs, one row for each drop and each cause. */
+/** An explanation: for people, condition by condition; for programs, one row for each drop and each cause. */
 public final class ExplanationReport {
     private static final String WHOLE_QUERY = "(the whole query)";
 
     private ExplanationReport() {}
 
-    public static void print(Explanation explanation, OutputFormat format, Writer out) throws IOException {
-        switch (format) {
-            case TABLE -> out.write(text(explanation));
-            case CSV -> data(explanation).printCsv(out);
-            case JSON -> {
-                JsonGenerator json = data(explanation).beginJson(out);
-                json.writeObjectField(
-                        "floor_pages",
-                        explanation.floor() == null ? null : explanation.floor().pages());
-                json.writeObjectFieldStart("page_map");
-                for (String column : explanation.trace().columns().keySet()) {
-                    json.writeStringField(column, PageMapText.of(explanation.trace(), column));
-                }
-                json.writeEndObject();
-                JsonTables.writeCost(explanation.trace().total(), json);
-                JsonTables.end(json);
-            }
+    public static Document of(Explanation explanation) {
+        Map<String, String> maps = new LinkedHashMap<>();
+        explanation
+                .trace()
+                .columns()
+                .keySet()
+                .forEach(column -> maps.put(column, PageMapText.of(explanation.trace(), column)));
+        Explanation.Floor floor = explanation.floor();
+        List<Block> blocks =
+                new ArrayList<>(List.of(Block.text(TextGrid.sql(explanation.sql())), summary(explanation)));
+        if (explanation.table().hasParquet()) {
+            blocks.add(new Block.Section("The whole query", drops(explanation.drops())));
         }
+        for (ConditionPart condition : explanation.conditions()) {
+            List<String> causes = condition.diagnoses().stream()
+                    .flatMap(found -> Stream.of("Cause: " + found.finding() + ".", "Cure:  " + found.cure() + "."))
+                    .toList();
+            String title = "%s   (on its own: %s matching rows)"
+                    .formatted(TextGrid.sql(condition.sql()), count(condition.matchingRows()));
+            blocks.add(new Block.Section(title, drops(condition.drops()), new Block.Text(causes)));
+        }
+        if (floor != null && !maps.isEmpty()) {
+            blocks.add(
+                    new Grid<>(maps.keySet()).text("Column", column -> column).text("Pages", maps::get));
+            blocks.add(Block.text(PageMapText.legend()));
+        }
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("floor_pages", floor == null ? null : floor.pages());
+        fields.put("page_map", maps);
+        fields.put("cost", explanation.trace().total().byKey());
+        return new Document(blocks, data(explanation), fields);
     }
 
     /** What statements could cost at most, one by one and together. */
-    public static void printPlans(List<ReadLog> plans, OutputFormat format, Writer out) throws IOException {
-        if (format != OutputFormat.TABLE) {
-            ComparisonReport.print(new LogComparison(plans), Counter.BYTES_FETCHED, format, out);
-            return;
-        }
+    public static Document ofPlans(List<ReadLog> plans) {
+        List<Block> blocks = new ArrayList<>();
         for (ReadLog plan : plans) {
-            out.write("%s\n\nReader:  %s\nAt most: %s\n\n%s\n"
-                    .formatted(
-                            TextGrid.sql(plan.sql()),
-                            TextGrid.printable(plan.reader()),
-                            CostText.line(plan.trace().total()),
-                            drops(Explainer.dropsOf(plan.trace())).indent(2)));
+            blocks.add(Block.text(
+                    TextGrid.sql(plan.sql()),
+                    "",
+                    "Reader:  " + plan.reader(),
+                    "At most: " + CostText.line(plan.trace().total())));
+            blocks.add(new Block.Section("", drops(Explainer.dropsOf(plan.trace()))));
         }
-        ToLongFunction<Counter> sum = counter -> plans.stream()
-                .mapToLong(plan -> requireNonNull(plan.trace().total().get(counter)))
-                .sum();
-        out.write("In all, at most %s bytes in %s requests. No data was fetched.\n"
-                .formatted(
-                        CostText.count(sum.applyAsLong(Counter.BYTES_FETCHED)),
-                        CostText.count(sum.applyAsLong(Counter.REQUESTS))));
+        Function<Counter, String> sum = counter -> count(plans.stream()
+                .mapToLong(plan -> plan.trace().total().known(counter))
+                .sum());
+        blocks.add(Block.text("In all, at most %s bytes in %s requests. No data was fetched."
+                .formatted(sum.apply(Counter.BYTES_FETCHED), sum.apply(Counter.REQUESTS))));
+        return ComparisonReport.showing(blocks, new LogComparison(plans));
     }
 
-    private static String text(Explanation explanation) {
-        Cost cost = explanation.trace().total();
-        StringBuilder text = new StringBuilder(TextGrid.sql(explanation.sql())).append("\n\n");
-        text.append("Table:  ")
-                .append(ProfileReport.summary(explanation.table()))
-                .append('\n');
-        text.append("Reader: ").append(TextGrid.printable(explanation.reader())).append('\n');
-        text.append("Cost:   ").append(CostText.line(cost)).append('\n');
-        if (explanation.floor() != null) {
-            text.append("Floor:  %s %s the %s matching %s\n"
-                    .formatted(
-                            CostText.count(explanation.floor().pages()),
-                            explanation.floor().pages() == 1 ? "page holds" : "pages hold",
-                            CostText.count(explanation.floor().rows()),
-                            explanation.floor().rows() == 1 ? "row" : "rows"));
+    private static Block summary(Explanation explanation) {
+        List<String> lines = new ArrayList<>(List.of(
+                "Table:  " + ProfileReport.summary(explanation.table()),
+                "Reader: " + explanation.reader(),
+                "Cost:   " + CostText.line(explanation.trace().total())));
+        Explanation.Floor floor = explanation.floor();
+        if (floor != null) {
+            String pages = count(floor.pages()) + (floor.pages() == 1 ? " page holds" : " pages hold");
+            lines.add("Floor:  " + pages + " the " + count(floor.rows()) + " matching "
+                    + (floor.rows() == 1 ? "row" : "rows"));
         }
-        if (explanation.table().hasParquet()) {
-            text.append("\nThe whole query\n").append(drops(explanation.drops()).indent(2));
-        }
+        return new Block.Text(lines);
+    }
+
+    private static Block drops(List<Drop> drops) {
+        return drops.isEmpty()
+                ? Block.text("Nothing was dropped.")
+                : new Grid<>(drops)
+                        .text("Dropped by", drop -> drop.mechanism().words())
+                        .figure("Files", Drop::files)
+                        .figure("Row groups", Drop::rowGroups)
+                        .figure("Pages", Drop::pages);
+    }
+
+    private static Grid<?> data(Explanation explanation) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        explanation.drops().forEach(drop -> rows.add(row(WHOLE_QUERY, drop)));
         for (ConditionPart condition : explanation.conditions()) {
-            text.append("\n%s   (on its own: %s matching rows)\n"
-                    .formatted(TextGrid.sql(condition.sql()), CostText.count(condition.matchingRows())));
-            text.append(drops(condition.drops()).indent(2));
-            for (Diagnosis diagnosis : condition.diagnoses()) {
-                text.append("  Cause: %s.\n  Cure:  %s.\n"
-                        .formatted(TextGrid.printable(diagnosis.finding()), TextGrid.printable(diagnosis.cure())));
+            condition.drops().forEach(drop -> rows.add(row(condition.sql(), drop)));
+            for (Diagnosis found : condition.diagnoses()) {
+                rows.add(Arrays.asList(
+                        condition.sql(), null, null, null, null, key(found.cause()), found.finding(), found.cure()));
             }
         }
-        if (explanation.floor() != null && !explanation.trace().columns().isEmpty()) {
-            TextGrid maps = new TextGrid(List.of("Column", "Pages"), List.of(false, false));
-            explanation
-                    .trace()
-                    .columns()
-                    .keySet()
-                    .forEach(column -> maps.add(List.of(column, PageMapText.of(explanation.trace(), column))));
-            text.append('\n')
-                    .append(maps.takeLines())
-                    .append('\n')
-                    .append(PageMapText.legend())
-                    .append('\n');
-        }
-        return text.toString();
-    }
-
-    private static String drops(List<Drop> drops) {
-        if (drops.isEmpty()) {
-            return "Nothing was dropped.";
-        }
-        TextGrid grid =
-                new TextGrid(List.of("Dropped by", "Files", "Row groups", "Pages"), List.of(false, true, true, true));
-        drops.forEach(drop -> grid.add(List.of(
-                CostText.mechanism(drop.mechanism()),
-                CostText.count(drop.files()),
-                CostText.count(drop.rowGroups()),
-                CostText.count(drop.pages()))));
-        return grid.takeLines();
-    }
-
-    private static DataTable data(Explanation explanation) {
-        DataTable table = new DataTable(
-                List.of("condition", "mechanism", "files", "row_groups", "pages", "cause", "finding", "cure"));
-        explanation.drops().forEach(drop -> table.add(row(WHOLE_QUERY, drop)));
-        for (ConditionPart condition : explanation.conditions()) {
-            condition.drops().forEach(drop -> table.add(row(condition.sql(), drop)));
-            condition
-                    .diagnoses()
-                    .forEach(found -> table.add(Arrays.asList(
-                            condition.sql(),
-                            null,
-                            null,
-                            null,
-                            null,
-                            key(found.cause()),
-                            found.finding(),
-                            found.cure())));
-        }
-        return table;
+        return Grid.ofRows(rows, "condition", "mechanism", "files", "row_groups", "pages", "cause", "finding", "cure");
     }
 
     private static List<@Nullable Object> row(String condition, Drop drop) {

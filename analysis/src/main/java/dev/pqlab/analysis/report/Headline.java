@@ -2,6 +2,7 @@ package dev.pqlab.analysis.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.reader.log.Counter;
@@ -12,10 +13,10 @@ import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /** The finding of an experiment in a sentence or two: the layout that fetches least, against the first one listed. */
-public final class Headline {
+final class Headline {
     private Headline() {}
 
-    public static String of(Findings findings) {
+    static String of(Findings findings) {
         String reader = findings.mainReader();
         List<String> layouts = List.copyOf(findings.experiment().layouts().keySet());
         ToLongFunction<String> bytes =
@@ -23,7 +24,7 @@ public final class Headline {
         String first = layouts.get(0);
         String best = Collections.min(layouts, Comparator.comparingLong(bytes));
         String lead = "With reader %s, layout %s fetches %s for the workload"
-                .formatted(reader, best, CostText.size(bytes.applyAsLong(best)));
+                .formatted(reader, best, NumberText.size(bytes.applyAsLong(best)));
         if (best.equals(first)) {
             return lead + (layouts.size() == 1 ? "." : ", and no other layout fetches less.");
         }
@@ -36,8 +37,8 @@ public final class Headline {
                 + ", the least of the %s layouts and %s of the %s that %s fetches. %s"
                         .formatted(
                                 layouts.size(),
-                                CostText.percent(bytes.applyAsLong(best), bytes.applyAsLong(first)),
-                                CostText.size(bytes.applyAsLong(first)),
+                                NumberText.percent(bytes.applyAsLong(best), bytes.applyAsLong(first)),
+                                NumberText.size(bytes.applyAsLong(first)),
                                 first,
                                 worse == 0
                                         ? "No query costs more on it."

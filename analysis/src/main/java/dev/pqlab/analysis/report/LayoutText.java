@@ -1,9 +1,11 @@
 package dev.pqlab.analysis.report;
 
+import static dev.pqlab.analysis.document.NumberText.count;
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.order.Curve;
 import dev.pqlab.writer.order.RowOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,26 +19,20 @@ import java.util.stream.Stream;
 final class LayoutText {
     private LayoutText() {}
 
-    static String order(RowOrder order) {
-        if (order instanceof RowOrder.ByTree tree) {
-            return "a cut tree of " + CostText.count((long) tree.tree().leaves()) + " leaves"
-                    + (tree.orderBy() == null ? "" : ", each sorted by " + tree.orderBy());
-        }
-        if (order instanceof RowOrder.AlongCurve along) {
-            return (along.curve() == Curve.HILBERT ? "Hilbert order on " : "Z-order on ") + along.orderBy();
-        }
-        return order instanceof RowOrder.Sorted sorted ? "sorted by " + sorted.orderBy() : "the rows as they come";
+    /** The present layout goes by the name of its table. */
+    static String of(Advice advice, MeasuredLayout measured) {
+        return measured.candidate() == null ? advice.request().input().name() : of(measured.layout());
     }
 
     static String of(Layout layout) {
-        StringJoiner text = new StringJoiner("; ").add(order(layout.order()));
+        StringJoiner text = new StringJoiner("; ").add(layout.order().spelling().words());
         if (layout.order() instanceof RowOrder.ByTree tree) {
-            text.add(CostText.count(tree.tree().rowGroups()[tree.tree().leaves() - 1] + 1L) + " row group(s)");
+            text.add(count(tree.tree().rowGroups()[tree.tree().leaves() - 1] + 1L) + " row group(s)");
         } else if (layout.rowGroupRows() != null) {
-            text.add("row groups of " + CostText.count((long) layout.rowGroupRows()));
+            text.add("row groups of " + count((long) layout.rowGroupRows()));
         }
         if (layout.pageRows() != null) {
-            text.add("pages of " + CostText.count((long) layout.pageRows()));
+            text.add("pages of " + count((long) layout.pageRows()));
         }
         text.add(requireNonNull(layout.fileSettings().codec()).label());
         Map<String, List<String>> columns = new TreeMap<>();

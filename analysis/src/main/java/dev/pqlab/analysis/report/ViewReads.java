@@ -1,7 +1,10 @@
 package dev.pqlab.analysis.report;
 
+import static dev.pqlab.analysis.document.NumberText.count;
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.core.io.FileFormat;
@@ -10,11 +13,13 @@ import dev.pqlab.reader.format.RecordFile;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The reads of one view of an experiment: the usual table of their costs, and their page maps. */
 final class ViewReads {
@@ -33,22 +38,22 @@ final class ViewReads {
                 .toList();
     }
 
-    String costs() {
-        CostGrid grid = new CostGrid();
+    Block costs() {
+        Grid<ReadLog> grid = new Grid<>(logs);
         if (varies(ReadLog::query)) {
             boolean byFilter = logs.stream().map(this::filterOf).distinct().count()
                     == logs.stream().map(ReadLog::query).distinct().count();
-            grid.label(byFilter ? "Filter" : "Query", byFilter ? this::filterOf : ReadLog::query);
-            grid.measures(List.of(new CostText.Measure(Counter.ROWS_MATCHED, null)));
+            grid.text(byFilter ? "Filter" : "Query", byFilter ? this::filterOf : ReadLog::query);
+            CostText.addColumns(grid, List.of(Counter.ROWS_MATCHED));
         }
         if (varies(ReadLog::layout) || !varies(ReadLog::query)) {
-            grid.label("Layout", ReadLog::layout);
+            grid.text("Layout", ReadLog::layout);
         }
-        grid.label("Reader", this::readerOf);
+        grid.text("Reader", this::readerOf);
         if (view.pageMap()) {
             grid.figure("Filter pages skipped", this::filterPagesSkipped);
         }
-        grid.measures(CostText.LOGICAL.subList(0, 1));
+        CostText.addColumns(grid, List.of(Counter.VALUES_READ));
         Integer decimals = view.gainDecimals();
         if (decimals != null) {
             grid.figure("Gain", log -> {
@@ -56,12 +61,12 @@ final class ViewReads {
                         .filter(each -> each.query().equals(log.query()))
                         .findFirst()
                         .orElseThrow();
-                return CostText.gain(baseline.trace().total(), log.trace().total(), Counter.VALUES_READ, decimals);
+                return CostText.gain(baseline, log, Counter.VALUES_READ, decimals);
             });
         }
-        grid.measures(CostText.LOGICAL.subList(1, CostText.LOGICAL.size()));
-        grid.measures(CostText.PHYSICAL);
-        return grid.render(logs);
+        CostText.addColumns(grid, List.of(Counter.ACCESSES));
+        CostText.addColumns(grid, CostText.PHYSICAL);
+        return grid;
     }
 
     private boolean varies(Function<ReadLog, String> part) {
@@ -101,23 +106,23 @@ final class ViewReads {
             Long pagesRead = cost.get(Counter.PAGES_READ);
             Long pages = cost.get(Counter.PAGES_TOTAL);
             if (pagesRead == null || pages == null) {
-                return CostText.count(null);
+                return count(null);
             }
             read += pagesRead;
             total += pages;
         }
-        return CostText.count(total - read) + " of " + CostText.count(total);
+        return count(total - read) + " of " + count(total);
     }
 
-    String pageMaps() {
-        TextGrid grid = new TextGrid(List.of("Read", "Column", "Pages"), List.of(false, false, false));
+    List<Block> pageMaps() {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
         for (ReadLog log : logs) {
             String label = (varies(ReadLog::query) ? log.query() + ", " : "") + log.layout() + ", " + log.reader();
             for (String column : log.trace().columns().keySet()) {
-                grid.add(List.of(label, column, PageMapText.of(log.trace(), column)));
+                rows.add(List.of(label, column, PageMapText.of(log.trace(), column)));
                 label = "";
             }
         }
-        return grid.takeLines() + "\n" + PageMapText.legend() + "\n";
+        return List.of(Grid.ofRows(rows, "Read", "Column", "Pages"), Block.text(PageMapText.legend()));
     }
 }

@@ -1,4 +1,4 @@
-/** Answers, costs, explanations, findings and advice as text, CSV and JSON. */
+/** Puts answers, costs, explanations, findings and advice into words and tables. */
 @NullMarked
 package dev.pqlab.analysis.report;
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.convention.SparkCalendar;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.UnsupportedDataException;
-import dev.pqlab.core.io.AtomicFile;
 import dev.pqlab.core.io.CompanionFiles;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
@@ -90,7 +90,7 @@ final class CompanionWriter {
     /** Builds them from a file at its hidden place, and puts them beside the name that it will have. */
     static void write(Rewrite rewrite, Companions wanted, Path file, Path finalName) {
         CompanionWriter writer = new CompanionWriter(rewrite, file);
-        AtomicFile.replace(CompanionFiles.of(finalName).folder(), staging -> {
+        new Destination(CompanionFiles.of(finalName).folder()).replace(staging -> {
             CompanionFiles files = new CompanionFiles(Files.createDirectory(staging.content()));
             wanted.bitmapIndexes().stream()
                     .map(name -> placeOf(name, writer.rows.schema()))

@@ -1,14 +1,14 @@
 package dev.pqlab.analysis.rewrite;
 
-import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.PqlabException;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Layout;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +22,11 @@ public record DatasetFiles(Rewrite rewrite, Path folder) {
 
     /** Unless told to overwrite, writes nothing if that would lose a file's rows. Returns the files. */
     public List<Path> write(Map<String, BatchSource> tables, boolean overwrite) {
-        tables.forEach((name, rows) -> {
-            Path file = fileOf(name);
-            if (!overwrite && Files.isRegularFile(file) && !isGenerated(file) && !rewrite.isCopy(file, rows, LAYOUT)) {
-                throw new BadRequestException(
-                        file + " exists and was not generated; choose another folder, or pass --overwrite");
-            }
-        });
+        tables.forEach((name, rows) -> new Destination(fileOf(name))
+                .requireReplaceable(
+                        OutputKind.DATASET,
+                        overwrite,
+                        () -> isGenerated(fileOf(name)) || rewrite.isCopy(fileOf(name), rows, LAYOUT)));
         Progress progress = rewrite.progress();
         tables.forEach((name, rows) -> {
             progress.begin(name, Progress.UNKNOWN);

@@ -5,7 +5,9 @@ import dev.pqlab.core.convention.RowLabels;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.error.PqlabException;
 import dev.pqlab.core.io.CompanionFiles;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchSource;
@@ -50,12 +52,12 @@ public record Rewrite(TableOpener tables, TableWriter writer, Progress progress)
      * The input's rows, once it is clear that they may go to the output. What the copy cannot keep goes to the notes.
      */
     public WholeTable rowsToWrite(Snapshot input, Layout layout, Path output, boolean overwrite) {
-        OutputGuards.requireApart(input, output);
-        OutputGuards.requireFree(output, overwrite);
+        Destination destination = input.destinationApart(output);
+        destination.requireReplaceable(OutputKind.COPY, overwrite);
         WholeTable stored = tables.rows(input, progress);
         WholeTable rows = stored.storingLabels(labels -> needsColumn(labels, stored, layout));
         // Opening a large CSV file takes long.
-        OutputGuards.requireFree(output, overwrite);
+        destination.requireReplaceable(OutputKind.COPY, overwrite);
         rows.losses().forEach(input.source().notes());
         List<String> leftOut = FileMetadata.leftOut(rows.metadata(), layout.format());
         if (!leftOut.isEmpty()) {

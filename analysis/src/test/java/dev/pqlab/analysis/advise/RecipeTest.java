@@ -13,8 +13,8 @@ import dev.pqlab.advisor.search.OrderTerm;
 import dev.pqlab.advisor.search.SqlOrder;
 import dev.pqlab.analysis.Workbench;
 import dev.pqlab.analysis.config.Readers;
+import dev.pqlab.analysis.document.OutputFormat;
 import dev.pqlab.analysis.report.AdviceReport;
-import dev.pqlab.analysis.report.OutputFormat;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
@@ -204,8 +204,8 @@ class RecipeTest {
         Advice advice = new Workbench(Progress.NONE, true).advise(request(TableSource.of(input), 1_000_000, 1));
         StringWriter text = new StringWriter();
         StringWriter json = new StringWriter();
-        AdviceReport.print(advice, OutputFormat.TABLE, text);
-        AdviceReport.print(advice, OutputFormat.JSON, json);
+        AdviceReport.of(advice).print(OutputFormat.TABLE, text);
+        AdviceReport.of(advice).print(OutputFormat.JSON, json);
 
         String cause = "DuckDB would not keep column c, which is DECIMAL(50,0).";
         assertThat(List.of(text.toString(), Files.readString(files().report())))
@@ -231,7 +231,7 @@ class RecipeTest {
         Locale usual = Locale.getDefault(Locale.Category.FORMAT);
         Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
         try {
-            AdviceReport.print(advice, OutputFormat.TABLE, printed);
+            AdviceReport.of(advice).print(OutputFormat.TABLE, printed);
         } finally {
             Locale.setDefault(Locale.Category.FORMAT, usual);
         }

@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 class LogComparisonTest {
     private static ReadLog read(Map<Counter, Long> counts) {
-        Trace trace = new Trace(List.of(), List.of(), List.of(), Map.of(), new Cost(counts), Map.of(), List.of());
+        Trace trace =
+                new Trace(List.of(), List.of(), List.of(), Map.of(), new Cost(counts), Map.of(), List.of(), List.of());
         return new ReadLog("t", "t.parquet", "full", "1", "SELECT a FROM t", trace, null, false);
     }
 

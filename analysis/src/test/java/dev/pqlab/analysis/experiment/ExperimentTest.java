@@ -3,11 +3,13 @@ package dev.pqlab.analysis.experiment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pqlab.analysis.report.FindingsText;
+import dev.pqlab.analysis.document.OutputFormat;
+import dev.pqlab.analysis.report.FindingsReport;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.Storage;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.csv.CsvOptions;
@@ -103,7 +105,7 @@ class ExperimentTest {
     @Test
     void theTerminalShowsTheAnswerTheGainsAndThePageMaps() throws IOException {
         StringWriter out = new StringWriter();
-        FindingsText.print(findings, out);
+        FindingsReport.of(findings).print(OutputFormat.TABLE, out);
         assertThat(out.toString().replaceAll(" +", " "))
                 .contains(
                         "center 8752.6\neast 3423.7\nnorth 1717.4\nsouth 1624.4\nwest 1789.1",
@@ -156,7 +158,9 @@ class ExperimentTest {
         Path other = folder.resolve("other.parquet");
         TableWriter.standard().write(Datasets.named("meters", 2), Layout.of(FileFormat.PARQUET), other);
         TableOpener swapped = new TableOpener(
-                path -> Storage.ANYWHERE.open(path.endsWith("mixed.parquet") ? other : path), Workers.allCores());
+                listed ->
+                        Storage.ANYWHERE.open(listed.path().endsWith("mixed.parquet") ? FileCalls.info(other) : listed),
+                Workers.allCores());
         Experiment experiment = experiment(TINY.replace("SELECT count(*) FROM t", sql));
 
         assertThat(ExperimentRun.run(experiment, folder, TableOpener.local(), Progress.NONE, false)

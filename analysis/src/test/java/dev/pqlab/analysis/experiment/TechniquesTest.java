@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.analysis.Reads;
-import dev.pqlab.analysis.html.HtmlReport;
-import dev.pqlab.analysis.report.FindingsText;
+import dev.pqlab.analysis.document.OutputFormat;
+import dev.pqlab.analysis.report.FindingsPage;
+import dev.pqlab.analysis.report.FindingsReport;
 import dev.pqlab.core.io.CompanionFiles;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.sql.ScanSpec;
@@ -60,8 +61,11 @@ class TechniquesTest {
                 Files.writeString(folder.resolve(name + ".yaml"), yaml).toString(), CsvOptions.DEFAULT, note -> {});
         findings = ExperimentRun.run(experiment, folder, TableOpener.local(), Progress.NONE, false);
         StringWriter printed = new StringWriter();
-        FindingsText.print(findings, printed);
-        HtmlReport.write(findings);
+        FindingsReport.of(findings).print(OutputFormat.TABLE, printed);
+        assertThat(FindingsPage.html(findings))
+                .contains(findings.experiment().views().stream()
+                        .map(view -> view.title().split("[^\\w ,]")[0])
+                        .toList());
         experiment.views().forEach(view -> assertThat(printed.toString()).contains(view.title()));
         Map<String, Path> tables = new HashMap<>();
         tables.put(experiment.table().name(), folder.resolve("oracle.parquet"));

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.analysis.Reads;
 import dev.pqlab.analysis.Workbench;
-import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;

@@ -8,8 +8,9 @@ import dev.pqlab.analysis.inspect.Verification;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.io.IndexChecksums;
-import dev.pqlab.core.io.StagedNames;
-import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.StagedNames;
+import dev.pqlab.core.store.Storage;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.TableSource;
@@ -273,7 +274,8 @@ class RewriteTest {
         Path other = folder.resolve("other.parquet");
         DuckDb.run("COPY (SELECT CASE WHEN i = 7 THEN 8 ELSE i END i FROM range(3000) r(i)) TO '%s'", other);
         TableOpener lying = new TableOpener(
-                path -> Storage.ANYWHERE.open(path.endsWith(StagedNames.of("out.parquet")) ? other : path),
+                listed -> Storage.ANYWHERE.open(
+                        listed.path().endsWith(StagedNames.of("out.parquet")) ? FileCalls.info(other) : listed),
                 Workers.allCores());
         assertThatThrownBy(() -> new Rewrite(lying, TableWriter.standard(), Progress.NONE)
                         .run(Snapshot.of(input), PARQUET, output, true))

@@ -6,10 +6,11 @@ import dev.pqlab.advisor.recipe.KnownEngine;
 import dev.pqlab.analysis.Reads;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.ForwardingFile;
-import dev.pqlab.core.io.Storage;
-import dev.pqlab.core.io.StoredFile;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.store.FileInfo;
+import dev.pqlab.core.store.ForwardingFile;
+import dev.pqlab.core.store.Storage;
+import dev.pqlab.core.store.StoredFile;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.QueryResult;
@@ -134,8 +135,8 @@ class PlanTest {
         }
 
         @Override
-        public StoredFile open(Path path) {
-            StoredFile file = Storage.ANYWHERE.open(path);
+        public StoredFile open(FileInfo listed) {
+            StoredFile file = Storage.ANYWHERE.open(listed);
             opened.incrementAndGet();
             mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
             return new ForwardingFile(file) {

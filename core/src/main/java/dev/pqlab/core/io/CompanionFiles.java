@@ -1,7 +1,9 @@
 package dev.pqlab.core.io;
 
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.FileInfo;
+import dev.pqlab.core.store.ForwardingFile;
+import dev.pqlab.core.store.StoredFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -57,13 +59,17 @@ public record CompanionFiles(Path folder) {
                 .toList();
     }
 
+    public boolean exist() {
+        return FileCalls.info(folder).isFolder();
+    }
+
     public long bytes() {
-        return files().stream().mapToLong(FileCalls::sizeOf).sum();
+        return files().stream().map(FileCalls::info).mapToLong(FileInfo::bytes).sum();
     }
 
     /** Removes them, and the folder if it holds nothing else. */
     public void delete() {
-        if (Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+        if (exist() && FileCalls.info(folder).links() == 0) {
             files().forEach(FileCalls::delete);
             if (FileCalls.entriesOf(folder).isEmpty()) {
                 FileCalls.delete(folder);

@@ -1,5 +1,6 @@
 package dev.pqlab.core.io;
 
+import dev.pqlab.core.store.StagedNames;
 import java.util.Locale;
 import java.util.Optional;
 

@@ -1,8 +1,7 @@
 package dev.pqlab.core.io;
 
 import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.io.remote.HadoopStore;
-import java.nio.file.FileSystems;
+import dev.pqlab.core.store.hadoop.HadoopStore;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,10 +40,6 @@ public final class Locations {
     /** A URI stands alone; any other path is taken from the folder. */
     public static Path within(Path folder, String written) {
         return SCHEME.matcher(written).lookingAt() ? of(written) : folder.resolve(of(written));
-    }
-
-    public static boolean isRemote(Path path) {
-        return !path.getFileSystem().equals(FileSystems.getDefault());
     }
 
     public static String withoutPasswords(String text) {

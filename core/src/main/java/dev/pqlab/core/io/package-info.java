@@ -1,4 +1,4 @@
-/** Where bytes come from and go to. */
+/** Names and kinds of files, and the rules for replacing them. */
 @NullMarked
 package dev.pqlab.core.io;
 

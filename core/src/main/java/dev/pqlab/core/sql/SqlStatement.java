@@ -2,10 +2,10 @@ package dev.pqlab.core.sql;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.ColumnRef;
-import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.FileCalls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

@@ -2,51 +2,35 @@ package dev.pqlab.reader.companion;
 
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.io.CompanionFiles;
-import dev.pqlab.core.io.Storage;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.FileInfo;
+import dev.pqlab.core.store.Storage;
 import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.format.parquet.Footer;
 import dev.pqlab.reader.format.parquet.ParquetTable;
 import dev.pqlab.reader.input.CountedInput;
 import dev.pqlab.reader.log.Ledger;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** Opens the companions of one file, and only those that were built from the very data that it now holds. */
-public final class FreshCompanions {
-    private final Storage storage;
-    private final CompanionFiles files;
-    private final ParquetTable table;
-    private final Engine engine;
-    private final Ledger notes;
-
-    public FreshCompanions(Storage storage, CompanionFiles files, ParquetTable table, Engine engine, Ledger notes) {
-        this.storage = storage;
-        this.files = files;
-        this.table = table;
-        this.engine = engine;
-        this.notes = notes;
+public record FreshCompanions(Storage storage, CompanionFiles files, ParquetTable table, Engine engine, Ledger notes) {
+    void noteUsed(String what) {
+        notes.note(what + " of " + table.input().name() + " was used");
     }
 
-    CompanionFiles files() {
-        return files;
-    }
-
-    ParquetTable table() {
-        return table;
-    }
-
-    void note(String what, String text) {
-        notes.note(what + " of " + table.input().name() + " " + text);
+    void noteUnused(String what, String reason) {
+        notes.warn(what + " of " + table.input().name() + " was not used: " + reason);
     }
 
     /** Empty if there is none or, with a note of why, if it cannot be trusted. */
     Optional<ParquetTable> open(Path path, String what, Ledger ledger) {
-        if (!Files.exists(path)) {
+        FileInfo file = FileCalls.info(path);
+        if (!file.exists()) {
             return Optional.empty();
         }
         CountedInput input = new CountedInput(
-                CompanionFiles.withoutTrailer(storage.open(path)),
+                CompanionFiles.withoutTrailer(storage.open(file)),
                 files.folder().getFileName() + "/" + path.getFileName());
         String fault;
         try {
@@ -63,7 +47,7 @@ public final class FreshCompanions {
             fault = "it is damaged";
         }
         input.close();
-        note(what, "was not used: " + fault);
+        noteUnused(what, fault);
         return Optional.empty();
     }
 }

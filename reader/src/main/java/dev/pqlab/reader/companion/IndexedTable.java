@@ -7,6 +7,7 @@ import dev.pqlab.core.expression.Junction;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.format.parquet.ParquetTable;
@@ -17,7 +18,6 @@ import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -33,23 +33,23 @@ import org.roaringbitmap.RoaringBitmap;
  * A file whose conditions on indexed columns are answered from bitmaps. Those of the values that a condition chooses
  * are joined by OR, the conditions by AND, and the columns themselves are not read to be tested.
  */
-public record IndexedTable(FreshCompanions shelf) implements Table {
+public record IndexedTable(FreshCompanions companions) implements Table {
     private static final int VALUE = 0;
     private static final int BITMAP = 1;
 
     @Override
     public Schema schema() {
-        return shelf.table().schema();
+        return companions.table().schema();
     }
 
     @Override
     public long bytes() {
-        return shelf.table().bytes();
+        return companions.table().bytes();
     }
 
     @Override
     public long rows(Ledger ledger) {
-        return shelf.table().rows(ledger);
+        return companions.table().rows(ledger);
     }
 
     @Override
@@ -61,7 +61,7 @@ public record IndexedTable(FreshCompanions shelf) implements Table {
                 .forEach(conjunct ->
                         lookUp(conjunct.condition(), scan).ifPresentOrElse(answers::add, () -> filter.add(conjunct)));
         if (answers.isEmpty()) {
-            return shelf.table().scan(scan);
+            return companions.table().scan(scan);
         }
         ScanSpec numbered = spec.rowNumberSlot() >= 0 ? spec : spec.withSlot(ScanSpec.ROW_COLUMN, ScanSpec.ROW_NUMBER);
         RoaringBitmap rows = answers.stream()
@@ -72,7 +72,8 @@ public record IndexedTable(FreshCompanions shelf) implements Table {
                 new ScanSpec.Conjunct(
                         new RowSet(new ColumnRef(numbered.rowNumberSlot(), ColumnType.BIGINT), rows), "bitmap index"));
         return Iterators.map(
-                shelf.table()
+                companions
+                        .table()
                         .scan(scan.of(new ScanSpec(numbered.columns(), numbered.sources(), filter, spec.outputs()))),
                 morsel -> sink -> morsel.read(batch -> sink.accept(batch.firstColumns(spec.width()))));
     }
@@ -81,7 +82,8 @@ public record IndexedTable(FreshCompanions shelf) implements Table {
     private Optional<RoaringBitmap> lookUp(Condition condition, Scan scan) {
         BitSet slots = condition.slots();
         if (condition.canFail()
-                || slots.stream().anyMatch(slot -> !Files.exists(indexOf(slot, scan)))
+                || slots.stream()
+                        .anyMatch(slot -> !FileCalls.info(indexOf(slot, scan)).exists())
                 || slots.isEmpty()) {
             return Optional.empty();
         }
@@ -102,7 +104,7 @@ public record IndexedTable(FreshCompanions shelf) implements Table {
     }
 
     private Path indexOf(int slot, Scan scan) {
-        return shelf.files().index(scan.spec().sources().get(slot));
+        return companions.files().index(scan.spec().sources().get(slot));
     }
 
     /** The index is a table, and the condition is put to its column of values. */
@@ -110,7 +112,8 @@ public record IndexedTable(FreshCompanions shelf) implements Table {
         String column = scan.spec().columns().get(slot).name();
         String what = "the bitmap index on " + column;
         Ledger own = new Ledger();
-        Optional<RoaringBitmap> found = shelf.open(indexOf(slot, scan), what, own)
+        Optional<RoaringBitmap> found = companions
+                .open(indexOf(slot, scan), what, own)
                 .map(opened -> {
                     try (ParquetTable index = opened) {
                         ScanSpec spec = new ScanSpec(
@@ -129,7 +132,7 @@ public record IndexedTable(FreshCompanions shelf) implements Table {
                                             .forEach(row -> rows.or(decode(bitmaps.bytes(row), index)));
                                     return true;
                                 }));
-                        shelf.note(what, "was used");
+                        companions.noteUsed(what);
                         return rows;
                     }
                 });
@@ -149,6 +152,6 @@ public record IndexedTable(FreshCompanions shelf) implements Table {
 
     @Override
     public void close() {
-        shelf.table().close();
+        companions.table().close();
     }
 }

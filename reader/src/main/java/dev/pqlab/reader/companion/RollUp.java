@@ -60,20 +60,20 @@ public final class RollUp {
     }
 
     /** Empty unless the file has a cube that is fresh and covers the query. */
-    public static Optional<Rolled> of(Query query, FreshCompanions shelf, Ledger ledger) {
+    public static Optional<Rolled> of(Query query, FreshCompanions companions, Ledger ledger) {
         Query.Grouping grouping = query.grouping();
         if (grouping == null) {
             return Optional.empty();
         }
-        return shelf.open(shelf.files().cube(), WHAT, ledger).flatMap(cube -> {
+        return companions.open(companions.files().cube(), WHAT, ledger).flatMap(cube -> {
             try {
                 Query rolled = new RollUp(query, cube).rolled(grouping);
-                shelf.note(WHAT, "was used");
-                ledger.skip(Skip.ofFile(shelf.table().input().name(), Skip.Reason.CUBE));
+                companions.noteUsed(WHAT);
+                ledger.skip(Skip.ofFile(companions.table().input().name(), Skip.Reason.CUBE));
                 return Optional.of(new Rolled(rolled, cube));
             } catch (NotCovered e) {
                 cube.close();
-                shelf.note(WHAT, "was not used: " + e.getMessage());
+                companions.noteUnused(WHAT, String.valueOf(e.getMessage()));
                 return Optional.empty();
             }
         });

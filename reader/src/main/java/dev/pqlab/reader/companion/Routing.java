@@ -1,6 +1,7 @@
 package dev.pqlab.reader.companion;
 
 import dev.pqlab.core.sql.Query;
+import dev.pqlab.core.store.FileCalls;
 import dev.pqlab.reader.cost.Pricing;
 import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.reader.format.parquet.ParquetTable;
@@ -8,7 +9,6 @@ import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,17 +23,17 @@ public final class Routing {
      * A copy that the caller must close, or empty for the file itself. A query whose answer may depend on the order of
      * the rows always reads the file itself.
      */
-    public static Optional<Table> cheapestCopy(Query query, FreshCompanions shelf, Scan scan) {
+    public static Optional<Table> cheapestCopy(Query query, FreshCompanions companions, Scan scan) {
         boolean byOrder = query.scan().rowNumberSlot() >= 0 || query.limit() != Query.NO_LIMIT || query.offset() > 0;
-        if (byOrder || !Files.exists(shelf.files().copy(1))) {
+        if (byOrder || !FileCalls.info(companions.files().copy(1)).exists()) {
             return Optional.empty();
         }
         Ledger setup = scan.ledger().setup(STEP);
         Scan planning = new Scan(scan.spec(), scan.engine(), scan.workers(), null, setup);
         List<Integer> numbers = new ArrayList<>(List.of(0));
-        List<Usage> planned = new ArrayList<>(List.of(shelf.table().plannedPages(planning)));
-        for (int number = 1; Files.exists(shelf.files().copy(number)); number++) {
-            Optional<ParquetTable> opened = shelf.open(shelf.files().copy(number), "copy " + number, setup);
+        List<Usage> planned = new ArrayList<>(List.of(companions.table().plannedPages(planning)));
+        for (int number = 1; FileCalls.info(companions.files().copy(number)).exists(); number++) {
+            Optional<ParquetTable> opened = companions.open(companions.files().copy(number), "copy " + number, setup);
             if (opened.isPresent()) {
                 try (ParquetTable copy = opened.get()) {
                     numbers.add(number);
@@ -46,10 +46,12 @@ public final class Routing {
             return Optional.empty();
         }
         String what = "copy " + cheapest;
-        return shelf.open(shelf.files().copy(cheapest), what, scan.ledger()).map(copy -> {
-            shelf.note(what, "was used");
-            scan.ledger().skip(Skip.ofFile(shelf.table().input().name(), Skip.Reason.OTHER_COPY));
-            return copy;
-        });
+        return companions
+                .open(companions.files().copy(cheapest), what, scan.ledger())
+                .map(copy -> {
+                    companions.noteUsed(what);
+                    scan.ledger().skip(Skip.ofFile(companions.table().input().name(), Skip.Reason.OTHER_COPY));
+                    return copy;
+                });
     }
 }

@@ -2,7 +2,7 @@ package dev.pqlab.reader.input;
 
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
-import dev.pqlab.core.io.StoredFile;
+import dev.pqlab.core.store.StoredFile;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;

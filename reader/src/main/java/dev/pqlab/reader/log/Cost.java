@@ -1,10 +1,11 @@
 package dev.pqlab.reader.log;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,17 +20,16 @@ public record Cost(Map<Counter, Long> counts) implements Serializable {
         return counts.get(counter);
     }
 
-    /** Writes some counters as fields of the open JSON object, with null for those that are absent. */
-    public void writeFields(Collection<Counter> counters, JsonGenerator json) throws IOException {
-        for (Counter counter : counters) {
-            Long count = get(counter);
-            json.writeFieldName(counter.key());
-            if (count == null) {
-                json.writeNull();
-            } else {
-                json.writeNumber(count);
-            }
-        }
+    /** For a counter that this kind of read always observes. */
+    public long known(Counter counter) {
+        return requireNonNull(get(counter), counter.key());
+    }
+
+    /** All counters by their keys, in order, with null for those that are absent. */
+    public Map<String, @Nullable Long> byKey() {
+        Map<String, @Nullable Long> fields = new LinkedHashMap<>();
+        Arrays.stream(Counter.values()).forEach(counter -> fields.put(counter.key(), get(counter)));
+        return fields;
     }
 
     Cost only(Predicate<Counter> kept) {

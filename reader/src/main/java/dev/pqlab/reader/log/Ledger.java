@@ -67,8 +67,13 @@ public final class Ledger {
         record(totals -> totals.notes.add(note));
     }
 
-    /**
-     * Adds a finished read that served this one, with a prefix to its columns' names. Its rows are not this one's rows.
+    /** A note that says why something was not used. */
+    public void warn(String note) {
+        note(note);
+        record(totals -> totals.warnings.add(note));
+    }
+
+    /** Adds a finished read that served this one, with a prefix to its columns' names. Its rows are not this one's rows.
      */
     public void include(Trace other, String prefix) {
         include(other, prefix, kind -> kind == Counter.Kind.WORK);
@@ -103,6 +108,7 @@ public final class Ledger {
         other.pages()
                 .forEach(map -> pages(new PageMap(map.file(), map.rowGroup(), prefix + map.column(), map.fates())));
         other.notes().forEach(this::note);
+        other.warnings().forEach(this::warn);
         for (Counter counter : Arrays.stream(Counter.values())
                 .filter(each -> added.test(each.kind()))
                 .toList()) {
@@ -173,7 +179,8 @@ public final class Ledger {
                 columns,
                 totals.overall.cost(EnumSet.allOf(Counter.class), Set.of()),
                 totals.setup,
-                List.copyOf(totals.notes));
+                List.copyOf(totals.notes),
+                List.copyOf(totals.warnings));
     }
 
     private static final class Tally {
@@ -199,6 +206,7 @@ public final class Ledger {
         private final Map<String, List<Request>> setup = new LinkedHashMap<>();
         private final Map<String, Tally> columns = new TreeMap<>();
         private final Set<String> notes = new LinkedHashSet<>();
+        private final Set<String> warnings = new LinkedHashSet<>();
         private final Tally overall = new Tally();
 
         Tally of(String column) {

@@ -19,9 +19,9 @@ public record ReadLog(
         Trace trace,
         @Nullable AnswerDigest answer,
         boolean planned) {
-    public ReadLog(
-            String table, String layout, String reader, String query, String sql, Trace trace, AnswerDigest answer) {
-        this(table, layout, reader, query, sql, trace, answer, false);
+    /** One of the read's totals; null if it was not observed. */
+    public @Nullable Long count(Counter counter) {
+        return trace.total().get(counter);
     }
 
     public ReadLog withLayout(String name) {

@@ -8,10 +8,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.store.Store;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +43,8 @@ public final class ReadLogReader {
         List<ReadLog> logs = new ArrayList<>();
         ReadLogReader open = null;
         int number = 0;
-        try (BufferedReader lines = Files.newBufferedReader(file)) {
+        try (BufferedReader lines =
+                new BufferedReader(new InputStreamReader(Store.of(file).stream(file), UTF_8.newDecoder()))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 number++;
                 if (line.isBlank()) {
@@ -127,7 +129,8 @@ public final class ReadLogReader {
                         columns,
                         total,
                         setup,
-                        header.path("notes").valueStream().map(JsonNode::asText).toList()),
+                        header.path("notes").valueStream().map(JsonNode::asText).toList(),
+                        List.of()),
                 text(answer, "record").equals("no_answer")
                         ? null
                         : new AnswerDigest(

@@ -2,14 +2,11 @@ package dev.pqlab.reader.log;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.pqlab.core.error.BadRequestException;
-import dev.pqlab.core.io.AtomicFile;
-import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.text.ValueText;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -20,25 +17,14 @@ import org.jspecify.annotations.Nullable;
 public final class ReadLogWriter {
     static final int VERSION = 1;
 
-    private static final String FIRST_BYTES = "{\"record\":\"read\"";
-
     private final JsonGenerator json;
 
     private ReadLogWriter(JsonGenerator json) {
         this.json = json;
     }
 
-    /** Refuses a path that holds anything but an earlier read log, so that a slip cannot overwrite data. */
-    public static void requireReplaceable(Path file) {
-        if (Files.exists(file)
-                && !(Files.isRegularFile(file)
-                        && FIRST_BYTES.startsWith(FileCalls.startOf(file, FIRST_BYTES.length())))) {
-            throw new BadRequestException(file + " exists and is not a read log; choose another name for the log");
-        }
-    }
-
     public static void write(List<ReadLog> logs, Path file) {
-        AtomicFile.write(file, out -> {
+        new Destination(file).write(out -> {
             try (JsonGenerator json =
                     new JsonFactory().setRootValueSeparator(null).createGenerator(out)) {
                 for (ReadLog log : logs) {
@@ -115,12 +101,18 @@ public final class ReadLogWriter {
         for (Map.Entry<String, Cost> column : trace.columns().entrySet()) {
             begin("column");
             json.writeStringField("column", column.getKey());
-            column.getValue().writeFields(Counter.OF_COLUMNS, json);
+            writeCounters(column.getValue(), Counter.OF_COLUMNS);
             end();
         }
         begin("total");
-        trace.total().writeFields(List.of(Counter.values()), json);
+        writeCounters(trace.total(), List.of(Counter.values()));
         end();
+    }
+
+    private void writeCounters(Cost cost, List<Counter> counters) throws IOException {
+        for (Counter counter : counters) {
+            json.writeObjectField(counter.key(), cost.get(counter));
+        }
     }
 
     private void writeRequest(Request request) throws IOException {

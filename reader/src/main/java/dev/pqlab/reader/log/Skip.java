@@ -1,6 +1,7 @@
 package dev.pqlab.reader.log;
 
 import java.io.Serializable;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,11 @@ public record Skip(String file, int rowGroup, @Nullable String column, int first
         /** LIMIT was already satisfied. */
         LIMIT,
         /** The stock reader does not say why. */
-        LIBRARY
+        LIBRARY;
+
+        public String words() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
     }
 
     public static Skip ofFile(String file, Reason reason) {

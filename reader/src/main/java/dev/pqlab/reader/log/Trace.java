@@ -11,6 +11,7 @@ import java.util.Map;
  * @param columns the counters that can be put down to each column
  * @param setup requests that prepared the read and are no part of its cost, by what they were for
  * @param notes what was used, or was not, of the things that lie beside the table
+ * @param warnings those of the notes that say why something was not used. Read logs do not tell them apart
  */
 public record Trace(
         List<Request> requests,
@@ -19,13 +20,14 @@ public record Trace(
         Map<String, Cost> columns,
         Cost total,
         Map<String, List<Request>> setup,
-        List<String> notes)
+        List<String> notes,
+        List<String> warnings)
         implements Serializable {
 
     /** Without what only reading data can show: the fate of each page, and some counters. */
     public Trace asPlanned() {
         Map<String, Cost> planned = new LinkedHashMap<>();
         columns.forEach((name, cost) -> planned.put(name, cost.only(Counter::isPlanned)));
-        return new Trace(requests, skips, List.of(), planned, total.only(Counter::isPlanned), setup, notes);
+        return new Trace(requests, skips, List.of(), planned, total.only(Counter::isPlanned), setup, notes, warnings);
     }
 }

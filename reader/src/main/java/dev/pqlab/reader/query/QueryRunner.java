@@ -22,7 +22,6 @@ import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -67,7 +66,7 @@ public record QueryRunner(TableOpener tables) {
         CompanionFiles files = CompanionFiles.of(run.snapshots().get(table).path());
         return run.bound()
                 .parquet(table)
-                .filter(unused -> Files.isDirectory(files.folder()))
+                .filter(unused -> files.exist())
                 .map(parquet -> new FreshCompanions(tables.storage(), files, parquet, run.engine(), run.ledger()));
     }
 

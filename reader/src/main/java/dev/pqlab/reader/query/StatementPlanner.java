@@ -12,7 +12,6 @@ import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.snapshot.DataFile;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;
-import java.nio.file.Files;
 import java.util.List;
 
 /** Works out the most that a statement on one table could fetch, from the footers and indexes of its Parquet files. */
@@ -32,7 +31,7 @@ public record StatementPlanner(TableOpener tables, Engine engine) {
             }
         }
         Ledger ledger = new Ledger();
-        if (Files.isDirectory(CompanionFiles.of(snapshot.path()).folder())) {
+        if (CompanionFiles.of(snapshot.path()).exist()) {
             ledger.note("the plan is of the file itself; a read may use its indexes, cube or copies instead");
         }
         try (BoundStatement bound = new BoundStatement(tables, statement, snapshots, engine, ledger)) {

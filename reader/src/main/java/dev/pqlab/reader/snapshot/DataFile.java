@@ -4,19 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pqlab.core.convention.SparkCalendar;
 import dev.pqlab.core.convention.TableMetadata;
-import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.expression.Zone;
-import dev.pqlab.core.io.FileCalls;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.FileInfo;
 import java.net.URLDecoder;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -27,15 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param name its path from the table's folder, with forward slashes
  * @param partitions the values in folder names such as {@code year=2024}, by name in any letter case; a null value has no entry
  * @param partitionNames the names in those folder names, outermost first
- * @param listed what the listing said of it
+ *
  */
 public record DataFile(
-        Path path,
-        String name,
-        Map<String, String> partitions,
-        List<String> partitionNames,
-        BasicFileAttributes listed,
-        Contents contents) {
+        FileInfo listed, String name, Map<String, String> partitions, List<String> partitionNames, Contents contents) {
     public static final String NULL_NAME = "__HIVE_DEFAULT_PARTITION__";
 
     /** DuckDB has named the partition of nulls so. To Spark and Arrow it is a word like any other. */
@@ -53,8 +44,12 @@ public record DataFile(
         public static final Contents UNKNOWN = new Contents(null, null, Map.of());
     }
 
+    public Path path() {
+        return listed.path();
+    }
+
     public long bytes() {
-        return listed.size();
+        return listed.bytes();
     }
 
     /** The format that its name promises. */
@@ -67,7 +62,7 @@ public record DataFile(
     }
 
     public DataFile with(Contents known) {
-        return new DataFile(path, name, partitions, partitionNames, listed, known);
+        return new DataFile(listed, name, partitions, partitionNames, known);
     }
 
     /** Whether only the file itself can say what one of its partition values means. */
@@ -83,27 +78,10 @@ public record DataFile(
         Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         values.putAll(partitions);
         values.values().removeIf(NULL_WORD::equals);
-        return new DataFile(path, name, values, partitionNames, listed, contents);
+        return new DataFile(listed, name, values, partitionNames, contents);
     }
 
-    /**
-     * Throws if the name now holds another file than was listed. A scan opens the files in turn, and would otherwise
-     * mix the rows of a folder with those of its replacement.
-     */
-    public void requireUnchanged() {
-        // A remote file checks that for itself, as it opens each stream.
-        if (Locations.isRemote(path)) {
-            return;
-        }
-        BasicFileAttributes now = FileCalls.attributesOf(path);
-        if (now.size() != listed.size()
-                || !now.lastModifiedTime().equals(listed.lastModifiedTime())
-                || !Objects.equals(now.fileKey(), listed.fileKey())) {
-            throw StorageException.changed(path);
-        }
-    }
-
-    public static DataFile of(Path file, Path relative, BasicFileAttributes listed) {
+    public static DataFile of(FileInfo listed, Path relative) {
         List<String> steps = new ArrayList<>();
         relative.forEach(step -> steps.add(step.toString()));
         Map<String, String> partitions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -117,7 +95,7 @@ public record DataFile(
                 }
             }
         }
-        return new DataFile(file, String.join("/", steps), partitions, names, listed, Contents.UNKNOWN);
+        return new DataFile(listed, String.join("/", steps), partitions, names, Contents.UNKNOWN);
     }
 
     /** A plus, and a percent sign that starts no escape, stand for themselves. */

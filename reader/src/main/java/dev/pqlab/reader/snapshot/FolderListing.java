@@ -4,18 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.error.UnsupportedDataException;
-import dev.pqlab.core.io.FileCalls;
-import dev.pqlab.core.io.Staging;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import dev.pqlab.core.io.VersionedTables;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.FileInfo;
+import dev.pqlab.core.store.Staging;
+import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.join.FamilyTable;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -45,16 +46,19 @@ final class FolderListing {
         this.notes = notes;
     }
 
-    /** In order of name. What looks like data but is left out goes to the notes. */
-    static List<DataFile> of(Path folder, Consumer<String> notes) {
-        try {
-            return new FolderListing(folder, notes).list();
-        } catch (IOException e) {
-            throw new StorageException(folder, e);
+    /** The files are in order of name. What looks like data but is left out goes to the notes. */
+    static Optional<Snapshot> snapshotOf(TableSource source, FileInfo found) {
+        if (!found.isFolder()) {
+            return Optional.empty();
         }
+        List<DataFile> files = new FolderListing(source.path(), source.notes()).list();
+        boolean families = source.name().endsWith(FamilyTable.SUFFIX)
+                && files.stream().anyMatch(file -> file.name().equals("part-00000.avro"));
+        return Optional.of(
+                new Snapshot(source, families ? Snapshot.Kind.COLUMN_FAMILIES : Snapshot.Kind.MANY_FILES, files, null));
     }
 
-    private List<DataFile> list() throws IOException {
+    private List<DataFile> list() {
         streamLogs.addAll(VersionedTables.requireNoMarkAbove(folder));
         visit(folder, 0, List.of(FileCalls.resolved(folder)));
         note(leftovers, "unfinished or spare");
@@ -62,18 +66,19 @@ final class FolderListing {
         if (files.isEmpty()) {
             throw new StorageException(folder, "the folder holds no data files");
         }
-        streamLogs.forEach(log -> VersionedTables.requireCommitted(log, files));
+        streamLogs.forEach(log -> VersionedTables.requireCommitted(
+                log, files.stream().map(DataFile::path).toList()));
         files.sort(Comparator.comparing(DataFile::name));
         requireOneKind(files);
         return files;
     }
 
     /** The trail holds the real paths of the folders that links have led from and to. */
-    private void visit(Path inner, int links, List<Path> trail) throws IOException {
-        for (Path entry : FileCalls.entriesOf(inner)) {
-            String name = String.valueOf(entry.getFileName());
+    private void visit(Path inner, int links, List<Path> trail) {
+        for (FileInfo listed : FileCalls.list(inner)) {
+            Path entry = listed.path();
             VersionedTables.requireNoMark(entry, folder);
-            if (name.equals(Staging.UNFINISHED)) {
+            if (listed.name().equals(Staging.UNFINISHED)) {
                 throw new StorageException(
                         inner,
                         "it is being replaced, or that was cut short and its other files are in a .pqlab-*.tmp folder beside it; write it again");
@@ -81,43 +86,30 @@ final class FolderListing {
             if (VersionedTables.isStreamLog(entry)) {
                 streamLogs.add(entry);
             } else if (!FileCalls.isHidden(entry)) {
-                add(entry, links, trail);
+                add(listed, links, trail);
             }
         }
     }
 
-    private void add(Path entry, int linksAbove, List<Path> trail) throws IOException {
-        String name = String.valueOf(entry.getFileName());
-        if (LEFTOVER.matcher(name).matches() && !(name.contains("=") && Files.isDirectory(entry))) {
+    private void add(FileInfo listed, int linksAbove, List<Path> trail) {
+        Path entry = listed.path();
+        if (LEFTOVER.matcher(listed.name()).matches() && !(listed.name().contains("=") && listed.isFolder())) {
             leftovers.add(folder.relativize(entry).toString());
             return;
         }
-        BasicFileAttributes attributes;
-        int links = 0;
-        try {
-            attributes = Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-            if (attributes.isSymbolicLink()) {
-                attributes = Files.readAttributes(entry, BasicFileAttributes.class);
-                for (Path link = entry; Files.isSymbolicLink(link); links++) {
-                    link = link.resolveSibling(Files.readSymbolicLink(link));
-                }
-            }
-        } catch (IOException e) {
-            throw new StorageException(entry, e);
-        }
-        if (!attributes.isDirectory()) {
+        int links = listed.required().links();
+        if (!listed.isFolder()) {
             // Spark writes a CSV file of no bytes for a partition of no rows.
-            DataFile file = DataFile.of(entry, folder.relativize(entry), attributes);
+            DataFile file = DataFile.of(listed, folder.relativize(entry));
             if (file.bytes() > 0 || !file.isCsv()) {
                 found.add(new Found(file, linksAbove + links));
             }
         } else if (links == 0) {
             visit(entry, linksAbove, trail);
         } else {
-            Path real = entry.toRealPath();
+            Path real = FileCalls.resolved(entry);
             List<Path> longer = Stream.concat(
-                            trail.stream(),
-                            Stream.of(requireNonNull(entry.getParent()).toRealPath()))
+                            trail.stream(), Stream.of(FileCalls.resolved(requireNonNull(entry.getParent()))))
                     .toList();
             // A link back to a folder that is being listed adds nothing.
             if (longer.stream().noneMatch(above -> above.startsWith(real))) {
@@ -128,7 +120,7 @@ final class FolderListing {
     }
 
     /** A file that links give several names keeps its most direct one. */
-    private List<DataFile> withoutRepeats() throws IOException {
+    private List<DataFile> withoutRepeats() {
         if (found.stream().allMatch(each -> each.links() == 0)) {
             return found.stream().map(Found::file).toList();
         }
@@ -137,7 +129,8 @@ final class FolderListing {
         Map<Path, List<Found>> keptOfFile = new LinkedHashMap<>();
         List<String> repeats = new ArrayList<>();
         for (Found next : found) {
-            List<Found> kept = keptOfFile.computeIfAbsent(next.file().path().toRealPath(), unused -> new ArrayList<>());
+            List<Found> kept =
+                    keptOfFile.computeIfAbsent(FileCalls.resolved(next.file().path()), unused -> new ArrayList<>());
             if (kept.stream().allMatch(other -> areOtherPartitions(other, next))) {
                 kept.add(next);
             } else {
@@ -154,7 +147,7 @@ final class FolderListing {
     /** A store that names files by their content links equal files of different partitions to one. */
     private static boolean areOtherPartitions(Found one, Found other) {
         return one.links() == other.links()
-                && Files.isSymbolicLink(other.file().path())
+                && other.file().listed().links() > 0
                 && one.file().partitionNames().equals(other.file().partitionNames())
                 && !one.file().partitions().equals(other.file().partitions());
     }

@@ -1,11 +1,13 @@
 package dev.pqlab.reader.snapshot;
 
-import dev.pqlab.core.io.FileCalls;
+import dev.pqlab.core.io.Destination;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.FileInfo;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,7 @@ public record Snapshot(
         List<DataFile> files,
         @Nullable TableSchema schema) {
     /** Asked in turn. A table format must come before the plain folder that it would be taken for. */
-    private static final List<SnapshotProvider> PROVIDERS = List.of(new FolderProvider(), new FileProvider());
+    private static final List<SnapshotProvider> PROVIDERS = List.of(FolderListing::snapshotOf, Snapshot::ofFile);
 
     /** How the files make up the table. */
     public enum Kind {
@@ -33,7 +35,7 @@ public record Snapshot(
 
     /** Opens none of the files. */
     public static Snapshot of(TableSource source) {
-        BasicFileAttributes found = FileCalls.attributesOf(source.path());
+        FileInfo found = FileCalls.info(source.path()).required();
         return PROVIDERS.stream()
                 .flatMap(provider -> provider.find(source, found).stream())
                 .findFirst()
@@ -42,6 +44,18 @@ public record Snapshot(
 
     public static Snapshot of(Path location) {
         return of(TableSource.of(location));
+    }
+
+    private static Optional<Snapshot> ofFile(TableSource source, FileInfo found) {
+        return Optional.of(
+                new Snapshot(source, Kind.ONE_FILE, List.of(DataFile.of(found, Path.of(source.name()))), null));
+    }
+
+    /** Where to write something that is made from this table. Throws if that would change the table. */
+    public Destination destinationApart(Path output) {
+        Destination destination = new Destination(output);
+        destination.requireApartFrom(path(), files.stream().map(DataFile::path).toList());
+        return destination;
     }
 
     public Path path() {

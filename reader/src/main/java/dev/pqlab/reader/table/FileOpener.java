@@ -3,9 +3,9 @@ package dev.pqlab.reader.table;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.io.StagedNames;
-import dev.pqlab.core.io.Storage;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.StagedNames;
+import dev.pqlab.core.store.Storage;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.TableSource;
@@ -62,7 +62,7 @@ record FileOpener(Storage storage, Workers workers, TableSource source, Predicat
     }
 
     private OpenFile open(DataFile file, Function<CountedInput, OpenFile> read) {
-        CountedInput input = new CountedInput(storage.open(file.path()), StagedNames.published(file.name()));
+        CountedInput input = new CountedInput(storage.open(file.listed()), StagedNames.published(file.name()));
         try {
             if (input.length() == 0) {
                 throw new DamagedDataException(input.location(), "the file is empty");

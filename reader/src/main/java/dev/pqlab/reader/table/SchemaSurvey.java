@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.convention.ArrowMessage;
 import dev.pqlab.core.convention.TableMetadata;
-import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.Store;
 import dev.pqlab.reader.format.csv.Inference;
 import dev.pqlab.reader.format.parquet.Footer;
 import dev.pqlab.reader.log.Ledger;
@@ -88,7 +88,7 @@ final class SchemaSurvey {
     private void look(List<DataFile> files, Consumer<Seen> visit) {
         // A store answers slowly but many at once. CSV files stay in turn, since each is read through and may print
         // notes.
-        int ahead = Locations.isRemote(snapshot.path()) && !snapshot.isCsv() ? REMOTE_FILES_AHEAD : 1;
+        int ahead = Store.of(snapshot.path()).isSlow() && !snapshot.isCsv() ? REMOTE_FILES_AHEAD : 1;
         Iterator<Look> looks = opener.workers()
                 .map(
                         files.stream()

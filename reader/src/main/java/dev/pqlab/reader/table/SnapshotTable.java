@@ -66,7 +66,7 @@ final class SnapshotTable implements Table {
             return known;
         }
         try (OpenFile counted = opener.open(file, columns.stored(), ledger)) {
-            file.requireUnchanged();
+
             return counted.table().rows(ledger);
         }
     }
@@ -104,7 +104,7 @@ final class SnapshotTable implements Table {
             Ledger section = ledger.section();
             OpenFile next = opener.open(file, columns.stored(), section);
             open = next;
-            file.requireUnchanged();
+
             opened.set(index);
             return new MemberScan(scan, columns, file, next.table(), firstRows[index], section);
         });

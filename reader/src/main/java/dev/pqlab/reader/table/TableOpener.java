@@ -1,9 +1,9 @@
 package dev.pqlab.reader.table;
 
-import dev.pqlab.core.io.FileCalls;
-import dev.pqlab.core.io.RememberingStorage;
-import dev.pqlab.core.io.Storage;
 import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.store.FileCalls;
+import dev.pqlab.core.store.RememberingStorage;
+import dev.pqlab.core.store.Storage;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.Engine;
@@ -56,8 +56,7 @@ public record TableOpener(Storage storage, Workers workers) {
 
     /** Opens one file of a folder, by its name within it, with the columns that the whole is known to have. Nothing is counted. */
     public Table openMember(TableSource folder, String name, Schema schema, Engine engine) {
-        Path path = folder.path().resolve(name);
-        DataFile file = DataFile.of(path, Path.of(name), FileCalls.attributesOf(path));
+        DataFile file = DataFile.of(FileCalls.info(folder.path().resolve(name)), Path.of(name));
         return new MemberTable(
                 TableSchema.declared(schema, TableSchema.Matching.BY_NAME),
                 new FileOpener(storage, workers, folder, column -> true, engine).open(file, schema, new Ledger()));

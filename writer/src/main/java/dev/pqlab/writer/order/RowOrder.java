@@ -11,6 +11,8 @@ import dev.pqlab.core.vector.LongVector;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -23,8 +25,19 @@ public sealed interface RowOrder extends Serializable {
     /** What to sort a table's rows by; empty to leave them alone. */
     Optional<OrderKeys> keys(Schema schema);
 
+    /** How a layout file and a report say it. */
+    Spelling spelling();
+
+    /** The order's keys and values in a layout file, and the order in a few words. */
+    record Spelling(Map<String, ?> entries, String words) {}
+
     /** The order in which the rows come. */
     record AsIs() implements RowOrder {
+        @Override
+        public Spelling spelling() {
+            return new Spelling(Map.of(), "the rows as they come");
+        }
+
         @Override
         public Optional<OrderKeys> keys(Schema schema) {
             return Optional.empty();
@@ -33,6 +46,11 @@ public sealed interface RowOrder extends Serializable {
 
     /** Ascending by a number drawn for each row in turn from {@link SeededRandom}. */
     record Shuffled(long seed) implements RowOrder {
+        @Override
+        public Spelling spelling() {
+            return new Spelling(Map.of("shuffle", seed), "shuffled");
+        }
+
         @Override
         public Optional<OrderKeys> keys(Schema schema) {
             return Optional.of(OrderKeys.ofNumber(schema, table -> {
@@ -51,6 +69,11 @@ public sealed interface RowOrder extends Serializable {
     /** Sorted by keys written as after ORDER BY, such as {@code region, reading DESC NULLS FIRST}. */
     record Sorted(String orderBy) implements RowOrder {
         @Override
+        public Spelling spelling() {
+            return new Spelling(Map.of("sort", orderBy), "sorted by " + orderBy);
+        }
+
+        @Override
         public Optional<OrderKeys> keys(Schema schema) {
             Query query = bind(orderBy, schema);
             List<ColumnType> types =
@@ -66,6 +89,13 @@ public sealed interface RowOrder extends Serializable {
     /** Along a curve through the ranks of several keys, so that rows which are near in all of them stay near. */
     record AlongCurve(Curve curve, String orderBy) implements RowOrder {
         @Override
+        public Spelling spelling() {
+            return curve == Curve.HILBERT
+                    ? new Spelling(Map.of("hilbert", orderBy), "Hilbert order on " + orderBy)
+                    : new Spelling(Map.of("zorder", orderBy), "Z-order on " + orderBy);
+        }
+
+        @Override
         public Optional<OrderKeys> keys(Schema schema) {
             Query query = bind(orderBy, schema);
             if (query.order().size() < 2 || query.order().size() > Curve.MOST_KEYS) {
@@ -79,6 +109,15 @@ public sealed interface RowOrder extends Serializable {
 
     /** By the leaves of a tree, and within each leaf by keys written as after ORDER BY, if there are any. */
     record ByTree(CutTree tree, @Nullable String orderBy) implements RowOrder {
+        @Override
+        public Spelling spelling() {
+            String words = String.format(Locale.ROOT, "a cut tree of %,d leaves", tree.leaves());
+            return orderBy == null
+                    ? new Spelling(Map.of("tree", tree.steps()), words)
+                    : new Spelling(
+                            Map.of("sort", orderBy, "tree", tree.steps()), words + ", each sorted by " + orderBy);
+        }
+
         @Override
         public Optional<OrderKeys> keys(Schema schema) {
             LeafNumbers leaves = new LeafNumbers(tree, schema);

@@ -152,7 +152,7 @@ final class RowGroupPlanner {
                         chunk,
                         columnIndex,
                         offsetIndex,
-                        fault -> ledger.note(PageIndex.note(chunk, file.input().name(), fault)))
+                        fault -> ledger.warn(PageIndex.note(chunk, file.input().name(), fault)))
                 .ifPresent(index -> {
                     directoryOfLeaf.put(leaf.index(), index.pages());
                     pageZonesOfSlot.put(slot, index.zones());

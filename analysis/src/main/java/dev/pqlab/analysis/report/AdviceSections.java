@@ -1,0 +1,211 @@
+package dev.pqlab.analysis.report;
+
+import static dev.pqlab.analysis.document.NumberText.size;
+import static dev.pqlab.analysis.document.NumberText.times;
+
+import dev.pqlab.advisor.recipe.Recipe;
+import dev.pqlab.advisor.recipe.RecipeWriter;
+import dev.pqlab.advisor.recipe.Recipes;
+import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.advise.AdviceFiles;
+import dev.pqlab.analysis.advise.MeasuredLayout;
+import dev.pqlab.analysis.advise.Replicas;
+import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.reader.cost.Usage;
+import dev.pqlab.reader.workload.WeightedScan;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** Advice in words and tables. Long lists are cut at so many items. */
+record AdviceSections(Advice advice, int mostListed) {
+    private static final int LONGEST_SCAN_TEXT = 90;
+
+    private double cost(Usage usage) {
+        return advice.pricing().of(usage);
+    }
+
+    private AdviceFiles files() {
+        return new AdviceFiles(advice.request().output());
+    }
+
+    private static Block section(String title, List<String> lines) {
+        return new Block.Section(title, new Block.Text(lines));
+    }
+
+    List<Block> blocks() {
+        AdviceComparison comparison = new AdviceComparison(advice);
+        List<Block> sections = new ArrayList<>(List.of(
+                new Block.Lead(new AdviceHeadline(advice).text()), comparison.charts(), comparison.table(), layouts()));
+        if (!advice.keep()) {
+            sections.add(losers());
+        }
+        sections.add(flips());
+        if (advice.replicas() != null) {
+            sections.add(replicas(advice.replicas()));
+        }
+        sections.add(AdviceMethod.of(advice));
+        List<String> remarks = advice.basis().file().remarks().stream()
+                .map(remark -> "Line " + remark.line() + ": " + remark.text())
+                .toList();
+        if (!remarks.isEmpty()) {
+            sections.add(section(
+                    "Not understood",
+                    Stream.concat(remarks.stream().limit(4L * mostListed), more(remarks.size() - 4L * mostListed))
+                            .toList()));
+        }
+        sections.addAll(recipes());
+        return sections;
+    }
+
+    private static Stream<String> more(long count) {
+        return count > 0 ? Stream.of("The report lists " + count + " more.") : Stream.empty();
+    }
+
+    private Block layouts() {
+        List<String> lines = new ArrayList<>();
+        advice.layouts().forEach((name, each) -> lines.add(name + ": " + LayoutText.of(advice, each)));
+        if (!advice.keep() && !advice.simple().layout().equals(advice.best().layout())) {
+            double present = cost(advice.present().unseen().measured());
+            double simple = cost(advice.simple().unseen().measured());
+            double best = cost(advice.best().unseen().measured());
+            lines.add("The simple key costs %s as much as the recommendation, and keeps %s of its saving in cost."
+                    .formatted(times(simple, best), kept(present, simple, best)));
+        }
+        return section("The layouts", lines);
+    }
+
+    private static String kept(double present, double other, double best) {
+        return other >= present || best >= present
+                ? "none"
+                : Math.round(100 * (present - other) / (present - best)) + "%";
+    }
+
+    private static String lines(Stream<Integer> lines, int most) {
+        List<Integer> all = lines.distinct().sorted().toList();
+        return all.stream().limit(most).map(String::valueOf).collect(Collectors.joining(", "))
+                + (all.size() > most ? ", ..." : "");
+    }
+
+    private Block losers() {
+        List<Integer> losers = advice.losers();
+        List<WeightedScan> scans = advice.basis().own().scans();
+        Block table = new Grid<>(losers.stream().limit(mostListed).toList())
+                .text("Line", scan -> lines(scans.get(scan).lines().stream(), 3))
+                .figure(
+                        "Cost now",
+                        scan -> size(cost(advice.present().own().scans().get(scan))))
+                .figure(
+                        "Recommended",
+                        scan -> size(cost(advice.best().own().scans().get(scan))))
+                .text("Reads", scan -> StringUtils.abbreviate(scans.get(scan).describe(), LONGEST_SCAN_TEXT));
+        String lead = "%s of your %s scans cost%s more than now."
+                .formatted(
+                        losers.isEmpty() ? "None" : losers.size(),
+                        advice.basis().own().size(),
+                        losers.size() > 1 ? "" : "s");
+        Block text = new Block.Text(
+                Stream.concat(Stream.of(lead), more(losers.size() - mostListed)).toList());
+        return new Block.Section("Queries that get worse", losers.isEmpty() ? List.of(text) : List.of(text, table));
+    }
+
+    private String nameOf(MeasuredLayout layout) {
+        return advice.layouts().entrySet().stream()
+                .filter(named -> named.getValue().equals(layout))
+                .findFirst()
+                .orElseThrow()
+                .getKey()
+                .toLowerCase(Locale.ROOT);
+    }
+
+    private Block flips() {
+        List<String> lines = new ArrayList<>();
+        lines.add(advice.flip(true)
+                .map(flip ->
+                        "From %s a request, \"%s\" costs less.".formatted(size(flip.requestCost()), nameOf(flip.to())))
+                .orElse("No higher price of a request makes another of these layouts cheaper."));
+        advice.flip(false)
+                .ifPresent(flip -> lines.add("Below %s a request, \"%s\" costs less."
+                        .formatted(size(flip.requestCost()), nameOf(flip.to()))));
+        lines.add("Advice for a far other price may find a layout that suits it better.");
+        return section("When the advice flips", lines);
+    }
+
+    private Block replicas(Replicas replicas) {
+        List<MeasuredLayout> copies = replicas.copies();
+        List<String> lines = new ArrayList<>();
+        lines.add(
+                "%s cop%s %s in all. Your queries read %s, and unseen ones %s, at a cost %s lower than on the one recommended layout."
+                        .formatted(
+                                copies.size(),
+                                copies.size() == 1 ? "y takes" : "ies take",
+                                size(replicas.fileBytes()),
+                                size(replicas.own().bytes()),
+                                size(replicas.unseen().bytes()),
+                                times(cost(advice.recommended().unseen().measured()), cost(replicas.unseen()))));
+        if (copies.size() < advice.request().goal().replicas()) {
+            boolean onlyPresent = copies.equals(List.of(advice.present()));
+            lines.add(onlyPresent ? "No choice of copies saves 1 MB and 10%." : "A further copy would save under 3%.");
+        }
+        for (int copy = 0; copy < copies.size(); copy++) {
+            int number = copy;
+            lines.add(files().ofCopy(copy).layout() + ": "
+                    + (copies.get(copy).candidate() == null
+                            ? "the present layout"
+                            : LayoutText.of(copies.get(copy).layout())));
+            lines.add("  serves lines "
+                    + lines(
+                            IntStream.range(0, replicas.routes().size())
+                                    .filter(scan -> replicas.routes().get(scan) == number)
+                                    .boxed()
+                                    .flatMap(scan -> advice.basis().own().scans().get(scan).lines().stream()),
+                            (int) Math.min(Integer.MAX_VALUE, 4L * mostListed)));
+        }
+        return section("Copies", lines);
+    }
+
+    private List<Block> recipes() {
+        Recipes sql = advice.basis().recipes();
+        Map<RecipeWriter, String> withheld = advice.withheldRecipes();
+        List<Block> sections = new ArrayList<>();
+        for (Recipe recipe : advice.recipes()) {
+            boolean first = sections.isEmpty();
+            String what = recipe.order().tree() == null
+                    ? "the simple key"
+                    : "the top " + recipe.order().tree().leaves() + " leaves of the tree";
+            for (RecipeWriter engine : RecipeWriter.all()) {
+                if (!withheld.containsKey(engine)) {
+                    Path output = files().table(engine, advice.request().input().path());
+                    sections.add(new Block.Section(
+                            engine.title() + " recipe for " + what,
+                            new Block.Text(linesAbove(engine, recipe, first)),
+                            new Block.Code(sql.text(engine, recipe, output))));
+                }
+            }
+        }
+        withheld.forEach((engine, cause) -> sections.add(section(
+                "No " + engine.title() + " recipe",
+                List.of(cause, "Apply the layout with pqlab write --layout instead."))));
+        return sections;
+    }
+
+    private List<String> linesAbove(RecipeWriter engine, Recipe recipe, boolean saved) {
+        if (engine.predicted(recipe).isEmpty()) {
+            return saved ? List.of("It is saved as " + files().recipe(engine) + ".") : List.of();
+        }
+        double share = advice.shareKeptBy(recipe);
+        return List.of("By a pilot written as %s writes, it reads about %s and keeps %s of the saving.%s"
+                .formatted(
+                        engine.title(),
+                        size(engine.predicted(recipe).orElseThrow().bytes()),
+                        share >= 1 ? "all" : "about " + Math.round(100 * share) + "%",
+                        saved ? " It is saved as " + files().recipe(engine) + "." : ""));
+    }
+}

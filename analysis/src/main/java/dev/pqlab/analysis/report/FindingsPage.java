@@ -1,0 +1,159 @@
+package dev.pqlab.analysis.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.Cell;
+import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.NumberText;
+import dev.pqlab.analysis.document.PageRenderer;
+import dev.pqlab.analysis.experiment.Experiment.Read;
+import dev.pqlab.analysis.experiment.Findings;
+import dev.pqlab.reader.ReaderProfile;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.profile.ColumnProfile;
+import dev.pqlab.reader.profile.TableProfile;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An experiment's page: its charts, then all that the terminal shows, and then a table for each query. */
+public final class FindingsPage {
+    /** A layout loses a query when it fetches this many times what the best layout does with the same reader. */
+    private static final double LOSER_FACTOR = 2;
+
+    private static final int MOST_QUERIES_UNFOLDED = 6;
+
+    private final Findings findings;
+    private final FindingsFigures figures;
+    private final List<String> layouts;
+    private final List<String> readers;
+
+    private FindingsPage(Findings findings) {
+        this.findings = findings;
+        figures = new FindingsFigures(findings);
+        layouts = List.copyOf(findings.experiment().layouts().keySet());
+        readers = findings.experiment().readers().stream()
+                .map(ReaderProfile::name)
+                .toList();
+    }
+
+    public static String html(Findings findings) {
+        return PageRenderer.page(
+                findings.experiment().title(), "Written by pqlab run", new FindingsPage(findings).blocks());
+    }
+
+    private List<Block> blocks() {
+        Map<String, String> queries = new LinkedHashMap<>();
+        findings.experiment().queries().forEach((name, statement) -> queries.put(name, statement.sql()));
+        List<String> mainFirst = Stream.concat(Stream.of(findings.mainReader()), readers.stream())
+                .distinct()
+                .toList();
+        List<Block> blocks = new ArrayList<>(List.of(
+                new Block.Lead(Headline.of(findings)),
+                new Block.Heading("Cost by layout and reader"),
+                Block.text(
+                        "Bytes fetched and requests made by the whole workload, each query by its weight. All bars share one scale."),
+                new Block.Charts(readers.stream().map(this::costs).toList()),
+                new Block.Section("File size by column and encoding", sizes()),
+                new Block.Section(
+                        "What one query read",
+                        new Block.ReadExplorer(queries, mainFirst, ReadPictures.json(findings)))));
+        blocks.addAll(FindingsReport.of(findings).blocks());
+        blocks.add(new Block.Heading("Each query"));
+        blocks.add(
+                Block.text(
+                        "★ fetches least with its reader. ▲ loses: it fetches at least twice that. A heading sorts its table."));
+        queries.forEach((name, sql) -> blocks.add(query(name, sql, queries.size() <= MOST_QUERIES_UNFOLDED)));
+        return blocks;
+    }
+
+    private double bytes(String layout, String reader) {
+        return requireNonNull(findings.workload(layout, reader, Counter.BYTES_FETCHED))
+                .doubleValue();
+    }
+
+    private Block.Chart costs(String reader) {
+        double most = Collections.max(readers.stream()
+                .flatMap(any -> layouts.stream().map(layout -> bytes(layout, any)))
+                .toList());
+        double least = Collections.min(
+                layouts.stream().map(layout -> bytes(layout, reader)).toList());
+        List<Block.ChartBar> bars = new ArrayList<>();
+        for (String layout : layouts) {
+            boolean best = bytes(layout, reader) == least && layouts.size() > 1;
+            Long requests = findings.workload(layout, reader, Counter.REQUESTS);
+            bars.add(new Block.ChartBar(layout, bytes(layout, reader), most, requests, best));
+        }
+        return new Block.Chart(reader, bars);
+    }
+
+    /** A row for the whole file, and one for each column, with a cell for each layout. */
+    private Block sizes() {
+        List<TableProfile> profiles = layouts.stream()
+                .map(layout -> findings.stored(layout).profile())
+                .toList();
+        long largestFile =
+                profiles.stream().mapToLong(TableProfile::bytes).max().orElseThrow();
+        long largest = figures.columnsOf(layouts)
+                .mapToLong(ColumnProfile::storedBytes)
+                .max()
+                .orElse(0);
+        List<@Nullable Object> whole = new ArrayList<>(List.of("Whole file"));
+        profiles.forEach(file -> whole.add(size(file.bytes(), largestFile, String.join(", ", file.formatTitles()))));
+        List<List<@Nullable Object>> rows = new ArrayList<>(List.of(whole));
+        for (String name : figures.columnsOf(layouts)
+                .filter(column -> column.chunks() > 0)
+                .map(column -> column.column().name())
+                .distinct()
+                .toList()) {
+            List<@Nullable Object> row = new ArrayList<>(List.of(name));
+            layouts.forEach(layout -> row.add(figures.column(layout, name)
+                    .map(column -> size(column, largest))
+                    .orElse(null)));
+            rows.add(row);
+        }
+        return Grid.ofRows(
+                rows, Stream.concat(Stream.of("Column"), layouts.stream()).toArray(String[]::new));
+    }
+
+    private static Cell size(ColumnProfile column, long largest) {
+        return size(
+                column.storedBytes(),
+                largest,
+                String.join(" + ", column.encodings()) + ", " + String.join(" + ", column.codecs()));
+    }
+
+    private static Cell size(long bytes, long largest, String how) {
+        return new Cell(
+                bytes, NumberText.size(bytes), false, false, Cell.Bar.of((double) bytes, (double) largest, how));
+    }
+
+    private Block query(String name, String sql, boolean open) {
+        List<Read> reads = readers.stream()
+                .flatMap(reader -> layouts.stream().map(layout -> new Read(name, layout, reader)))
+                .toList();
+        Grid<Read> grid = new Grid<>(reads)
+                .text("Layout", Read::layout)
+                .text("Reader", Read::reader)
+                .figure("Against the best", this::againstTheBest);
+        BigDecimal weight =
+                BigDecimal.valueOf(findings.experiment().weight(name)).stripTrailingZeros();
+        String title = name + (weight.equals(BigDecimal.ONE) ? "" : " (weight " + weight.toPlainString() + ")");
+        return new Block.Folded(title, sql, open, List.of(figures.withCosts(grid, CostText.USUAL)));
+    }
+
+    private Cell againstTheBest(Read read) {
+        long least = Collections.min(layouts.stream()
+                .map(layout -> findings.bytes(new Read(read.query(), layout, read.reader())))
+                .toList());
+        double ratio = (double) findings.bytes(read) / (double) Math.max(1, least);
+        String mark = ratio >= LOSER_FACTOR ? "▲ " : findings.bytes(read) == least && layouts.size() > 1 ? "★ " : "";
+        return new Cell(ratio, mark + NumberText.times(ratio, 1), true, ratio >= LOSER_FACTOR, null);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.pqlab.analysis.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pqlab.analysis.compare.LogComparison;
+import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.Document;
+import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.NumberText;
+import dev.pqlab.analysis.document.TextGrid;
+import dev.pqlab.analysis.experiment.Experiment;
+import dev.pqlab.analysis.experiment.Findings;
+import dev.pqlab.core.expression.Aggregate;
+import dev.pqlab.core.expression.Junction;
+import dev.pqlab.core.schema.Column;
+import dev.pqlab.core.schema.Value;
+import dev.pqlab.core.sql.Query;
+import dev.pqlab.core.text.ValueText;
+import dev.pqlab.core.vector.Batch;
+import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.LongVector;
+import dev.pqlab.reader.log.Counter;
+import dev.pqlab.reader.log.Determinacy;
+import dev.pqlab.reader.log.ReadLog;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** An experiment's findings: for people, view by view; for programs, one row for each read. */
+public final class FindingsReport {
+    private FindingsReport() {}
+
+    public static Document of(Findings findings) {
+        Experiment experiment = findings.experiment();
+        FindingsFigures figures = new FindingsFigures(findings);
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(experiment.title()), figures.files()));
+        if (experiment.views().isEmpty()) {
+            blocks.add(new Block.Heading("The workload, each query by its weight"));
+            blocks.add(figures.totals(findings.logs().keySet(), List.of()));
+            blocks.add(Block.text(Headline.of(findings)));
+        }
+        for (Experiment.View view : experiment.views()) {
+            blocks.add(new Block.Heading(view.title()));
+            blocks.addAll(view.answer() == null ? List.of() : answer(findings, view.answer()));
+            blocks.addAll(figures.of(view));
+            blocks.addAll(view.pageMap() ? new ViewReads(findings, view).pageMaps() : List.of());
+            Optional.ofNullable(view.figures().note()).ifPresent(note -> blocks.add(Block.text(note.strip())));
+        }
+        String byLayout = findings.logs().values().stream()
+                .filter(log -> requireNonNull(log.answer()).determinacy() == Determinacy.LAYOUT_DEPENDENT)
+                .map(ReadLog::query)
+                .distinct()
+                .collect(Collectors.joining(", "));
+        String limit = byLayout.isEmpty()
+                ? ""
+                : " (compared only within each layout, as the answer depends on row order: " + byLayout + ")";
+        blocks.add(Block.text(
+                "Of " + findings.logs().size() + " reads, no two disagree" + limit + ".",
+                "A dash is a counter that the read cannot observe or does not have."));
+        return ComparisonReport.showing(
+                blocks, new LogComparison(findings.logs().values()));
+    }
+
+    private static List<Block> answer(Findings findings, String query) {
+        Findings.Answer answer = findings.answer(query);
+        ReadLog log = findings.logs().values().stream()
+                .filter(each -> each.query().equals(query))
+                .findFirst()
+                .orElseThrow();
+        Batch rows = answer.firstRows().flat();
+        Grid<Integer> grid = new Grid<>(IntStream.range(0, rows.size()).boxed().toList()).outOf(answer.rows());
+        for (int index = 0; index < rows.width(); index++) {
+            Column column = answer.query().resultSchema().column(index);
+            FlatVector values = rows.column(index).flat();
+            grid.column(column.name(), column.type().isNumber(), row -> AnswerPrinter.cell(column.type(), values, row));
+        }
+        List<String> total = grandTotal(answer).stream()
+                .map(sum -> sum + " in all, from " + NumberText.count(log.count(Counter.ROWS_MATCHED)) + " rows")
+                .toList();
+        return List.of(Block.text(TextGrid.sql(log.sql())), grid, new Block.Text(total));
+    }
+
+    /** The total of an answer's only exact sum, if the answer shows every group. */
+    private static Optional<String> grandTotal(Findings.Answer answer) {
+        Query query = answer.query();
+        Query.Grouping grouping = query.grouping();
+        int[] sums = IntStream.range(0, query.names().size())
+                .filter(column -> query.projections().get(column) instanceof Aggregate sum
+                        && sum.kind() == Aggregate.Kind.SUM
+                        && !sum.distinct()
+                        && !sum.isApproximate())
+                .toArray();
+        boolean whole =
+                answer.rows() == answer.firstRows().size() && query.limit() == Query.NO_LIMIT && query.offset() == 0;
+        if (sums.length != 1
+                || answer.rows() < 2
+                || !whole
+                || grouping == null
+                || !grouping.having().equals(Junction.TRUE)) {
+            return Optional.empty();
+        }
+        LongVector values = (LongVector) answer.firstRows().column(sums[0]).flat();
+        BigInteger total =
+                IntStream.range(0, values.size()).mapToObj(values::big).reduce(BigInteger.ZERO, BigInteger::add);
+        return Optional.of(ValueText.of(query.projections().get(sums[0]).type(), new Value.Exact(total)));
+    }
+}

@@ -1,5 +1,0 @@
-/** Paths in HDFS, S3 and Hadoop's other file systems. No class here is loaded for local files. */
-@NullMarked
-package dev.pqlab.core.io.remote;
-
-import org.jspecify.annotations.NullMarked;
