@@ -24,6 +24,7 @@ import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.TableWriter;
 import dev.pqlab.writer.order.RowOrder;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -76,19 +77,22 @@ class AgreementPropertyTest {
                             .toList());
             readers.put(ducks, List.of(ReaderProfile.LATE, ReaderProfile.FULL, custom));
             BatchSource rows = TableOpener.local().rows(Snapshot.of(original));
-            Layout sorted = Layout.of(FileFormat.PARQUET)
-                    .withOrder(new RowOrder.Sorted("c1 DESC, c2"))
-                    .withPageRows(1 + random.nextInt(300))
-                    .withRowGroupRows(3000);
+            Layout drawn = new RandomLayouts(rows.schema(), random).draw(seed);
             readers.put(
-                    write(rows, sorted, folder.resolve("sorted.parquet")),
-                    List.of(ReaderProfile.SKIP, ReaderProfile.FULL));
+                    write(rows, drawn, folder.resolve("drawn.parquet")),
+                    List.of(ReaderProfile.SKIP, ReaderProfile.FULL, custom));
+            Path partitioned = folder.resolve("partitioned");
+            duck.execute("COPY (SELECT *, id // 1500 AS part FROM t) TO %s (FORMAT parquet, PARTITION_BY part)"
+                    .formatted(DuckDb.quoted(partitioned)));
             readers.put(write(rows, Layout.of(FileFormat.AVRO), folder.resolve("t.avro")), List.of(ReaderProfile.FULL));
             readers.put(write(rows, Layout.of(FileFormat.CSV), folder.resolve("t.csv")), List.of(ReaderProfile.FULL));
 
             RandomQueries queries = new RandomQueries(table, random);
             for (int count = 0; count < QUERIES_PER_TABLE; count++) {
                 String sql = queries.next();
+                if (table.rows > 0) {
+                    assertPartitionsAgree(duck, partitioned, sql, random.nextInt(table.rows / 1500 + 1));
+                }
                 List<List<Object>> expected = duck.rows(sql);
                 readers.forEach((file, profiles) -> profiles.forEach(reader -> {
                     TableSource source = new TableSource(file, CsvOptions.ofWritten(rows.schema()), note -> {});
@@ -154,6 +158,18 @@ class AgreementPropertyTest {
             assertThat(notes)
                     .contains("the cube of t.parquet was used")
                     .anyMatch(note -> note.matches("the bitmap index .* was used"));
+        }
+    }
+
+    /** The same statement on one partition of the table. */
+    private static void assertPartitionsAgree(DuckDb duck, Path partitioned, String sql, int part) throws SQLException {
+        if (sql.contains(" WHERE ") && !sql.startsWith("SELECT *")) {
+            String narrowed = sql.replaceFirst(" WHERE ", " WHERE part = " + part + " AND ");
+            DuckDb.assertSameRows(
+                    Reads.of(partitioned, narrowed, ReaderProfile.FULL).rows(),
+                    duck.rows(narrowed.replace(" FROM t ", " FROM (SELECT *, id // 1500 AS part FROM t) t ")),
+                    sql.contains("ORDER BY"),
+                    narrowed);
         }
     }
 

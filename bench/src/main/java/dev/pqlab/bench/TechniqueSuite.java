@@ -1,11 +1,12 @@
 package dev.pqlab.bench;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.analysis.experiment.Experiments;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** Each bundled technique as a whole process, with every read timed once, at a tenth, once and ten times its size. */
@@ -26,7 +27,7 @@ final class TechniqueSuite {
                         folder.resolve(name + ".yaml"),
                         SIZE.matcher(yaml)
                                 .replaceFirst(size -> size.group(1) + ", scale: "
-                                        + factor * Double.parseDouble(Objects.requireNonNullElse(size.group(2), "1"))
+                                        + factor * Double.parseDouble(requireNonNullElse(size.group(2), "1"))
                                         + "}"));
                 cells.add(Benchmarks.millis(Processes.time(new ProcessBuilder(
                                 "bin/pqlab",

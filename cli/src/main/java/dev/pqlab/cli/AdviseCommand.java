@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,8 +29,7 @@ import picocli.CommandLine.Parameters;
             "  pqlab advise sales.parquet --workload queries.sql --reader duckdb \\",
             "      --out sales.yaml"
         })
-final class AdviseCommand implements Callable<Integer> {
-    private final Console console;
+final class AdviseCommand implements Subcommand {
 
     @Parameters(paramLabel = "INPUT", description = "A Parquet, CSV or Avro file, or a folder of them.")
     private Path input = Path.of("");
@@ -48,7 +46,7 @@ final class AdviseCommand implements Callable<Integer> {
             required = true,
             paramLabel = "READER",
             completionCandidates = Choices.OfReader.class,
-            description = "What will read the table: spark, duckdb, pyarrow, full, skip, late, early, or a YAML file.")
+            description = "What will read the table: a YAML file, or any but stock of ${COMPLETION-CANDIDATES}.")
     private String reader = "";
 
     @Option(
@@ -102,12 +100,8 @@ final class AdviseCommand implements Callable<Integer> {
     @Mixin
     private CsvFlags csv = new CsvFlags();
 
-    AdviseCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() throws IOException {
+    public void run(Console console) throws IOException {
         AdviceRequest request = new AdviceRequest(
                 new TableSource(input, csv.get(), console::note),
                 workload,
@@ -128,6 +122,5 @@ final class AdviseCommand implements Callable<Integer> {
         }
         console.note("The report is " + new AdviceFiles(out).report() + ", and the layout " + out
                 + (advice.keep() ? "." : "; pqlab write --layout applies it."));
-        return 0;
     }
 }

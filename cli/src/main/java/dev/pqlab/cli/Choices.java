@@ -3,13 +3,12 @@ package dev.pqlab.cli;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.document.OutputFormat;
 import dev.pqlab.analysis.experiment.Experiments;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.ValueEncoding;
 import dev.pqlab.writer.generate.Datasets;
-import java.util.Arrays;
 import java.util.Iterator;
-import java.util.Locale;
 
 /**
  * The names that an argument takes, for its help and for the shell's completion. picocli wants a class for each list,
@@ -42,32 +41,28 @@ final class Choices {
     static final class OfCodec implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Arrays.stream(Codec.values()).map(Codec::label).iterator();
+            return Labelled.labels(Codec.values()).iterator();
         }
     }
 
     static final class OfEncoding implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Arrays.stream(ValueEncoding.values())
-                    .map(ValueEncoding::label)
-                    .iterator();
+            return Labelled.labels(ValueEncoding.values()).iterator();
         }
     }
 
     static final class OfCounter implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Arrays.stream(Counter.values()).map(Counter::key).iterator();
+            return Labelled.labels(Counter.values()).iterator();
         }
     }
 
     static final class OfFormat implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Arrays.stream(OutputFormat.values())
-                    .map(format -> format.name().toLowerCase(Locale.ROOT))
-                    .iterator();
+            return Labelled.labels(OutputFormat.values()).iterator();
         }
     }
 }

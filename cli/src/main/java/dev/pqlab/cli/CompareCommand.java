@@ -12,7 +12,6 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,8 +27,7 @@ import picocli.CommandLine.Parameters;
             "  pqlab compare old.jsonl new.jsonl --fail-over 10",
             "  pqlab compare --plan queries.sql sales.parquet sorted.parquet"
         })
-final class CompareCommand implements Callable<Integer> {
-    private final Console console;
+final class CompareCommand implements Subcommand {
 
     @Parameters(
             arity = "1..*",
@@ -62,7 +60,7 @@ final class CompareCommand implements Callable<Integer> {
             paramLabel = "COUNTER",
             completionCandidates = Choices.OfCounter.class,
             description = "What counts as cost (default: bytes_fetched).")
-    private String counter = Counter.BYTES_FETCHED.key();
+    private String counter = Counter.BYTES_FETCHED.label();
 
     @Option(
             names = "--by-share",
@@ -73,12 +71,8 @@ final class CompareCommand implements Callable<Integer> {
     @Mixin
     private FormatOption format = new FormatOption();
 
-    CompareCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() throws IOException {
+    public void run(Console console) throws IOException {
         Counter cost = Counter.named(counter);
         if (failOver == null ? byShare : failOver.signum() < 0) {
             throw new BadRequestException("--fail-over takes a percentage of zero or more, and --by-share needs it");
@@ -101,6 +95,5 @@ final class CompareCommand implements Callable<Integer> {
                             + reads.get(0).sql()));
             comparison.requireWithin(cost, failOver, byShare);
         }
-        return 0;
     }
 }

@@ -16,7 +16,6 @@ import dev.pqlab.reader.log.ReadLogWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,8 +30,7 @@ import picocli.CommandLine.Option;
             "  pqlab explain \"SELECT sum(amount) FROM 'sales.parquet' WHERE city = 'Oslo'\"",
             "  pqlab explain --plan-only --table sales=sales.parquet --file queries.sql"
         })
-final class ExplainCommand implements Callable<Integer> {
-    private final Console console;
+final class ExplainCommand implements Subcommand {
 
     @Mixin
     private StatementOptions statements = new StatementOptions();
@@ -51,16 +49,13 @@ final class ExplainCommand implements Callable<Integer> {
     @Mixin
     private CsvFlags csv = new CsvFlags();
 
-    ExplainCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() throws IOException {
+    public void run(Console console) throws IOException {
         Catalog catalog = statements.catalog(csv.get(), console);
         ReaderProfile reader = statements.reader();
         if (planOnly) {
-            return plan(new WorkloadRun(statements.statements(), catalog, reader));
+            plan(new WorkloadRun(statements.statements(), catalog, reader), console);
+            return;
         }
         if (log != null) {
             throw new BadRequestException(
@@ -74,10 +69,9 @@ final class ExplainCommand implements Callable<Integer> {
                 gap = format.get() == OutputFormat.JSON ? "" : "\n";
             }
         }
-        return 0;
     }
 
-    private int plan(WorkloadRun workload) throws IOException {
+    private void plan(WorkloadRun workload, Console console) throws IOException {
         if (log != null) {
             new Destination(log).requireReplaceable(OutputKind.READ_LOG, false);
         }
@@ -86,6 +80,5 @@ final class ExplainCommand implements Callable<Integer> {
         if (log != null) {
             ReadLogWriter.write(plans, log);
         }
-        return 0;
     }
 }

@@ -4,7 +4,6 @@ import dev.pqlab.analysis.rewrite.DatasetFiles;
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.writer.generate.Datasets;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -15,8 +14,7 @@ import picocli.CommandLine.Parameters;
         customSynopsis = "pqlab generate [OPTIONS] DATASET --out=DIR",
         description = "Write a generated dataset as Parquet, in constant memory.",
         footer = {"%nExample:", "  pqlab generate meters --scale 10 --out tables"})
-final class GenerateCommand implements Callable<Integer> {
-    private final Console console;
+final class GenerateCommand implements Subcommand {
 
     @Parameters(
             paramLabel = "DATASET",
@@ -37,15 +35,10 @@ final class GenerateCommand implements Callable<Integer> {
     @Option(names = "--overwrite", description = "Replace files in DIR even if they were not generated.")
     private boolean overwrite;
 
-    GenerateCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() {
+    public void run(Console console) {
         TerminalProgress.showing(progress -> new DatasetFiles(Rewrite.standard(progress), out)
                         .write(Datasets.tables(dataset, scale), overwrite))
                 .forEach(file -> console.note("Wrote " + file));
-        return 0;
     }
 }

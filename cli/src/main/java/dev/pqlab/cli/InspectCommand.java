@@ -8,7 +8,6 @@ import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,8 +18,7 @@ import picocli.CommandLine.Parameters;
         name = "inspect",
         description = "Show how a table is stored: each column's size, encoding, indexes and clustering.",
         footer = {"%nExample:", "  pqlab inspect sales.parquet --verify"})
-final class InspectCommand implements Callable<Integer> {
-    private final Console console;
+final class InspectCommand implements Subcommand {
 
     @Parameters(paramLabel = "PATH", description = "A file or folder.")
     private Path path = Path.of("");
@@ -37,18 +35,13 @@ final class InspectCommand implements Callable<Integer> {
     @Mixin
     private CsvFlags csv = new CsvFlags();
 
-    InspectCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() throws IOException {
+    public void run(Console console) throws IOException {
         Snapshot source = Snapshot.of(new TableSource(path, csv.get(), console::note));
         console.print(ProfileReport.of(TableProfile.of(TableOpener.local(), source, column -> true)), format);
         if (verify) {
             Verification.run(TableOpener.local(), source);
             console.note("Verified: every value decodes, and the metadata agrees with the values.");
         }
-        return 0;
     }
 }

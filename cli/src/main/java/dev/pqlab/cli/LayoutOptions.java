@@ -68,7 +68,7 @@ public final class LayoutOptions {
     @Spec(Spec.Target.MIXEE)
     void addOrders(CommandSpec command) {
         for (OrderKind kind : OrderKind.values()) {
-            OptionSpec option = OptionSpec.builder("--" + kind.key())
+            OptionSpec option = OptionSpec.builder("--" + kind.label())
                     .type(kind.valueType)
                     .paramLabel(kind.valueLabel)
                     .description(kind.help)

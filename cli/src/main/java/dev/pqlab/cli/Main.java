@@ -2,6 +2,7 @@ package dev.pqlab.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.PqlabException;
@@ -20,7 +21,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -51,24 +51,24 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        run(Main::commands, arguments.length == 0 ? new String[] {"run"} : arguments);
+        run(commands(), arguments.length == 0 ? new String[] {"run"} : arguments);
     }
 
-    private static List<Object> commands(Console console) {
+    private static List<Subcommand> commands() {
         return List.of(
-                new RunCommand(console),
-                new GenerateCommand(console),
-                new WriteCommand(console),
-                new QueryCommand(console),
-                new ExplainCommand(console),
-                new InspectCommand(console),
-                new CompareCommand(console),
-                new AdviseCommand(console),
-                new CompletionCommand(console));
+                new RunCommand(),
+                new GenerateCommand(),
+                new WriteCommand(),
+                new QueryCommand(),
+                new ExplainCommand(),
+                new InspectCommand(),
+                new CompareCommand(),
+                new AdviseCommand(),
+                new CompletionCommand());
     }
 
     /** Runs one of some commands, and ends the process if it fails. */
-    public static void run(Function<Console, List<Object>> commands, String... arguments) {
+    public static void run(List<Subcommand> commands, String... arguments) {
         // Messages are in English, so their numbers are too.
         Locale.setDefault(Locale.ROOT);
         // System.out would swallow a full disk or a closed pipe.
@@ -83,15 +83,14 @@ public final class Main {
 
     /** Returns the exit status. */
     static int execute(Writer out, PrintWriter err, String... arguments) {
-        return execute(Main::commands, out, err, arguments);
+        return execute(commands(), out, err, arguments);
     }
 
-    private static int execute(
-            Function<Console, List<Object>> subcommands, Writer out, PrintWriter err, String... arguments) {
+    private static int execute(List<Subcommand> subcommands, Writer out, PrintWriter err, String... arguments) {
         Main main = new Main();
         Console console = new Console(out, err);
         CommandLine commands = new CommandLine(main);
-        subcommands.apply(console).forEach(commands::addSubcommand);
+        subcommands.forEach(commands::addSubcommand);
         commands.registerConverter(Path.class, Locations::of)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
@@ -100,7 +99,8 @@ public final class Main {
                 .setParameterExceptionHandler((failure, unused) -> failure.getCause() instanceof PqlabException cause
                         ? main.report(cause, console)
                         : refuse(failure, console))
-                .setExecutionExceptionHandler((failure, command, parsed) -> main.report(failure, console));
+                .setExecutionStrategy(parsed -> Objects.requireNonNullElseGet(
+                        CommandLine.executeHelpRequest(parsed), () -> main.runChosen(parsed, console)));
         try {
             int status = commands.execute(withHelpAsOption(arguments));
             if (status == 0) {
@@ -109,6 +109,18 @@ public final class Main {
             return status;
         } catch (IOException | OutOfMemoryError | StackOverflowError e) {
             return main.report(e, console);
+        }
+    }
+
+    private int runChosen(CommandLine.ParseResult parsed, Console console) {
+        if (!parsed.hasSubcommand()) {
+            throw new ParameterException(parsed.commandSpec().commandLine(), "Missing required subcommand");
+        }
+        try {
+            ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(console);
+            return 0;
+        } catch (IOException | RuntimeException e) {
+            return report(e, console);
         }
     }
 
@@ -129,9 +141,7 @@ public final class Main {
     }
 
     private int report(Throwable thrown, Console console) {
-        Throwable failure = thrown instanceof CommandLine.ExecutionException || thrown instanceof UncheckedIOException
-                ? requireNonNull(thrown.getCause())
-                : thrown;
+        Throwable failure = thrown instanceof UncheckedIOException ? requireNonNull(thrown.getCause()) : thrown;
         // A reader such as head has seen all that it wants.
         if (!(failure instanceof IOException
                 && String.valueOf(failure.getMessage()).contains("Broken pipe"))) {
@@ -163,9 +173,7 @@ public final class Main {
         @Override
         public String[] getVersion() {
             return new String[] {
-                "pqlab "
-                        + Objects.requireNonNullElse(
-                                Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+                "pqlab " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)")
             };
         }
     }

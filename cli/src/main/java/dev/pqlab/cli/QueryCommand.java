@@ -14,12 +14,11 @@ import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.ReadLog;
 import dev.pqlab.reader.log.ReadLogWriter;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,8 +34,7 @@ import picocli.CommandLine.Option;
             "  pqlab query --table sales=sales.parquet --file queries.sql --log old.jsonl",
             "  pqlab query --table sales=sorted.parquet --file queries.sql --log new.jsonl"
         })
-final class QueryCommand implements Callable<Integer> {
-    private final Console console;
+final class QueryCommand implements Subcommand {
 
     @Mixin
     private StatementOptions statements = new StatementOptions();
@@ -53,35 +51,31 @@ final class QueryCommand implements Callable<Integer> {
     @Mixin
     private CsvFlags csv = new CsvFlags();
 
-    QueryCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() throws IOException {
+    public void run(Console console) throws IOException {
         WorkloadRun run =
                 new WorkloadRun(statements.statements(), statements.catalog(csv.get(), console), statements.reader());
         if (log != null) {
             new Destination(log).requireReplaceable(OutputKind.READ_LOG, false);
         }
-        List<ReadLog> logs = run.run(repeat, log != null, new Printing());
+        List<ReadLog> logs = run.run(repeat, log != null, new Printing(console));
         if (log != null) {
             ReadLogWriter.write(logs, log);
         }
-        return 0;
     }
 
     private final class Printing implements WorkloadRun.Listener {
+        private final Console console;
         private @Nullable AnswerPrinter printer;
+
+        Printing(Console console) {
+            this.console = console;
+        }
 
         @Override
         public Consumer<Batch> open(Query query) {
             if (printer != null && format.get() != OutputFormat.JSON) {
-                try {
-                    console.out().write('\n');
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
+                Uncheck.run(() -> console.out().write('\n'));
             }
             printer = new AnswerPrinter(format.get(), query.resultSchema(), console.out());
             return printer;

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,8 +22,7 @@ import picocli.CommandLine.Parameters;
         name = "run",
         description = "Write a table in several layouts, run queries on each, and compare what they cost.",
         footer = {"%nExamples:", "  pqlab run --list", "  pqlab run meters --out results"})
-final class RunCommand implements Callable<Integer> {
-    private final Console console;
+final class RunCommand implements Subcommand {
 
     @Parameters(
             arity = "0..1",
@@ -51,18 +49,14 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private CsvFlags csv = new CsvFlags();
 
-    RunCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() throws IOException {
+    public void run(Console console) throws IOException {
         if (list) {
             Grid<String> grid = new Grid<>(Experiments.BUNDLED)
                     .text("Experiment", name -> name)
                     .text("What it shows", name -> Experiments.load(name).title());
             console.print(new Document(List.of(grid), grid, Map.of()), format);
-            return 0;
+            return;
         }
         Experiment experiment = Experiments.load(nameOrPath, csv.get(), console::note);
         Path folder = out != null ? out : Path.of("data", "out", experiment.name());
@@ -70,6 +64,5 @@ final class RunCommand implements Callable<Integer> {
                 TerminalProgress.showing(progress -> new Workbench(progress, overwrite).run(experiment, folder));
         console.print(FindingsReport.of(findings), format);
         console.note("The report is " + findings.report() + ", beside the files and the read logs.");
-        return 0;
     }
 }

@@ -40,7 +40,7 @@ public final class StatementOptions {
             names = "--reader",
             paramLabel = "READER",
             completionCandidates = Choices.OfReader.class,
-            description = "early, late, skip, full (the default), stock, spark, duckdb, pyarrow, or a YAML file.")
+            description = "${COMPLETION-CANDIDATES}, or a YAML file (default: full).")
     private String reader = ReaderProfile.FULL.name();
 
     public List<SqlStatement> statements() {

@@ -5,7 +5,6 @@ import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.writer.Layout;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -21,8 +20,7 @@ import picocli.CommandLine.Parameters;
             "  pqlab write sales.parquet sorted.parquet --sort \"city, day DESC\"",
             "  pqlab write sales.csv batches --append"
         })
-final class WriteCommand implements Callable<Integer> {
-    private final Console console;
+final class WriteCommand implements Subcommand {
 
     @Parameters(index = "0", paramLabel = "INPUT", description = "A Parquet, CSV or Avro file, or a folder of them.")
     private Path input = Path.of("");
@@ -47,12 +45,8 @@ final class WriteCommand implements Callable<Integer> {
     @Mixin
     private CsvFlags csv = new CsvFlags();
 
-    WriteCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() {
+    public void run(Console console) {
         Layout layout = options.layoutOf(output, append);
         TableSource source = new TableSource(input, csv.get(), console::note);
         if (append && overwrite) {
@@ -68,6 +62,5 @@ final class WriteCommand implements Callable<Integer> {
                             progress -> new Workbench(progress, overwrite).rewrite(source, layout, output)),
                     output);
         }
-        return 0;
     }
 }

@@ -2,11 +2,14 @@ package dev.pqlab.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.pqlab.core.store.StoredFile;
+import dev.pqlab.reader.ReaderProfile;
+import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -24,6 +27,8 @@ class ArchitectureTest {
                 .definedBy("dev.pqlab.reader..")
                 .layer("writer")
                 .definedBy("dev.pqlab.writer..")
+                .layer("advisor")
+                .definedBy("dev.pqlab.advisor..")
                 .layer("analysis")
                 .definedBy("dev.pqlab.analysis..")
                 .layer("cli")
@@ -34,6 +39,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("core")
                 .whereLayer("writer")
                 .mayOnlyAccessLayers("core")
+                .whereLayer("advisor")
+                .mayOnlyAccessLayers("core", "reader", "writer")
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()
                 .check(MAIN);
@@ -62,6 +69,46 @@ class ArchitectureTest {
                 .orShould()
                 .dependOnClassesThat()
                 .resideInAPackage("java.nio.channels..")
+                .check(MAIN);
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.pqlab.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void nothingThatScansOrSearchesKnowsAReadersName() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.pqlab.reader.*..", "dev.pqlab.advisor..")
+                .should()
+                .callMethod(ReaderProfile.class, "name")
+                .check(MAIN);
+    }
+
+    @Test
+    void renderersOpenNoFiles() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..analysis.document..", "..analysis.report..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("..core.store..", "..reader.table..", "..reader.snapshot..")
+                .check(MAIN);
+    }
+
+    /** Any path that a user names may be remote. The listed classes touch only what lies in a staging folder. */
+    @Test
+    void pathsGoThroughTheirStore() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("..core.store..", "..bench..")
+                .and()
+                .haveNameNotMatching(".*\\.(TableWriter|TargetWriter|CompanionWriter|SpillFile|SortedRows)(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Files.class)
                 .check(MAIN);
     }
 }

@@ -1,6 +1,7 @@
 package dev.pqlab.reader;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Junction;
@@ -44,7 +45,7 @@ public record Engine(
     }
 
     /** Valid Parquet that some engines fail on, and that advice for them must avoid. */
-    public enum Unreadable {
+    public enum Unreadable implements Labelled {
         BYTE_STREAM_SPLIT,
         /** Delta encoding whose differences overflow 32 bits, as DuckDB writes it. */
         OVERFLOWING_DELTAS,

@@ -1,10 +1,10 @@
 package dev.pqlab.reader;
 
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
-import java.util.Locale;
 
 /** The switches of the one scan. With none of them, it reads every needed column from end to end and then filters. */
-public enum Technique {
+public enum Technique implements Labelled {
     /** Drop the files of a folder by the values in their folders' names. */
     PARTITIONS,
     /** Drop row groups by their min, max and null count. */
@@ -37,10 +37,6 @@ public enum Technique {
     CUBE,
     /** Read whichever of a file's copies is planned to cost least. */
     REPLICAS;
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
 
     public static Technique named(String label) {
         return Names.constant("technique", label, values());

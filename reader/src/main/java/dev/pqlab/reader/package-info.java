@@ -1,4 +1,4 @@
-/** Runs a query on a table with a chosen set of reading techniques, and reports what it cost. */
+/** Where a query starts: the tables that it names, and the engine that it reads as. */
 @NullMarked
 package dev.pqlab.reader;
 

@@ -17,14 +17,13 @@ import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.snapshot.Snapshot;
-import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -100,21 +99,17 @@ final class ShippedTable implements Serializable {
         }
 
         Column column() {
-            try {
-                return new Column(
-                        name,
-                        type,
-                        nullable,
-                        stored == null
-                                ? null
-                                : LIBRARY.fromParquetMetadata(stored)
-                                        .getFileMetaData()
-                                        .getSchema()
-                                        .getType(0),
-                        categories);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            return Uncheck.get(() -> new Column(
+                    name,
+                    type,
+                    nullable,
+                    stored == null
+                            ? null
+                            : LIBRARY.fromParquetMetadata(stored)
+                                    .getFileMetaData()
+                                    .getSchema()
+                                    .getType(0),
+                    categories));
         }
     }
 

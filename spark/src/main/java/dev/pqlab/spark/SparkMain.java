@@ -1,11 +1,12 @@
 package dev.pqlab.spark;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.cli.Main;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.error.PqlabException;
 import dev.pqlab.core.store.hadoop.HadoopStore;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkConf;
@@ -21,7 +22,7 @@ public final class SparkMain {
         // Paths are opened while the options are parsed, and take spark.hadoop.* from the submitted configuration.
         HadoopStore.configure(SparkHadoopUtil.get().newConfiguration(new SparkConf()));
         Main.run(
-                console -> List.of(new SparkWriteCommand(console), new SparkScanCommand(console)),
+                List.of(new SparkWriteCommand(), new SparkScanCommand()),
                 arguments.length == 0 ? new String[] {"--help"} : arguments);
     }
 
@@ -38,7 +39,7 @@ public final class SparkMain {
             if (refusal != null) {
                 throw refusal;
             }
-            throw new FailedCheckException(Objects.requireNonNullElse(failure.getMessage(), failure.toString())
+            throw new FailedCheckException(requireNonNullElse(failure.getMessage(), failure.toString())
                     .lines()
                     .findFirst()
                     .orElse(""));

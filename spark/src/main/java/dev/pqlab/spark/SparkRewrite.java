@@ -1,5 +1,7 @@
 package dev.pqlab.spark;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.analysis.rewrite.Rewrite;
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.Destination;
@@ -8,12 +10,10 @@ import dev.pqlab.core.io.Locations;
 import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.core.io.PartFiles;
 import dev.pqlab.core.schema.ColumnType;
-import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.vector.RowDigest;
 import dev.pqlab.core.work.Progress;
 import dev.pqlab.core.work.Workers;
-import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Scan;
@@ -31,7 +31,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -95,12 +94,7 @@ final class SparkRewrite {
 
     /** Takes in a file, or a table of column families, whose files cannot be read apart. */
     private void add(Table part, String name) {
-        Scan all = new Scan(
-                ScanSpec.everything(part.schema()),
-                ReaderProfile.FULL.engine(),
-                Workers.allCores(),
-                null,
-                new Ledger());
+        Scan all = Scan.ofAll(part.schema(), Workers.allCores());
         int rowGroups = part.files(all).next().plan().rowGroups().size();
         rowGroupsOfFile.put(
                 name, IntStream.range(0, Math.max(1, rowGroups)).boxed().toList());
@@ -140,7 +134,7 @@ final class SparkRewrite {
                             spark,
                             tasks,
                             pieces,
-                            Objects.requireNonNullElse(
+                            requireNonNullElse(
                                     partitions, (int) Math.max(spark.defaultParallelism(), bytes / BYTES_PER_RANGE)),
                             place);
             if (digestOf(written.stream().map(RewriteTasks.Written::digest)).rows() != rowCount) {

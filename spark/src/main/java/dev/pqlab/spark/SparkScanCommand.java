@@ -4,6 +4,7 @@ import dev.pqlab.analysis.report.CostText;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.cli.Console;
 import dev.pqlab.cli.StatementOptions;
+import dev.pqlab.cli.Subcommand;
 import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.core.sql.SqlStatement;
@@ -15,7 +16,6 @@ import dev.pqlab.reader.log.ReadLogWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,8 +27,7 @@ import picocli.CommandLine.Option;
         description = "Run the scans of some statements on the executors, and write what they cost as a read log.",
         footer =
                 "%nExample: spark-submit pqlab-spark.jar scan --table sales=s3a://lake/sales --file queries.sql --log sales.jsonl")
-final class SparkScanCommand implements Callable<Integer> {
-    private final Console console;
+final class SparkScanCommand implements Subcommand {
 
     @Mixin
     private StatementOptions options = new StatementOptions();
@@ -40,12 +39,8 @@ final class SparkScanCommand implements Callable<Integer> {
             description = "The read log to write, for pqlab compare.")
     private Path log = Path.of("");
 
-    SparkScanCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() throws IOException {
+    public void run(Console console) throws IOException {
         List<SqlStatement> statements = options.statements();
         Catalog catalog = options.catalog(CsvOptions.DEFAULT, console);
         ReaderProfile reader = options.reader();
@@ -62,6 +57,5 @@ final class SparkScanCommand implements Callable<Integer> {
         for (ReadLog read : logs) {
             console.out().write(read.query() + ": " + CostText.line(read.trace().total()) + "\n");
         }
-        return 0;
     }
 }

@@ -2,12 +2,12 @@ package dev.pqlab.spark;
 
 import dev.pqlab.cli.Console;
 import dev.pqlab.cli.LayoutOptions;
+import dev.pqlab.cli.Subcommand;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.csv.CsvOptions;
 import dev.pqlab.reader.snapshot.Snapshot;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,8 +19,7 @@ import picocli.CommandLine.Parameters;
         name = "write",
         description = "Write a table in another layout, as a folder of files, and check the copy against it.",
         footer = "%nExample: spark-submit pqlab-spark.jar write s3a://lake/sales s3a://lake/sorted --layout sales.yaml")
-final class SparkWriteCommand implements Callable<Integer> {
-    private final Console console;
+final class SparkWriteCommand implements Subcommand {
 
     @Parameters(index = "0", paramLabel = "INPUT", description = "A Parquet, CSV or Avro file, or a folder of them.")
     private Path input = Path.of("");
@@ -43,12 +42,8 @@ final class SparkWriteCommand implements Callable<Integer> {
     @Option(names = "--overwrite", description = "Replace OUTPUT if it exists.")
     private boolean overwrite;
 
-    SparkWriteCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
-    public Integer call() {
+    public void run(Console console) {
         if (partitions != null && partitions < 1) {
             throw new BadRequestException("--partitions must be at least 1");
         }
@@ -58,6 +53,5 @@ final class SparkWriteCommand implements Callable<Integer> {
                 output,
                 overwrite);
         console.wrote(SparkMain.withSpark("write", spark -> rewrite.run(spark, partitions)), output);
-        return 0;
     }
 }

@@ -1,5 +1,7 @@
 package dev.pqlab.writer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.convention.AvroSchema;
 import dev.pqlab.core.convention.FileMetadata;
 import dev.pqlab.core.convention.Rebase;
@@ -23,7 +25,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -87,7 +88,7 @@ public final class AvroOutput implements FormatOutput {
                         column, declared.getFields().get(fields.size()).schema(), SparkCalendar.of(metadata))));
         metadata.forEach((key, value) -> {
             if (!DataFileWriter.isReservedMeta(key) && FileMetadata.suits(key, FileFormat.AVRO)) {
-                file.setMeta(key, Objects.requireNonNullElse(value, ""));
+                file.setMeta(key, requireNonNullElse(value, ""));
             }
         });
         file.setCodec(codecOf(codec, level)).create(declared, out, SYNC_MARKER);

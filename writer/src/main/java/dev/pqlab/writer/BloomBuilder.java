@@ -1,9 +1,10 @@
 package dev.pqlab.writer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import java.util.Objects;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class BloomBuilder {
 
     BloomBuilder(LeafFormat format, @Nullable Double falsePositives) {
         this.format = format;
-        this.falsePositives = Objects.requireNonNullElse(falsePositives, BlockSplitBloomFilter.DEFAULT_FPP);
+        this.falsePositives = requireNonNullElse(falsePositives, BlockSplitBloomFilter.DEFAULT_FPP);
     }
 
     /** Readers that hash a constant as it is written must find the other zero, and any NaN, too. */

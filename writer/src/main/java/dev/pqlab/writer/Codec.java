@@ -1,12 +1,12 @@
 package dev.pqlab.writer;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The compression of a file's pages or blocks. */
-public enum Codec {
+public enum Codec implements Labelled {
     UNCOMPRESSED(0, 0),
     SNAPPY(0, 0),
     GZIP(6, 9),
@@ -19,10 +19,6 @@ public enum Codec {
     Codec(int usualLevel, int highestLevel) {
         this.usualLevel = usualLevel;
         this.highestLevel = highestLevel;
-    }
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 
     public static Codec named(String name) {

@@ -1,9 +1,10 @@
 package dev.pqlab.writer;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts the entries of a leaf into pages of whole rows. */
@@ -24,7 +25,7 @@ final class PageCutter {
             boolean widthVaries,
             @Nullable Integer exactRows,
             BitSet ends) {
-        int usualRows = Objects.requireNonNullElse(exactRows, DEFAULT_PAGE_ROWS);
+        int usualRows = requireNonNullElse(exactRows, DEFAULT_PAGE_ROWS);
         boolean weigh = exactRows == null && (widthVaries || entries.repetitions != null);
         List<Page> pages = new ArrayList<>();
         int entry = 0;

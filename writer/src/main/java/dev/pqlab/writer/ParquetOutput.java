@@ -1,6 +1,7 @@
 package dev.pqlab.writer;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.convention.FileMetadata;
 import dev.pqlab.core.convention.NewerTypes;
@@ -31,7 +32,6 @@ import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
@@ -155,7 +155,7 @@ public final class ParquetOutput implements FormatOutput {
     public void accept(Batch batch) {
         metadata.accept(batch);
         int[] weights = weights(batch);
-        int mostRows = Objects.requireNonNullElse(layout.rowGroupRows(), DEFAULT_ROW_GROUP_ROWS);
+        int mostRows = requireNonNullElse(layout.rowGroupRows(), DEFAULT_ROW_GROUP_ROWS);
         int from = 0;
         for (int row = 0; row < batch.size(); row++) {
             waitingBytes += weights[row];

@@ -2,6 +2,7 @@ package dev.pqlab.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.convention.FileMetadata;
 import dev.pqlab.core.error.BadRequestException;
@@ -29,10 +30,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Writes a table to a file, or to a folder of files. The same rows and layout give the same bytes, whatever the threads
@@ -49,17 +50,13 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
     /** Throws if the layout asks for something that a table of this schema cannot be given. */
     public static void check(Schema schema, Layout layout) {
         layout.order().keys(schema);
-        try {
-            open(
-                    schema,
-                    FileMetadata.ofWhole(schema, Map.of()),
-                    layout,
-                    List.of(),
-                    OutputStream.nullOutputStream(),
-                    Workers.allCores());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> open(
+                schema,
+                FileMetadata.ofWhole(schema, Map.of()),
+                layout,
+                List.of(),
+                OutputStream.nullOutputStream(),
+                Workers.allCores()));
     }
 
     /** Whether Parquet can store a column with some settings. */
@@ -155,7 +152,7 @@ public record TableWriter(Workers workers, long sortMemoryBytes) {
             this.layout = layout;
             this.sortedBy = sortedBy;
             this.content = layout.fileRows() == null ? content : Files.createDirectory(content);
-            fileRows = Objects.requireNonNullElse(layout.fileRows(), Long.MAX_VALUE);
+            fileRows = requireNonNullElse(layout.fileRows(), Long.MAX_VALUE);
             metadata = newMetadata();
             output = next();
         }

@@ -1,10 +1,10 @@
 package dev.pqlab.writer;
 
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
-import java.util.Locale;
 
 /** How a Parquet column's values are encoded. */
-public enum ValueEncoding {
+public enum ValueEncoding implements Labelled {
     PLAIN,
     DICTIONARY,
     /** DELTA_BINARY_PACKED for integers, and DELTA_BYTE_ARRAY for text and binary. */
@@ -12,10 +12,6 @@ public enum ValueEncoding {
     BYTE_STREAM_SPLIT,
     /** Whichever of the others makes each chunk smallest after compression. */
     AUTO;
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
 
     public static ValueEncoding named(String name) {
         return Names.constant("encoding", name, values());

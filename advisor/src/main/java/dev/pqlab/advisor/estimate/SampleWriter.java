@@ -1,5 +1,7 @@
 package dev.pqlab.advisor.estimate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.advisor.sample.TableSample;
 import dev.pqlab.core.convention.FileMetadata;
 import dev.pqlab.core.sort.SortKey;
@@ -13,7 +15,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -49,8 +50,8 @@ public final class SampleWriter {
     static Layout shrunk(Layout layout, int shrink) {
         return shrink == 1
                 ? layout
-                : layout.withPageRows(Math.max(
-                        FEWEST_PAGE_ROWS, Objects.requireNonNullElse(layout.pageRows(), DEFAULT_PAGE_ROWS) / shrink));
+                : layout.withPageRows(
+                        Math.max(FEWEST_PAGE_ROWS, requireNonNullElse(layout.pageRows(), DEFAULT_PAGE_ROWS) / shrink));
     }
 
     /** Returns the bytes that each column takes. */

@@ -1,5 +1,7 @@
 package dev.pqlab.advisor.recipe;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.convention.NewerTypes;
 import dev.pqlab.core.convention.SparkCalendar;
 import dev.pqlab.core.convention.TableMetadata;
@@ -18,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -65,8 +66,8 @@ final class Contents {
         writers.stream().map(engines).forEach(readers::add);
         Map<String, Set<String>> values = new TreeMap<>();
         Stream.concat(footers.stream(), Stream.of(table.metadata()))
-                .forEach(footer -> footer.forEach((name, value) -> values.computeIfAbsent(name, any -> new HashSet<>())
-                        .add(Objects.requireNonNullElse(value, ""))));
+                .forEach(footer -> footer.forEach((name, value) ->
+                        values.computeIfAbsent(name, any -> new HashSet<>()).add(requireNonNullElse(value, ""))));
         values.keySet().removeIf(name -> name.startsWith(TableMetadata.CARRIED) || SparkCalendar.KEYS.contains(name));
         footers.stream()
                 .flatMap(footer -> SparkKeys.ofCalendar(footer, fields()).stream())

@@ -1,20 +1,16 @@
 package dev.pqlab.advisor.recipe;
 
 import dev.pqlab.core.convention.TableMetadata;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.table.OpenFile;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The real engines that pqlab knows. Each has a bundled reader file of its name, which says how it reads. */
-public enum KnownEngine {
+public enum KnownEngine implements Labelled {
     DUCKDB,
     SPARK,
     PYARROW;
-
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
 
     /** Whether a file bears this engine's mark. One that pqlab has rewritten may have kept it. */
     boolean wrote(OpenFile open) {

@@ -1,6 +1,7 @@
 package dev.pqlab.advisor.search;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.advisor.estimate.Arrangement;
 import dev.pqlab.advisor.estimate.SizeRanking;
@@ -161,7 +162,7 @@ public final class Search {
     private Candidate resized(Candidate start, double factor) {
         Layout layout = start.layout();
         int rows = (int) (factor * requireNonNull(layout.rowGroupRows()));
-        int fewest = Math.max(SizeRanking.FEWEST_ROW_GROUP_ROWS, Objects.requireNonNullElse(layout.pageRows(), 0));
+        int fewest = Math.max(SizeRanking.FEWEST_ROW_GROUP_ROWS, requireNonNullElse(layout.pageRows(), 0));
         if (rows < fewest || rows > SizeRanking.MOST_ROW_GROUP_ROWS) {
             return start;
         }

@@ -1,6 +1,7 @@
 package dev.pqlab.analysis.advise;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.advisor.draw.Widening;
 import dev.pqlab.advisor.estimate.TrialSetup;
@@ -31,7 +32,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -66,7 +66,7 @@ public final class AdviceRun {
     private final Workload fitting;
     private final Workload choosing;
     private final Trials trials;
-    private final Recipes recipeSql;
+    private final Recipes tableRecipes;
 
     private AdviceRun(
             AdviceRequest request, Snapshot snapshot, TableOpener tables, Supplier<Path> scratch, Progress progress) {
@@ -82,11 +82,7 @@ public final class AdviceRun {
         long room = Math.min(request.sampleRows() == null ? MOST_BYTES_HELD : Long.MAX_VALUE, (long)
                 (SHARE_OF_HEAP * (double) Runtime.getRuntime().maxMemory()));
         TableSample table = TableSample.of(
-                tables,
-                rows,
-                Objects.requireNonNullElse(request.sampleRows(), MOST_ROWS_HELD),
-                room,
-                random.nextLong());
+                tables, rows, requireNonNullElse(request.sampleRows(), MOST_ROWS_HELD), room, random.nextLong());
         if (table.size() == 0) {
             throw new UnsupportedDataException(request.input().path().toString(), "the table has no rows to lay out");
         }
@@ -111,7 +107,7 @@ public final class AdviceRun {
         choosing = widening.draw(CHOOSING_SCANS, random.split());
         trials = new Trials(setup, ownScans, widening.draw(UNSEEN_SCANS, random.split()));
         samples = Samples.of(table, even, fitting, random, tables.workers());
-        recipeSql = new Recipes(
+        tableRecipes = new Recipes(
                 tables,
                 rows,
                 goal.reader().engine(),
@@ -138,11 +134,11 @@ public final class AdviceRun {
             progress.advance(1);
         });
         MeasuredLayout conventional =
-                requireNonNull(written.get(finalists.conventional().layout())).contender();
+                requireNonNull(written.get(finalists.conventional().layout())).measured();
         Trials.Written best = written.values().stream()
-                .filter(each -> isNoWorse(each.contender(), conventional))
-                .reduce((kept, next) -> isNoWorse(next.contender(), kept.contender())
-                                && Advice.savesEnough(cost(kept.contender()), cost(next.contender()))
+                .filter(each -> isNoWorse(each.measured(), conventional))
+                .reduce((kept, next) -> isNoWorse(next.measured(), kept.measured())
+                                && Advice.savesEnough(cost(kept.measured()), cost(next.measured()))
                         ? next
                         : kept)
                 .orElseThrow();
@@ -152,7 +148,7 @@ public final class AdviceRun {
                 trials.own(),
                 trials.unseen(),
                 table.schema(),
-                recipeSql,
+                tableRecipes,
                 table.tableRows(),
                 table.size(),
                 table.inStretches(),
@@ -160,28 +156,28 @@ public final class AdviceRun {
                 best.ownFloor(),
                 best.unseenFloor());
         boolean change = Advice.savesEnough(
-                setup.pricing(), present.usage(), best.contender().usage());
+                setup.pricing(), present.usage(), best.measured().usage());
         List<Recipe> recipes = change
-                ? recipes(finalists, requireNonNull(best.contender().candidate()), choosing, trials.unseen())
+                ? recipes(finalists, requireNonNull(best.measured().candidate()), choosing, trials.unseen())
                 : List.of();
         return new Advice(
                 request,
                 basis,
                 present,
                 conventional,
-                requireNonNull(written.get(finalists.simple().layout())).contender(),
-                best.contender(),
+                requireNonNull(written.get(finalists.simple().layout())).measured(),
+                best.measured(),
                 recipes,
-                request.goal().replicas() == 1 ? null : replicas(present, best.contender(), recipes));
+                request.goal().replicas() == 1 ? null : replicas(present, best.measured(), recipes));
     }
 
-    private double cost(MeasuredLayout contender) {
-        return setup.pricing().of(contender.usage());
+    private double cost(MeasuredLayout measured) {
+        return setup.pricing().of(measured.usage());
     }
 
-    private boolean isNoWorse(MeasuredLayout contender, MeasuredLayout other) {
-        return cost(contender) <= cost(other)
-                && setup.pricing().of(contender.unseen().measured())
+    private boolean isNoWorse(MeasuredLayout measured, MeasuredLayout other) {
+        return cost(measured) <= cost(other)
+                && setup.pricing().of(measured.unseen().measured())
                         <= setup.pricing().of(other.unseen().measured());
     }
 
@@ -189,12 +185,12 @@ public final class AdviceRun {
      * The simple key's, and before it the tree's if the chosen layout is no simple key and that does clearly better.
      */
     private List<Recipe> recipes(Search.Finalists finalists, Candidate chosen, Workload sizing, Workload scoring) {
-        Recipe simple = Recipe.of(setup, finalists.simple(), recipeSql, sizing, scoring);
+        Recipe simple = Recipe.of(setup, finalists.simple(), tableRecipes, sizing, scoring);
         if (finalists.tree() == null
                 || (chosen.sqlOrder() != null && chosen.sqlOrder().tree() == null)) {
             return List.of(simple);
         }
-        Recipe tree = Recipe.of(setup, finalists.tree(), recipeSql, sizing, scoring);
+        Recipe tree = Recipe.of(setup, finalists.tree(), tableRecipes, sizing, scoring);
         return setup.pricing().of(tree.duckDb().predicted())
                         < TREE_RECIPE_MUST_BEAT
                                 * setup.pricing().of(simple.duckDb().predicted())
@@ -216,7 +212,7 @@ public final class AdviceRun {
                     .all()
                     .reduce((kept, next) -> Advice.savesEnough(kept.cost(), next.cost()) ? next : kept)
                     .orElseThrow();
-            pool.add(trials.write(chosen).contender());
+            pool.add(trials.write(chosen).measured());
             recipes.putIfAbsent(chosen.layout(), recipes(finalists, chosen, judging, judging));
         }
         Function<MeasuredLayout, List<Recipe>> recipesOf =

@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.advise;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.advisor.estimate.Pilot;
 import dev.pqlab.advisor.estimate.RowGroupThinning;
 import dev.pqlab.advisor.estimate.TrialFile;
@@ -23,7 +25,6 @@ import dev.pqlab.writer.order.RowOrder;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ record Trials(TrialSetup setup, Workload own, Workload unseen) {
     private static final int PREDICTION_EFFORT = 3;
 
     /** A candidate that has been written, with the bytes that the matching rows alone take in it. */
-    record Written(MeasuredLayout contender, double ownFloor, double unseenFloor) {}
+    record Written(MeasuredLayout measured, double ownFloor, double unseenFloor) {}
 
     /** The table as it lies. Of one that was sampled, only some row groups are read or, if it is remote, planned. */
     MeasuredLayout present(Snapshot input, CodedSample sample) {
@@ -65,7 +66,7 @@ record Trials(TrialSetup setup, Workload own, Workload unseen) {
     }
 
     private static double count(Trace trace, Counter counter) {
-        return Objects.requireNonNullElse(trace.total().get(counter), 0L).doubleValue();
+        return requireNonNullElse(trace.total().get(counter), 0L).doubleValue();
     }
 
     private static Layout nearest(TableProfile profile, String column, CodedSample sample) {

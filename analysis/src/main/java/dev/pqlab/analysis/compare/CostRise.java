@@ -2,6 +2,7 @@ package dev.pqlab.analysis.compare;
 
 import static dev.pqlab.analysis.document.NumberText.percent;
 import static dev.pqlab.analysis.document.NumberText.size;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
@@ -12,7 +13,6 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -84,6 +84,6 @@ final class CostRise {
     }
 
     private static long count(Cost cost, Counter counter) {
-        return Objects.requireNonNullElse(cost.get(counter), 0L);
+        return requireNonNullElse(cost.get(counter), 0L);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.analysis.workload.WorkloadRun;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.FailedCheckException;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.sql.SqlStatement;
 import dev.pqlab.reader.Catalog;
 import dev.pqlab.reader.ReaderProfile;
@@ -33,7 +34,7 @@ public final class LogComparison {
     private final Map<String, List<ReadLog>> bySql = new LinkedHashMap<>();
 
     /** How a read's answer relates to its baseline's. */
-    public enum Agreement {
+    public enum Agreement implements Labelled {
         SAME,
         DIFFERENT,
         /** The answer may rightly depend on the layout. */
@@ -131,7 +132,8 @@ public final class LogComparison {
             ReadLog baseline, ReadLog log, Counter counter, BigDecimal percent, boolean byShare) {
         Long before = baseline.count(counter);
         Long after = log.count(counter);
-        String subject = "query %s on %s with %s: %s".formatted(log.query(), log.layout(), log.reader(), counter.key());
+        String subject =
+                "query %s on %s with %s: %s".formatted(log.query(), log.layout(), log.reader(), counter.label());
         if (baseline.planned() != log.planned()) {
             return Optional.of(subject + " is planned in one log and measured in the other, so it cannot be checked");
         }

@@ -1,6 +1,9 @@
 package dev.pqlab.analysis.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.writer.ColumnSettings;
@@ -13,7 +16,6 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -63,9 +65,9 @@ public final class LayoutEntry extends ColumnEntry implements TakesOrders {
     /** A layout with these settings in place of its own. */
     public Layout over(Layout base) {
         if (orders.size() > 1 || (tree != null && !orders.isEmpty() && !orders.containsKey(OrderKind.SORT))) {
-            throw new BadRequestException(
-                    "give only one of " + String.join(", ", OrderKind.keys()).replaceFirst(", (?=\\w+$)", " and ")
-                            + "; a tree goes only with sort");
+            throw new BadRequestException("give only one of "
+                    + String.join(", ", Labelled.labels(OrderKind.values())).replaceFirst(", (?=\\w+$)", " and ")
+                    + "; a tree goes only with sort");
         }
         RowOrder order = tree != null
                 ? new RowOrder.ByTree(new CutTree(tree), (String) orders.get(OrderKind.SORT))
@@ -95,8 +97,8 @@ public final class LayoutEntry extends ColumnEntry implements TakesOrders {
                 cube == null
                         ? base.cube()
                         : new Companions.Cube(
-                                Objects.requireNonNullElse(cube.by(), List.of()),
-                                Objects.requireNonNullElse(cube.measures(), List.of())),
+                                requireNonNullElse(cube.by(), List.of()),
+                                requireNonNullElse(cube.measures(), List.of())),
                 copies == null
                         ? base.copies()
                         : copies.stream()

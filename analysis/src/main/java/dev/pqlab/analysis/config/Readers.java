@@ -1,7 +1,10 @@
 package dev.pqlab.analysis.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.advisor.recipe.KnownEngine;
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.function.Functions;
 import dev.pqlab.core.io.Locations;
@@ -10,10 +13,8 @@ import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -23,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds readers: pqlab's own and those that imitate an engine by name, and a user's by the path of its YAML file. */
 public final class Readers {
-    private static final List<String> ENGINES =
-            Arrays.stream(KnownEngine.values()).map(KnownEngine::label).toList();
+    private static final List<String> ENGINES = Labelled.labels(KnownEngine.values());
     private static final YamlFile<ReaderFile> FILES = new YamlFile<>("reader", 1, ReaderFile.class, ENGINES);
 
     private Readers() {}
@@ -57,15 +57,15 @@ public final class Readers {
             }
             Engine base = basedOn == null ? ReaderProfile.of(name, Set.of()).engine() : base(basedOn);
             Engine engine = new Engine(
-                    Objects.requireNonNullElse(title, base.title()),
+                    requireNonNullElse(title, base.title()),
                     setOf(techniques, Technique::named, base.techniques()),
                     setOf(unpushedFunctions, Functions::requireKnown, base.unpushedFunctions()),
-                    Objects.requireNonNullElse(mergeGapBytes, base.mergeGap()),
-                    Objects.requireNonNullElse(footerGuessBytes, base.footerGuess()),
-                    Objects.requireNonNullElse(batchRows, base.batchRows()),
+                    requireNonNullElse(mergeGapBytes, base.mergeGap()),
+                    requireNonNullElse(footerGuessBytes, base.footerGuess()),
+                    requireNonNullElse(batchRows, base.batchRows()),
                     base.decoder(),
                     setOf(cannotRead, Engine.Unreadable::named, base.cannotRead()),
-                    Objects.requireNonNullElse(chunkOverheadBytes, base.chunkOverhead()));
+                    requireNonNullElse(chunkOverheadBytes, base.chunkOverhead()));
             return new ReaderProfile(
                     name,
                     engine.without(setOf(without, Technique::named, Set.of()).toArray(Technique[]::new)));

@@ -22,6 +22,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.core.io.Locations;
@@ -30,7 +31,6 @@ import dev.pqlab.core.store.Store;
 import dev.pqlab.writer.order.OrderKind;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -40,6 +40,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A kind of YAML file, some of which are bundled with pqlab. Every fault in one is reported with the file's name.
@@ -77,17 +78,13 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
 
     /** The text of a file, without the keys that are null. */
     static String text(Map<String, ?> content) {
-        try {
-            return YAMLMapper.builder()
-                    .defaultPropertyInclusion(
-                            JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
-                    .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES)
-                    .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
-                    .build()
-                    .writeValueAsString(content);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> YAMLMapper.builder()
+                .defaultPropertyInclusion(
+                        JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
+                .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES)
+                .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
+                .build()
+                .writeValueAsString(content));
     }
 
     private T parse(byte[] yaml) throws IOException {
@@ -116,7 +113,8 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
         public boolean handleUnknownProperty(
                 DeserializationContext context, JsonParser value, JsonDeserializer<?> reader, Object entry, String key)
                 throws IOException {
-            if (!(entry instanceof TakesOrders orders && OrderKind.keys().contains(key))) {
+            if (!(entry instanceof TakesOrders orders
+                    && Labelled.labels(OrderKind.values()).contains(key))) {
                 return false;
             }
             OrderKind kind = Names.constant("order", key, OrderKind.values());
@@ -157,7 +155,7 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
             boolean withOrders = TakesOrders.class.isAssignableFrom(unknown.getReferringClass());
             List<String> known = Stream.concat(
                             unknown.getKnownPropertyIds().stream(),
-                            withOrders ? OrderKind.keys().stream() : Stream.empty())
+                            withOrders ? Labelled.labels(OrderKind.values()).stream() : Stream.empty())
                     .map(String::valueOf)
                     .sorted()
                     .toList();

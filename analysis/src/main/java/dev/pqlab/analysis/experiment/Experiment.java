@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.experiment;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.analysis.config.LayoutEntry;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.io.FileFormat;
@@ -15,7 +17,6 @@ import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.RowOrder;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
@@ -103,7 +104,7 @@ public record Experiment(
                 }
                 return new Target(name + FamilyTable.SUFFIX, layout, entry.families, null);
             }
-            String file = Objects.requireNonNullElse(
+            String file = requireNonNullElse(
                     entry.file, name + "." + format.orElse(FileFormat.PARQUET).label());
             if (!FILE_NAME.matcher(file).matches() || (format.isPresent() && !format.equals(FileFormat.ofName(file)))) {
                 throw new BadRequestException(

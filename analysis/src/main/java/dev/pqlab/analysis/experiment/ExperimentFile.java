@@ -1,6 +1,7 @@
 package dev.pqlab.analysis.experiment;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.analysis.config.LayoutEntry;
 import dev.pqlab.analysis.config.Readers;
@@ -57,7 +58,7 @@ record ExperimentFile(
             @Nullable String path) {
         Experiment.Source source(String called, Path folder, CsvOptions csv, Consumer<String> notes) {
             if (generate != null && path == null) {
-                BatchSource generated = Datasets.named(generate, Objects.requireNonNullElse(scale, 1.0));
+                BatchSource generated = Datasets.named(generate, requireNonNullElse(scale, 1.0));
                 return new Experiment.Source(called, null, (snapshots, progress) -> generated);
             }
             if (path == null || generate != null || scale != null) {
@@ -95,7 +96,7 @@ record ExperimentFile(
         Experiment.Source source = main.source(required(main.name(), "table.name"), folder, csv, notes);
         List<Experiment.Source> others = List.copyOf(each(
                         "joined",
-                        Objects.requireNonNullElse(joined, Map.<String, TableEntry>of()),
+                        requireNonNullElse(joined, Map.<String, TableEntry>of()),
                         (key, entry) -> required(entry, "table").source(key, folder, csv, notes))
                 .values());
         List<String> tableNames = Stream.concat(Stream.of(source), others.stream())
@@ -106,7 +107,7 @@ record ExperimentFile(
         Map<String, SqlStatement> statements = statements(tableNames, folder);
         Map<String, ReaderProfile> own = each(
                 "own_readers",
-                Objects.requireNonNullElse(ownReaders, Map.<String, Readers.ReaderFile>of()),
+                requireNonNullElse(ownReaders, Map.<String, Readers.ReaderFile>of()),
                 (key, entry) -> required(entry, "reader").named(key));
         List<ReaderProfile> profiles = readers == null
                 ? Stream.concat(Stream.of(ReaderProfile.FULL), own.values().stream())
@@ -118,7 +119,7 @@ record ExperimentFile(
         List<String> readerNames = profiles.stream().map(ReaderProfile::name).toList();
         requireDistinct("readers", readerNames);
         ReadsEntry all = new ReadsEntry(List.copyOf(statements.keySet()), List.copyOf(targets.keySet()), readerNames);
-        Map<String, Double> weighted = Objects.requireNonNullElse(weights, Map.of());
+        Map<String, Double> weighted = requireNonNullElse(weights, Map.of());
         among("query", List.copyOf(weighted.keySet()), all.queries());
         if (repeats < 0
                 || weighted.values().stream()
@@ -127,7 +128,7 @@ record ExperimentFile(
         }
         return new Experiment(
                 name,
-                Objects.requireNonNullElse(title, name),
+                requireNonNullElse(title, name),
                 source,
                 others,
                 targets,
@@ -135,7 +136,7 @@ record ExperimentFile(
                 weighted,
                 profiles,
                 repeats,
-                Objects.requireNonNullElse(views, List.<ViewEntry>of()).stream()
+                requireNonNullElse(views, List.<ViewEntry>of()).stream()
                         .map(view -> view(view, all))
                         .toList());
     }
@@ -152,8 +153,7 @@ record ExperimentFile(
                 : each(
                         "layouts",
                         layouts,
-                        (key, entry) ->
-                                Experiment.Target.of(key, Objects.requireNonNullElse(entry, new LayoutEntry())));
+                        (key, entry) -> Experiment.Target.of(key, requireNonNullElse(entry, new LayoutEntry())));
         Map<String, Experiment.Target> all =
                 together("layouts, listed or in the grid,", listed, grid == null ? Map.of() : grid.targets());
         requireDistinct(
@@ -195,7 +195,7 @@ record ExperimentFile(
 
     private static Experiment.View view(ViewEntry view, ReadsEntry all) {
         List<Experiment.Read> reads = new ArrayList<>();
-        for (ReadsEntry entry : Objects.requireNonNullElse(view.reads(), List.<ReadsEntry>of())) {
+        for (ReadsEntry entry : requireNonNullElse(view.reads(), List.<ReadsEntry>of())) {
             for (String query : among("query", entry.queries(), all.queries())) {
                 for (String layout : among("layout", entry.layouts(), all.layouts())) {
                     among("reader", entry.readers(), all.readers())
@@ -229,12 +229,12 @@ record ExperimentFile(
 
     private static List<String> among(String what, @Nullable List<String> chosen, @Nullable List<String> known) {
         List<String> all = requireNonNull(known);
-        for (String name : Objects.requireNonNullElse(chosen, all)) {
+        for (String name : requireNonNullElse(chosen, all)) {
             if (!all.contains(name)) {
                 throw Names.unknown(what, name, all);
             }
         }
-        return Objects.requireNonNullElse(chosen, all);
+        return requireNonNullElse(chosen, all);
     }
 
     private static <E extends @Nullable Object, R> Map<String, R> each(

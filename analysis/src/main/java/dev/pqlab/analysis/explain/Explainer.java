@@ -31,20 +31,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Explains a query by running its scan: whole, once for each condition alone, and once to find the floor. */
-public final class Explainer {
+public record Explainer(TableOpener tables, Snapshot snapshot, Predicate<String> used) {
     /** Skips only what cannot hold a match, and so reads, and marks, every page that does. */
     private static final ReaderProfile FLOOR =
             ReaderProfile.of("floor", EnumSet.complementOf(EnumSet.of(Technique.ALL_ROWS)));
-
-    private final TableOpener tables;
-    private final Snapshot snapshot;
-    private final Predicate<String> used;
-
-    private Explainer(TableOpener tables, Snapshot snapshot, Predicate<String> used) {
-        this.used = used;
-        this.tables = tables;
-        this.snapshot = snapshot;
-    }
 
     /** An explanation for each of the statement's tables. In a join, each is of that table's scan alone. */
     public static List<Explanation> explain(

@@ -1,5 +1,6 @@
 package dev.pqlab.analysis.explain;
 
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
 import dev.pqlab.reader.profile.TableProfile;
@@ -41,7 +42,7 @@ public record Explanation(
     public record Diagnosis(Cause cause, String finding, String cure) {}
 
     /** The kinds of reason. */
-    public enum Cause {
+    public enum Cause implements Labelled {
         ROW_FORMAT,
         WORDING,
         NO_STATISTICS,

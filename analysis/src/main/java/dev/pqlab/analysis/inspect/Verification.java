@@ -1,10 +1,7 @@
 package dev.pqlab.analysis.inspect;
 
 import dev.pqlab.core.error.FailedCheckException;
-import dev.pqlab.core.sql.ScanSpec;
-import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.format.parquet.FileAudit;
-import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.snapshot.Snapshot;
@@ -29,13 +26,7 @@ public final class Verification {
             if (open.parquet().isPresent()) {
                 FileAudit.run(open.parquet().get(), tables.workers(), found::add);
             } else {
-                new Scan(
-                                ScanSpec.everything(table.schema()),
-                                ReaderProfile.EARLY.engine(),
-                                tables.workers(),
-                                null,
-                                new Ledger())
-                        .drain(table);
+                Scan.ofAll(table.schema(), tables.workers()).drain(table);
             }
         });
         if (found.problems > 0) {

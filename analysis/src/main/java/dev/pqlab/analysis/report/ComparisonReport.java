@@ -31,7 +31,8 @@ public final class ComparisonReport {
                     "Gain in " + counter.heading().toLowerCase(Locale.ROOT),
                     log -> CostText.gain(baseline, log, counter, 2));
             blocks.add(Block.text(TextGrid.sql(baseline.query() + ": " + baseline.sql())));
-            blocks.add(grid.text("Answer", log -> agreement(comparison, log).replace('_', ' ')));
+            blocks.add(
+                    grid.text("Answer", log -> comparison.agreement(log).label().replace('_', ' ')));
         }
         return showing(blocks, comparison);
     }
@@ -43,12 +44,8 @@ public final class ComparisonReport {
                 .text("query", ReadLog::query)
                 .text("layout", ReadLog::layout)
                 .text("reader", ReadLog::reader)
-                .text("answer", log -> agreement(comparison, log));
-        Arrays.stream(Counter.values()).forEach(counter -> data.figure(counter.key(), log -> log.count(counter)));
+                .text("answer", log -> comparison.agreement(log).label());
+        Arrays.stream(Counter.values()).forEach(counter -> data.figure(counter.label(), log -> log.count(counter)));
         return new Document(blocks, data, Map.of());
-    }
-
-    private static String agreement(LogComparison comparison, ReadLog log) {
-        return comparison.agreement(log).name().toLowerCase(Locale.ROOT);
     }
 }

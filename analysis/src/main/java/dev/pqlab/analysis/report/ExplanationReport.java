@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -113,7 +112,7 @@ public final class ExplanationReport {
             condition.drops().forEach(drop -> rows.add(row(condition.sql(), drop)));
             for (Diagnosis found : condition.diagnoses()) {
                 rows.add(Arrays.asList(
-                        condition.sql(), null, null, null, null, key(found.cause()), found.finding(), found.cure()));
+                        condition.sql(), null, null, null, null, found.cause().label(), found.finding(), found.cure()));
             }
         }
         return Grid.ofRows(rows, "condition", "mechanism", "files", "row_groups", "pages", "cause", "finding", "cure");
@@ -121,10 +120,6 @@ public final class ExplanationReport {
 
     private static List<@Nullable Object> row(String condition, Drop drop) {
         return Arrays.asList(
-                condition, key(drop.mechanism()), drop.files(), drop.rowGroups(), drop.pages(), null, null, null);
-    }
-
-    private static String key(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+                condition, drop.mechanism().label(), drop.files(), drop.rowGroups(), drop.pages(), null, null, null);
     }
 }

@@ -144,7 +144,7 @@ public final class FindingsPage {
                 .figure("Against the best", this::againstTheBest);
         BigDecimal weight =
                 BigDecimal.valueOf(findings.experiment().weight(name)).stripTrailingZeros();
-        String title = name + (weight.equals(BigDecimal.ONE) ? "" : " (weight " + weight.toPlainString() + ")");
+        String title = name + (weight.compareTo(BigDecimal.ONE) == 0 ? "" : " (weight " + weight.toPlainString() + ")");
         return new Block.Folded(title, sql, open, List.of(figures.withCosts(grid, CostText.USUAL)));
     }
 

@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.pqlab.analysis.experiment.Findings;
@@ -12,9 +14,7 @@ import dev.pqlab.reader.log.Trace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -68,8 +68,8 @@ final class ReadPictures {
                             number + 1,
                             pages.offsetOf(request),
                             request.length(),
-                            main.purpose().name().toLowerCase(Locale.ROOT),
-                            Objects.requireNonNullElse(main.column(), ""));
+                            main.purpose().label(),
+                            requireNonNullElse(main.column(), ""));
                 })
                 .toList();
     }

@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.rewrite;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.convention.FileMetadata;
 import dev.pqlab.core.convention.RowLabels;
 import dev.pqlab.core.error.FailedCheckException;
@@ -25,7 +27,6 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
@@ -72,7 +73,7 @@ public record Rewrite(TableOpener tables, TableWriter writer, Progress progress)
     /** One range can still give the labels if one file is copied to one, row for row. Other formats keep just a key. */
     private static boolean needsColumn(RowLabels labels, WholeTable rows, Layout layout) {
         boolean rowForRow = layout.order().equals(RowOrder.AS_IS)
-                && Objects.requireNonNullElse(layout.fileRows(), Long.MAX_VALUE) >= rows.knownRows();
+                && requireNonNullElse(layout.fileRows(), Long.MAX_VALUE) >= rows.knownRows();
         boolean oneRange = labels.ranges().firstEntry().getValue().rows() == rows.knownRows();
         return layout.format() == FileFormat.PARQUET ? !(rowForRow && oneRange) : labels.named() || !oneRange;
     }

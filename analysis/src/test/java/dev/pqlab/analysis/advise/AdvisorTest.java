@@ -133,11 +133,11 @@ class AdvisorTest {
         layouts.put(apply(advice, files.simpleLayout()), advice.simple());
         layouts.put(apply(advice, files.layout()), advice.recommended());
         List<Double> bytes = new ArrayList<>();
-        layouts.forEach((file, contender) -> {
-            assertThat(file).hasSize(contender.fileBytes());
-            assertThat(contender.own().measured().bytes()).isEqualTo(count(Counter.BYTES_FETCHED, file, own, reader));
-            assertThat(contender.own().measured().requests()).isEqualTo(count(Counter.REQUESTS, file, own, reader));
-            Stream.of(contender.own(), contender.unseen())
+        layouts.forEach((file, measured) -> {
+            assertThat(file).hasSize(measured.fileBytes());
+            assertThat(measured.own().measured().bytes()).isEqualTo(count(Counter.BYTES_FETCHED, file, own, reader));
+            assertThat(measured.own().measured().requests()).isEqualTo(count(Counter.REQUESTS, file, own, reader));
+            Stream.of(measured.own(), measured.unseen())
                     .filter(figures -> figures.predicted() != null)
                     .forEach(figures -> assertThat(figures.predicted().bytes()
                                     / figures.measured().bytes())

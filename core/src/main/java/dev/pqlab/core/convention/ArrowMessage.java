@@ -1,17 +1,16 @@
 package dev.pqlab.core.convention;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.vector.NestedEncoding;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,6 +31,7 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,17 +131,14 @@ public record ArrowMessage(List<Field> fields, Map<String, String> keys) {
         Map<String, String> pairs = new TreeMap<>();
         IntStream.range(0, count)
                 .mapToObj(pairAt)
-                .forEach(pair -> pairs.put(pair.key(), Objects.requireNonNullElse(pair.value(), "")));
+                .forEach(pair -> pairs.put(pair.key(), requireNonNullElse(pair.value(), "")));
         return pairs;
     }
 
     String encode() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try {
-            MessageSerializer.serialize(new WriteChannel(Channels.newChannel(bytes)), new Schema(fields, keys));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() ->
+                MessageSerializer.serialize(new WriteChannel(Channels.newChannel(bytes)), new Schema(fields, keys)));
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 }

@@ -1,5 +1,7 @@
 package dev.pqlab.core.convention;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.convention.Declarations.Declared;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.schema.Column;
@@ -13,7 +15,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.LogicalType;
@@ -135,7 +136,7 @@ public final class NewerTypes implements Convention {
                         file.name() + ", column " + name,
                         "a field has a logical type that is newer than pqlab, and a copy would lose it; make that field a column of its own");
             }
-            return Objects.requireNonNullElse(type, "");
+            return requireNonNullElse(type, "");
         });
         return true;
     }

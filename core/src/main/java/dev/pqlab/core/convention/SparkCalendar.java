@@ -1,10 +1,11 @@
 package dev.pqlab.core.convention;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Schema;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,7 @@ public record SparkCalendar(boolean legacyDates, boolean legacyInt96, String zon
         }
         boolean dates = version.compareTo(FIRST_WITH_MODERN_DATES) < 0 || keys.get(LEGACY_DATES) != null;
         boolean int96 = version.compareTo(FIRST_WITH_MODERN_INT96) < 0 || keys.get(LEGACY_INT96) != null;
-        return dates || int96
-                ? new SparkCalendar(dates, int96, Objects.requireNonNullElse(keys.get(ZONE), "UTC"))
-                : MODERN;
+        return dates || int96 ? new SparkCalendar(dates, int96, requireNonNullElse(keys.get(ZONE), "UTC")) : MODERN;
     }
 
     /** Whether Spark wrote a file. Its INT96 timestamps are then in UTC, which that type cannot say. */
@@ -74,7 +73,7 @@ public record SparkCalendar(boolean legacyDates, boolean legacyInt96, String zon
         public boolean add(TableMetadata.File file) {
             calendars.add(of(file.keys()));
             first = first.isEmpty() ? keysAmong(file.keys()) : first;
-            String version = Objects.requireNonNullElse(file.keys().get(VERSION), newest);
+            String version = requireNonNullElse(file.keys().get(VERSION), newest);
             newest = version.compareTo(newest) > 0 ? version : newest;
             return true;
         }

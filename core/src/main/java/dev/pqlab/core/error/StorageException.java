@@ -1,12 +1,13 @@
 package dev.pqlab.core.error;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 
 /** A file is missing, or the file system refused to read or write it. */
 public final class StorageException extends PqlabException {
@@ -42,7 +43,7 @@ public final class StorageException extends PqlabException {
         if (cause instanceof CharacterCodingException) {
             return "not UTF-8 text";
         }
-        return Objects.requireNonNullElse(
+        return requireNonNullElse(
                 cause instanceof FileSystemException refusal ? refusal.getReason() : cause.getMessage(),
                 cause.getClass().getSimpleName());
     }

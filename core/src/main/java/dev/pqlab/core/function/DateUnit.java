@@ -1,5 +1,6 @@
 package dev.pqlab.core.function;
 
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
 import dev.pqlab.core.text.TemporalText;
 import java.time.DayOfWeek;
@@ -10,7 +11,7 @@ import java.util.Arrays;
 import java.util.Locale;
 
 /** The units of the calendar and the clock, over whole seconds since 1970. */
-enum DateUnit {
+enum DateUnit implements Labelled {
     YEAR(12, 0),
     QUARTER(3, 0),
     MONTH(1, 0),
@@ -40,10 +41,6 @@ enum DateUnit {
                         "unit of time",
                         name,
                         Arrays.stream(values()).map(DateUnit::label).toList()));
-    }
-
-    String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 
     int months() {

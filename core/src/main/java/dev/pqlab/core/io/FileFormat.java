@@ -1,11 +1,12 @@
 package dev.pqlab.core.io;
 
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.store.StagedNames;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The formats that a table is stored in. */
-public enum FileFormat {
+public enum FileFormat implements Labelled {
     PARQUET("Parquet"),
     CSV("CSV"),
     AVRO("Avro");
@@ -19,11 +20,6 @@ public enum FileFormat {
     /** The name in sentences. */
     public String title() {
         return title;
-    }
-
-    /** The format's name in files that users write, and its usual extension. */
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
     }
 
     /** The format that a file's extension promises. */

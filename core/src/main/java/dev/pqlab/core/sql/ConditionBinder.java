@@ -30,12 +30,7 @@ import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 
 /** Binds conditions, pushing NOT down to the leaves so that three-valued logic needs no third value. */
-public final class ConditionBinder {
-    private final ExpressionBinder values;
-
-    ConditionBinder(ExpressionBinder values) {
-        this.values = values;
-    }
+public record ConditionBinder(ExpressionBinder values) {
 
     /** The rows where the node is true or, if negated, where it is false. */
     public Condition bind(Expression node, boolean negated) {

@@ -1,5 +1,7 @@
 package dev.pqlab.core.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.Aggregate;
 import dev.pqlab.core.expression.ColumnRef;
@@ -14,7 +16,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -173,8 +174,7 @@ final class SelectBinder {
 
     private List<SortKey> order(ExpressionBinder binder) {
         List<SortKey> order = new ArrayList<>();
-        for (OrderByElement element :
-                Objects.requireNonNullElse(select.getOrderByElements(), List.<OrderByElement>of())) {
+        for (OrderByElement element : requireNonNullElse(select.getOrderByElements(), List.<OrderByElement>of())) {
             if (element.getWithFill() != null || element.isMysqlWithRollup()) {
                 throw SqlText.unsupported("this ORDER BY", element);
             }

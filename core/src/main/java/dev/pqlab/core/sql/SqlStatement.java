@@ -1,5 +1,7 @@
 package dev.pqlab.core.sql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.expression.ColumnRef;
 import dev.pqlab.core.schema.Column;
@@ -9,7 +11,6 @@ import dev.pqlab.core.store.FileCalls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -48,7 +49,7 @@ public final class SqlStatement {
         }
         select = plain;
         from = tableOf(plain.getFromItem());
-        List<Join> joins = Objects.requireNonNullElse(plain.getJoins(), List.of());
+        List<Join> joins = requireNonNullElse(plain.getJoins(), List.of());
         tables = Stream.concat(Stream.of(from), joins.stream().map(join -> tableOf(join.getFromItem())))
                 .map(TableName::of)
                 .toList();

@@ -1,6 +1,7 @@
 package dev.pqlab.core.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
 import java.io.IOException;
@@ -161,7 +162,7 @@ final class StagingFolder implements AutoCloseable {
     /** The lock goes last, so that a folder which is only half removed is still known as abandoned. */
     private static void delete(File file) {
         if (!Files.isSymbolicLink(file.toPath())) {
-            Arrays.stream(Objects.requireNonNullElse(file.listFiles(), new File[0]))
+            Arrays.stream(requireNonNullElse(file.listFiles(), new File[0]))
                     .sorted(Comparator.comparing(entry -> entry.getName().equals(LOCK)))
                     .forEach(StagingFolder::delete);
         }

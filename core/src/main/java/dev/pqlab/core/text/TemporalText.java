@@ -1,5 +1,7 @@
 package dev.pqlab.core.text;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.schema.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -7,7 +9,6 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,7 @@ public final class TemporalText {
     private static @Nullable BigDecimal secondsOfDay(Matcher parts, int hourGroup) {
         int hour = number(parts, hourGroup);
         int minute = number(parts, hourGroup + 1);
-        BigDecimal second = new BigDecimal(Objects.requireNonNullElse(parts.group(hourGroup + 2), "0"));
+        BigDecimal second = new BigDecimal(requireNonNullElse(parts.group(hourGroup + 2), "0"));
         boolean valid = hour < 24 && minute < 60 && second.intValue() < 60;
         return valid ? second.add(BigDecimal.valueOf(hour * 3600L + minute * 60L)) : null;
     }

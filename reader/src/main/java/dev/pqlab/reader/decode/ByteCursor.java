@@ -3,7 +3,7 @@ package dev.pqlab.reader.decode;
 import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
 
-/** Reads variable-length numbers and spans from a slice, never beyond it. */
+/** Reads variable-length numbers and spans from some bytes, never beyond them. */
 final class ByteCursor {
     private final ByteView bytes;
     private int position;
@@ -40,7 +40,7 @@ final class ByteCursor {
         return (zigzag >>> 1) ^ -(zigzag & 1);
     }
 
-    /** Passes over some bytes, and returns the offset of the first in the slice's array. */
+    /** Passes over some bytes, and returns the offset of the first in the array. */
     int skip(long count) {
         bytes.require(position, count);
         int offset = bytes.start() + position;

@@ -38,7 +38,7 @@ public final class Buffers {
         return new ByteView(array, 0, length);
     }
 
-    /** Call when nothing reads the slices any more. */
+    /** Call when nothing reads the lent bytes any more. */
     public synchronized void takeBack() {
         lent.forEach(Buffers::keep);
         lent.clear();

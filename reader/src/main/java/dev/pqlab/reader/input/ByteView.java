@@ -40,13 +40,13 @@ public final class ByteView {
         return start + length;
     }
 
-    /** A part of this slice, counted from its start. */
+    /** A part of these bytes, counted from their start. */
     public ByteView slice(long from, long count) {
         require(from, count);
         return new ByteView(array, start + (int) from, (int) count);
     }
 
-    /** Throws unless a part lies within this slice. */
+    /** Throws unless a part lies within these bytes. */
     public void require(long from, long count) {
         if (from < 0 || count < 0 || from + count > length) {
             throw new MalformedException(
@@ -58,7 +58,7 @@ public final class ByteView {
         return slice(from, Math.max(0, length - from));
     }
 
-    /** A copy of this slice's bytes and then another's. */
+    /** A copy of these bytes and then some others. */
     public ByteView followedBy(ByteView next) {
         ByteView joined = allocate(Math.addExact(length, next.length));
         joined.buffer().put(buffer()).put(next.buffer());

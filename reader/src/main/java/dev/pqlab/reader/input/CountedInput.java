@@ -14,30 +14,19 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 
-/** A file whose every read is written to a ledger. Reads are positional, so threads may share it. */
-public final class CountedInput implements AutoCloseable {
+/** A file whose every read is written to a ledger. Reads are positional, so threads may share it.
+ *
+ * @param name stands for the file in logs, which hold no paths
+ */
+public record CountedInput(StoredFile file, String name) implements AutoCloseable {
     /** Parts stop merging here, and no single part may be larger: a request lands in one array. */
     private static final long LARGEST_REQUEST = Integer.MAX_VALUE - 64;
 
     private static final int WORTH_A_THREAD = 128 << 10;
-
-    private final StoredFile file;
-    private final String name;
-
-    /** The name stands for the file in logs, which hold no paths. */
-    public CountedInput(StoredFile file, String name) {
-        this.file = file;
-        this.name = name;
-    }
-
-    public String name() {
-        return name;
-    }
 
     public String location() {
         return file.location();
@@ -124,8 +113,7 @@ public final class CountedInput implements AutoCloseable {
     }
 
     private void requireWithinFile(Part part) {
-        String what = part.purpose().name().toLowerCase(Locale.ROOT)
-                + (part.column() == null ? "" : " of column " + part.column());
+        String what = part.purpose().label() + (part.column() == null ? "" : " of column " + part.column());
         if (part.offset() < 0 || part.length() < 0 || part.length() > length() - part.offset()) {
             throw new DamagedDataException(
                     location(),

@@ -22,13 +22,13 @@ public record Cost(Map<Counter, Long> counts) implements Serializable {
 
     /** For a counter that this kind of read always observes. */
     public long known(Counter counter) {
-        return requireNonNull(get(counter), counter.key());
+        return requireNonNull(get(counter), counter.label());
     }
 
     /** All counters by their keys, in order, with null for those that are absent. */
     public Map<String, @Nullable Long> byKey() {
         Map<String, @Nullable Long> fields = new LinkedHashMap<>();
-        Arrays.stream(Counter.values()).forEach(counter -> fields.put(counter.key(), get(counter)));
+        Arrays.stream(Counter.values()).forEach(counter -> fields.put(counter.label(), get(counter)));
         return fields;
     }
 

@@ -1,15 +1,15 @@
 package dev.pqlab.reader.log;
 
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.error.Names;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * Every measure of a read. A constant says all that the ledger, plans, logs and reports need to know of it, so none of
  * them lists counters.
  */
-public enum Counter {
+public enum Counter implements Labelled {
     VALUES_READ("Values read", Kind.WORK, Detail.BY_COLUMN, Known.BY_READING),
     ACCESSES("Accesses", Kind.WORK, Detail.BY_COLUMN, Known.BY_READING),
     VALUES_DECODED("Decoded", Kind.WORK, Detail.BY_COLUMN, Known.BY_READING),
@@ -74,11 +74,6 @@ public enum Counter {
     /** Whether a plan, which fetches no data, has a figure for it. */
     boolean isPlanned() {
         return known == Known.BY_PLANNING;
-    }
-
-    /** The name in JSON, CSV and options. */
-    public String key() {
-        return name().toLowerCase(Locale.ROOT);
     }
 
     public static Counter named(String key) {

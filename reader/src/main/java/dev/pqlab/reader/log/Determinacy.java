@@ -1,7 +1,9 @@
 package dev.pqlab.reader.log;
 
+import dev.pqlab.core.error.Labelled;
+
 /** How much of an answer the query and the table's rows decide, whatever their layout. */
-public enum Determinacy {
+public enum Determinacy implements Labelled {
     /** The rows and their order. */
     ORDERED,
     /** The rows, but not their order. */

@@ -161,8 +161,8 @@ public final class ReadLogReader {
 
     private static Cost cost(JsonNode record) {
         return new Cost(Arrays.stream(Counter.values())
-                .filter(counter -> record.hasNonNull(counter.key()))
-                .collect(Collectors.toMap(counter -> counter, counter -> number(record, counter.key()))));
+                .filter(counter -> record.hasNonNull(counter.label()))
+                .collect(Collectors.toMap(counter -> counter, counter -> number(record, counter.label()))));
     }
 
     private static <E extends Enum<E>> E constant(Class<E> type, JsonNode record, String field) {

@@ -2,6 +2,7 @@ package dev.pqlab.reader.log;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.io.Destination;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Value;
@@ -9,19 +10,12 @@ import dev.pqlab.core.text.ValueText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes read logs as JSON Lines. Nothing in them depends on the clock, the threads or where the files are. */
-public final class ReadLogWriter {
+public record ReadLogWriter(JsonGenerator json) {
     static final int VERSION = 1;
-
-    private final JsonGenerator json;
-
-    private ReadLogWriter(JsonGenerator json) {
-        this.json = json;
-    }
 
     public static void write(List<ReadLog> logs, Path file) {
         new Destination(file).write(out -> {
@@ -111,7 +105,7 @@ public final class ReadLogWriter {
 
     private void writeCounters(Cost cost, List<Counter> counters) throws IOException {
         for (Counter counter : counters) {
-            json.writeObjectField(counter.key(), cost.get(counter));
+            json.writeObjectField(counter.label(), cost.get(counter));
         }
     }
 
@@ -155,8 +149,8 @@ public final class ReadLogWriter {
         }
     }
 
-    private void writeEnum(String field, Enum<?> value) throws IOException {
-        json.writeStringField(field, value.name().toLowerCase(Locale.ROOT));
+    private void writeEnum(String field, Labelled value) throws IOException {
+        json.writeStringField(field, value.label());
     }
 
     private void begin(String record) throws IOException {

@@ -1,7 +1,7 @@
 package dev.pqlab.reader.log;
 
+import dev.pqlab.core.error.Labelled;
 import java.io.Serializable;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ public record Skip(String file, int rowGroup, @Nullable String column, int first
     public static final int UNCOUNTED = -1;
 
     /** Why it was safe to leave something unread. */
-    public enum Reason {
+    public enum Reason implements Labelled {
         /** The names of the file's folders, or the columns that it lacks, exclude it. */
         PARTITION,
         ROW_GROUP_STATISTICS,
@@ -40,7 +40,7 @@ public record Skip(String file, int rowGroup, @Nullable String column, int first
         LIBRARY;
 
         public String words() {
-            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+            return label().replace('_', ' ');
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.pqlab.reader.profile;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
@@ -15,7 +17,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -66,7 +67,7 @@ public final class TableProfile {
         rows += table.rows(new Ledger());
         if (open.parquet().isPresent()) {
             ParquetTable parquet = open.parquet().get();
-            writers.add(Objects.requireNonNullElse(parquet.footer().createdBy(), "an unnamed writer")
+            writers.add(requireNonNullElse(parquet.footer().createdBy(), "an unnamed writer")
                     .replaceFirst(" *\\(build.*", ""));
             rowGroups += parquet.footer().rowGroups();
             parquet.footer().columns().leaves().stream()

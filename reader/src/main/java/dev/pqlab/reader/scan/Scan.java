@@ -1,9 +1,11 @@
 package dev.pqlab.reader.scan;
 
+import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.Engine;
+import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
@@ -24,6 +26,11 @@ public record Scan(
         Workers workers,
         @Nullable LongSupplier rowsWanted,
         Ledger ledger) {
+
+    /** Every row and column of a table, with nothing counted. */
+    public static Scan ofAll(Schema schema, Workers workers) {
+        return new Scan(ScanSpec.everything(schema), ReaderProfile.FULL.engine(), workers, null, new Ledger());
+    }
 
     /** The same scan, asking for something else. */
     public Scan of(ScanSpec other) {

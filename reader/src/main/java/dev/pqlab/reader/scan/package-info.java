@@ -1,4 +1,4 @@
-/** What all formats share: tables, plans of which rows to visit, and filtering. */
+/** What all formats share: open tables, the pieces of a scan, and filtering. */
 @NullMarked
 package dev.pqlab.reader.scan;
 

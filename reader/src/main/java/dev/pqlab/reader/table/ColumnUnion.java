@@ -1,6 +1,7 @@
 package dev.pqlab.reader.table;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.function.Types;
 import dev.pqlab.core.schema.Column;
@@ -17,16 +18,8 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The column that holds the values of two, which are those of the files so far and of one more. */
-public final class ColumnUnion {
-    private final String file;
-    private final Consumer<String> conflicts;
-
-    /** A conflict is reported, and leaves the earlier type in place. */
-    public ColumnUnion(String file, Consumer<String> conflicts) {
-        this.file = file;
-        this.conflicts = conflicts;
-    }
+/** The column that holds the values of two, which are those of the files so far and of one more. A conflict is reported, and leaves the earlier type in place. */
+public record ColumnUnion(String file, Consumer<String> conflicts) {
 
     public Column unite(Column before, Column next) {
         return unite(before, next, "it");
@@ -60,8 +53,8 @@ public final class ColumnUnion {
             return conflict(
                     before,
                     subject,
-                    Objects.requireNonNullElse(otherMeaning(next), next.type()),
-                    Objects.requireNonNullElse(otherMeaning(before), before.type()));
+                    requireNonNullElse(otherMeaning(next), next.type()),
+                    requireNonNullElse(otherMeaning(before), before.type()));
         }
         if ((lacksZone(before) || lacksZone(next)) && united.utc()) {
             return conflict(before, subject, zoneOf(next), zoneOf(before));

@@ -1,5 +1,7 @@
 package dev.pqlab.reader.workload;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
@@ -11,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -91,7 +92,7 @@ final class ScanFinder {
             throw new BadRequestException("with its views written out, it has over " + MOST_SUBQUERIES + " subqueries");
         }
         Map<String, View> views = copyOf(inherited);
-        for (WithItem<?> item : Objects.requireNonNullElse(select.getWithItemsList(), List.<WithItem<?>>of())) {
+        for (WithItem<?> item : requireNonNullElse(select.getWithItemsList(), List.<WithItem<?>>of())) {
             if (item.getParenthesedStatement() instanceof ParenthesedSelect body) {
                 define(views, SqlText.unquote(item.getAliasName()), body, item.getWithItemList());
             }
@@ -123,7 +124,7 @@ final class ScanFinder {
         if (first != null) {
             add(first, from, views);
         }
-        for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
+        for (Join join : requireNonNullElse(joins, List.<Join>of())) {
             Set<TableUse> left = from.uses();
             add(join.getFromItem(), from, views);
             Set<TableUse> right = from.uses();

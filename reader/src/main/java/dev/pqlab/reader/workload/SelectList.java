@@ -1,5 +1,7 @@
 package dev.pqlab.reader.workload;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.sql.Nodes;
 import dev.pqlab.core.sql.SqlText;
 import java.util.ArrayList;
@@ -146,7 +148,7 @@ final class SelectList {
     }
 
     private void addStar(AllColumns star) {
-        List<SelectItem<?>> replacements = Objects.requireNonNullElse(star.getReplaceExpressions(), List.of());
+        List<SelectItem<?>> replacements = requireNonNullElse(star.getReplaceExpressions(), List.of());
         Set<String> dropped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Stream.ofNullable(star.getExceptColumns())
                 .flatMap(List::stream)

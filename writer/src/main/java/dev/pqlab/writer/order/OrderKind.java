@@ -1,11 +1,9 @@
 package dev.pqlab.writer.order;
 
-import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
+import dev.pqlab.core.error.Labelled;
 
 /** The orders that users ask for with one value. Each is a key of layout files and of grids, and an option of {@code write}. */
-public enum OrderKind {
+public enum OrderKind implements Labelled {
     SORT("by", String.class, "KEYS", "Sort by keys, written as after ORDER BY."),
     SHUFFLE("shuffle", Long.class, "SEED", "Shuffle the rows."),
     ZORDER("zorder", String.class, "KEYS", "Order along a Z-curve through the keys' ranks."),
@@ -23,14 +21,6 @@ public enum OrderKind {
         this.valueType = valueType;
         this.valueLabel = valueLabel;
         this.help = help;
-    }
-
-    public String key() {
-        return name().toLowerCase(Locale.ROOT);
-    }
-
-    public static List<String> keys() {
-        return Arrays.stream(values()).map(OrderKind::key).toList();
     }
 
     public RowOrder of(Object value) {

@@ -1,6 +1,7 @@
 package dev.pqlab.core.store.hadoop;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.PqlabException;
@@ -83,7 +84,7 @@ public record HadoopStore(FileSystem files) implements Store {
         if (cause.getClass().getSimpleName().equals("RemoteFileChangedException")) {
             return StorageException.changed(place);
         }
-        String text = Objects.requireNonNullElse(cause.getMessage(), cause.toString())
+        String text = requireNonNullElse(cause.getMessage(), cause.toString())
                 .lines()
                 .findFirst()
                 .orElse("");
@@ -105,7 +106,7 @@ public record HadoopStore(FileSystem files) implements Store {
     /** The scheme and the authority. */
     String prefix() {
         return files.getUri().getScheme() + "://"
-                + Objects.requireNonNullElse(files.getUri().getAuthority(), "");
+                + requireNonNullElse(files.getUri().getAuthority(), "");
     }
 
     /** The same for every spelling of one host and port. */

@@ -1,5 +1,7 @@
 package dev.pqlab.reader.format.avro;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.convention.SparkCalendar;
 import dev.pqlab.core.convention.TableMetadata;
 import dev.pqlab.core.error.UnsupportedDataException;
@@ -25,7 +27,6 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -50,8 +51,7 @@ public final class AvroTable extends RecordFile {
         super(input);
         header = BlockReader.header(input, ledger.setup("read_schema"));
         try (DataFileStream<Object> file = AvroDamage.reporting(input(), "header", () -> open(List.of()))) {
-            codec = Objects.requireNonNullElse(
-                    file.getMetaString(DataFileConstants.CODEC), DataFileConstants.NULL_CODEC);
+            codec = requireNonNullElse(file.getMetaString(DataFileConstants.CODEC), DataFileConstants.NULL_CODEC);
             if (file.getSchema().getType() != org.apache.avro.Schema.Type.RECORD
                     || file.getSchema().getFields().isEmpty()) {
                 throw new UnsupportedDataException(input.location(), "the Avro file does not hold records with fields");

@@ -1,5 +1,7 @@
 package dev.pqlab.reader.format.csv;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
@@ -79,7 +81,7 @@ final class CsvSurvey {
         evidence = List.of(noEvidence());
         InputStream data = new SequenceInputStream(start.from(dialect.dataOffset()).stream(), in);
         RecordSplitter splitter = new RecordSplitter(text, data, dialect);
-        int footer = Objects.requireNonNullElse(options.skipFooter(), 0);
+        int footer = requireNonNullElse(options.skipFooter(), 0);
         workers.map(splitter.blocksWithout(footer), 2 * workers.threads(), this::survey)
                 .forEachRemaining(this::add);
         if (blanks > 0 && options.keepBlankRows() == null) {

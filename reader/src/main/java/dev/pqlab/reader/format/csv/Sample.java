@@ -2,6 +2,7 @@ package dev.pqlab.reader.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,7 +56,7 @@ record Sample(char delimiter, List<Row> rows, int width, long agreeing) {
         String opening = new String(start.array(), start.start(), Math.min(start.length(), 1024), UTF_8);
         int offset = opening.startsWith("\uFEFF") ? "\uFEFF".getBytes(UTF_8).length : 0;
         Matcher separatorLine = SEPARATOR_LINE.matcher(opening);
-        int skipLines = Objects.requireNonNullElse(options.skipLines(), separatorLine.lookingAt() ? 1 : 0);
+        int skipLines = requireNonNullElse(options.skipLines(), separatorLine.lookingAt() ? 1 : 0);
         String candidates = options.delimiter() != null
                 ? options.delimiter().toString()
                 : skipLines > 0 && separatorLine.lookingAt() ? separatorLine.group(1) : DELIMITERS;

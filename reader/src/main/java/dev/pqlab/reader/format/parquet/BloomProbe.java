@@ -17,17 +17,9 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.io.api.Binary;
 
 /** A chunk's bloom filter, asked about values in every form that a writer could have hashed them in. */
-final class BloomProbe {
+record BloomProbe(BlockSplitBloomFilter filter, StoredType stored) {
     /** Enough for the header, when the footer does not give the filter's length. */
     private static final int HEADER_BYTES = 64;
-
-    private final BlockSplitBloomFilter filter;
-    private final StoredType stored;
-
-    private BloomProbe(BlockSplitBloomFilter filter, StoredType stored) {
-        this.filter = filter;
-        this.stored = stored;
-    }
 
     /** Whether a chunk has a filter, of a type whose values have a known stored form. */
     static boolean exists(ChunkMetadata chunk) {

@@ -42,8 +42,7 @@ public record ChunkFacts(
         for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {
             for (Leaf leaf : footer.columns().leaves()) {
                 if (wanted.test(leaf) && footer.endRow(rowGroup) > footer.firstRow(rowGroup)) {
-                    consumer.accept(
-                            of(new ChunkMetadata(footer, table.input().location(), rowGroup, leaf), table.input()));
+                    consumer.accept(of(table.chunk(rowGroup, leaf), table.input()));
                 }
             }
         }

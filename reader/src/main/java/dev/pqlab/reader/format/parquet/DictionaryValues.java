@@ -16,8 +16,7 @@ public final class DictionaryValues {
         ParquetColumns.Source source = footer.columns().source(column);
         Ledger uncounted = new Ledger();
         for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {
-            ChunkMetadata metadata = new ChunkMetadata(
-                    footer, table.input().location(), rowGroup, source.leaves().get(0));
+            ChunkMetadata metadata = table.chunk(rowGroup, source.leaves().get(0));
             if (metadata.endRow() == metadata.firstRow()) {
                 continue;
             }

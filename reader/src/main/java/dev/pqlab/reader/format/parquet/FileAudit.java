@@ -65,10 +65,7 @@ public final class FileAudit {
 
     private Chunk fetch(Leaf leaf) {
         Ledger unread = new Ledger();
-        Chunk chunk = new Chunk(
-                new ChunkMetadata(table.footer(), table.input().location(), rowGroup, leaf),
-                table.input().name(),
-                unread);
+        Chunk chunk = new Chunk(table.chunk(rowGroup, leaf), table.input().name(), unread);
         chunk.metadata()
                 .offsetIndex()
                 .ifPresent(part -> chunk.useOffsetIndex(table.input().fetch(part, unread)));

@@ -49,6 +49,10 @@ public record ParquetTable(CountedInput input, Footer footer) implements Table {
         return footer.keysAndValues();
     }
 
+    public ChunkMetadata chunk(int rowGroup, Leaf leaf) {
+        return new ChunkMetadata(footer, input.location(), rowGroup, leaf);
+    }
+
     /** The pages that a scan may fetch once its indexes and probes have been read. Only those are read, and logged. */
     public Usage plannedPages(Scan scan) {
         return new ParquetScan(input, footer, scan).plannedPages();

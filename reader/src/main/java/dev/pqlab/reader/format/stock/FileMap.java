@@ -1,5 +1,7 @@
 package dev.pqlab.reader.format.stock;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pqlab.reader.format.parquet.ChunkMetadata;
 import dev.pqlab.reader.format.parquet.ChunkTrail;
 import dev.pqlab.reader.format.parquet.Footer;
@@ -17,7 +19,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -97,12 +98,11 @@ final class FileMap implements CountedStream.Labels {
     public List<Part> of(long offset, long length) {
         List<Part> parts = new ArrayList<>();
         long end = offset + length;
-        for (Region region : regions.subMap(Objects.requireNonNullElse(regions.floorKey(offset), offset), end)
+        for (Region region : regions.subMap(requireNonNullElse(regions.floorKey(offset), offset), end)
                 .values()) {
             Part whole = region.part();
             long from = Math.max(offset, whole.offset());
-            long to = Math.min(
-                    Math.min(end, whole.end()), Objects.requireNonNullElse(regions.higherKey(whole.offset()), end));
+            long to = Math.min(Math.min(end, whole.end()), requireNonNullElse(regions.higherKey(whole.offset()), end));
             if (from < to) {
                 parts.add(new Part(
                         from,

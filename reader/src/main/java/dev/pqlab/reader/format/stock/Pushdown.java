@@ -23,15 +23,9 @@ import org.apache.parquet.io.api.Binary;
  * orders otherwise, dates that another calendar stores as others, and whatever is not a test of a plain column
  * against constants.
  */
-final class Pushdown {
+record Pushdown(IntFunction<Optional<Leaf>> leafOfSlot) {
     /** The library tests each record against every range in turn. */
     private static final int MOST_CUTS = 200;
-
-    private final IntFunction<Optional<Leaf>> leafOfSlot;
-
-    Pushdown(IntFunction<Optional<Leaf>> leafOfSlot) {
-        this.leafOfSlot = leafOfSlot;
-    }
 
     /** Empty to keep every row. */
     Optional<FilterPredicate> translate(Condition condition) {

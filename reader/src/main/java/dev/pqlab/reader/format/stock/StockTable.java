@@ -202,7 +202,7 @@ public final class StockTable implements Table {
                                     fault -> faults.add(PageIndex.note(chunk, input.name(), fault))));
                 }
             }
-            faults.forEach(ledger::note);
+            faults.forEach(ledger::warn);
             return faults.isEmpty();
         }
 

@@ -1,0 +1,45 @@
+package dev.pqlab.analysis.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pqlab.core.io.FileFormat;
+import dev.pqlab.writer.Layout;
+import dev.pqlab.writer.order.OrderKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class LayoutFilesTest {
+    @TempDir
+    Path folder;
+
+    private Layout load(String yaml) throws IOException {
+        return LayoutFiles.load(Files.writeString(folder.resolve("layout.yaml"), yaml), FileFormat.PARQUET);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everyOrderIsWrittenAndReadUnderItsOwnKey(OrderKind kind) throws IOException {
+        Layout layout = Layout.of(FileFormat.PARQUET).withOrder(kind.of(kind.valueType == Long.class ? 5L : "a, b"));
+
+        assertThat(LayoutFiles.yaml(layout)).contains(kind.label() + ": ");
+        assertThat(load(LayoutFiles.yaml(layout))).isEqualTo(layout);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        shuffle: 1.5          | line 2: shuffle must be a whole number
+        sort: [a, b]          | line 2: sort must be text
+        hilbrt: a             | line 2: unknown key "hilbrt"; did you mean "hilbert"?
+        orders: a             | line 2: unknown key "orders"
+        copies: [{zorder: []}] | copies.zorder must be text
+        """)
+    void aWrongKeyOrValueIsNamed(String key, String message) {
+        assertThatThrownBy(() -> load("version: 1\n" + key)).hasMessageContaining(message);
+    }
+}

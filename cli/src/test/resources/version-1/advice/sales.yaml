@@ -1,0 +1,3 @@
+# Written by pqlab advise (dd8cd36a)
+version: 1
+format: parquet

@@ -1,0 +1,151 @@
+package dev.pqlab.reader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pqlab.core.expression.Zone;
+import dev.pqlab.core.schema.Schema;
+import dev.pqlab.core.schema.Value;
+import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.store.Storage;
+import dev.pqlab.core.text.JavaValues;
+import dev.pqlab.core.work.Workers;
+import dev.pqlab.reader.log.Phase;
+import dev.pqlab.reader.log.Skip;
+import dev.pqlab.reader.query.QueryRunner;
+import dev.pqlab.reader.snapshot.DataFile;
+import dev.pqlab.reader.snapshot.Snapshot;
+import dev.pqlab.reader.snapshot.TableSchema;
+import dev.pqlab.reader.table.OpenFile;
+import dev.pqlab.reader.table.TableOpener;
+import dev.pqlab.testkit.DuckDb;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What is known of a file before it is opened spares opening it. */
+class SnapshotTest {
+    private static final String ONE_DAY = "SELECT count(*), sum(amount) FROM t WHERE day = DATE '2024-01-03'";
+
+    @TempDir
+    Path folder;
+
+    private final List<Path> opened = Collections.synchronizedList(new ArrayList<>());
+    private final TableOpener watched = new TableOpener(
+            file -> {
+                opened.add(file.path());
+                return Storage.ANYWHERE.open(file);
+            },
+            Workers.allCores());
+
+    /** Only the last day's files have the column {@code late}. */
+    private Path table(int days, int filesPerDay) throws Exception {
+        DuckDb.run("COPY (SELECT i amount FROM range(5) r(i)) TO '%s'", folder.resolve("usual.parquet"));
+        DuckDb.run("COPY (SELECT i amount, 'x' late FROM range(3) r(i)) TO '%s'", folder.resolve("last.parquet"));
+        for (int day = 0; day < days; day++) {
+            Path partition = Files.createDirectories(
+                    folder.resolve("t/day=" + LocalDate.of(2024, 1, 1).plusDays(day)));
+            for (int file = 0; file < filesPerDay; file++) {
+                Files.createLink(
+                        partition.resolve(file + ".parquet"),
+                        folder.resolve(day == days - 1 ? "last.parquet" : "usual.parquet"));
+            }
+        }
+        return folder.resolve("t");
+    }
+
+    @Test
+    void oneDayOfTenThousandFilesOpensOnlyThatDaysFilesAndReadsEachFooterOnce() throws Exception {
+        Path table = table(500, 20);
+
+        Answer answer = Answer.of(watched, TableSource.of(table), ONE_DAY, ReaderProfile.FULL);
+
+        assertThat(answer.joined()).isEqualTo("100|200");
+        // Each is opened for its footer, and again when the scan reaches it.
+        assertThat(opened).hasSize(2 * 20).allMatch(file -> file.getParent().endsWith("day=2024-01-03"));
+        assertThat(answer.trace().requests())
+                .filteredOn(request -> request.phase() == Phase.FOOTER)
+                .hasSize(2 * 20)
+                .doesNotHaveDuplicates();
+        assertThat(answer.trace().setup().values()).allMatch(List::isEmpty);
+        assertThat(answer.trace().skips())
+                .filteredOn(skip -> skip.reason() == Skip.Reason.PARTITION)
+                .hasSize(10_000 - 20);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                ONE_DAY,
+                "SELECT * FROM t WHERE day = DATE '2024-01-03'",
+                "SELECT amount, late FROM t WHERE day = DATE '2024-01-03'",
+                "SELECT count(*) FROM t WHERE day = DATE '2024-01-03' AND late IS NULL",
+                "SELECT count(*) FROM t WHERE day = DATE '2024-01-03' OR late = 'x'",
+                "SELECT amount AS late FROM t WHERE day = DATE '2024-01-03' AND late IS NULL",
+                "SELECT max(late), count(*) FROM t WHERE day > DATE '2030-01-01'",
+                "SELECT day, max(late) FROM t WHERE month(day) = 1 AND NOT day < DATE '2024-01-04' GROUP BY day"
+            })
+    void answersAreThoseOfTheWholeTable(String sql) throws Exception {
+        Path table = table(5, 2);
+        try (DuckDb duck = new DuckDb()) {
+            duck.execute("CREATE TABLE t AS FROM read_parquet('%s/*/*', union_by_name = true)".formatted(table));
+
+            DuckDb.assertSameRows(Answer.of(table, sql).rows(), duck.rows(sql), false, sql);
+        }
+    }
+
+    private String answer(Snapshot table, String sql) {
+        List<String> rows = new ArrayList<>();
+        new QueryRunner(watched)
+                .run(
+                        SqlStatement.parse(sql),
+                        List.of(table),
+                        ReaderProfile.FULL.engine(),
+                        query -> batch ->
+                                JavaValues.forEachRow(query.resultSchema(), batch, row -> rows.add(row.toString())));
+        return String.join("", rows);
+    }
+
+    /** The column with id 1 was renamed from a to b, and its old name then went to a new column. */
+    @Test
+    void aDeclaredTableMatchesColumnsByIdAndDropsFilesByTheirRanges() throws Exception {
+        DuckDb.run("COPY (SELECT 1 a) TO '%s' (FIELD_IDS {a: 1})", folder.resolve("1.parquet"));
+        DuckDb.run("COPY (SELECT 20 a, 2 b) TO '%s' (FIELD_IDS {a: 2, b: 1})", folder.resolve("2.parquet"));
+        Snapshot listed = Snapshot.of(folder);
+        Schema newest;
+        try (OpenFile file = TableOpener.local().openFile(listed, listed.files().get(1))) {
+            newest = file.table().schema();
+        }
+        List<DataFile> files = IntStream.of(1, 2)
+                .mapToObj(b -> listed.files()
+                        .get(b - 1)
+                        .with(new DataFile.Contents(null, 1L, Map.of("b", Zone.of(Value.of(b))))))
+                .toList();
+        Snapshot declared = new Snapshot(
+                listed.source(), listed.kind(), files, TableSchema.declared(newest, TableSchema.Matching.BY_FIELD_ID));
+
+        assertThat(answer(declared, "SELECT a, b FROM t WHERE b = 1")).isEqualTo("[null, 1]");
+        assertThat(opened).containsExactly(folder.resolve("1.parquet"));
+        assertThat(answer(declared, "SELECT a, b FROM t")).isEqualTo("[null, 1][20, 2]");
+    }
+
+    @Test
+    void aFileThatChangedSinceTheSnapshotIsRefused() throws Exception {
+        Path file = folder.resolve("t.parquet");
+        DuckDb.run("COPY (SELECT 1 a) TO '%s'", file);
+        Snapshot before = Snapshot.of(file);
+        DuckDb.run("COPY (FROM range(9) r(a)) TO '%s'", file);
+
+        assertThatThrownBy(() -> answer(before, "SELECT a FROM t"))
+                .hasMessageContaining("it changed while it was being read");
+    }
+}
