@@ -28,6 +28,9 @@
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.5.0</hadoop.version>
     <excludedGroups>slow</excludedGroups>
+    <!-- Short tests end before the optimizing compiler pays off, so its core runs a second test JVM instead. -->
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
+    <forkCount>2</forkCount>
     <spark.version>4.3.0</spark.version>
   </properties>
 
@@ -280,7 +283,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- Turkish has a decimal comma and a dotless i, so it shows up whatever leans on the default locale. -->
-            <argLine>-Xmx1g -Duser.language=tr -Duser.country=TR "@${maven.multiModuleProjectDirectory}/bin/jvm.options"</argLine>
+            <argLine>-Xmx1g ${test.compiler} -Duser.language=tr -Duser.country=TR "@${maven.multiModuleProjectDirectory}/bin/jvm.options"</argLine>
           </configuration>
         </plugin>
       </plugins>
@@ -397,6 +400,8 @@
       <id>slow</id>
       <properties>
         <excludedGroups/>
+        <test.compiler/>
+        <forkCount>1</forkCount>
       </properties>
       <build>
         <plugins>

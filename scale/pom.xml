@@ -12,6 +12,12 @@
   <artifactId>pqlab-scale</artifactId>
   <description>Tests of the packaged commands against HDFS, an S3 server and Spark, all started on loopback</description>
 
+  <properties>
+    <!-- These tests start servers and Spark, which need both cores. -->
+    <test.compiler/>
+    <forkCount>1</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.pqlab</groupId>
