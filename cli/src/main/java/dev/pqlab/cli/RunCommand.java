@@ -1,8 +1,8 @@
 package dev.pqlab.cli;
 
 import dev.pqlab.analysis.Workbench;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
-import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Experiments;
 import dev.pqlab.analysis.experiment.Findings;
@@ -52,10 +52,10 @@ final class RunCommand implements Subcommand {
     @Override
     public void run(Console console) throws IOException {
         if (list) {
-            Grid<String> grid = new Grid<>(Experiments.BUNDLED)
+            DataTable<String> table = new DataTable<>(Experiments.BUNDLED)
                     .text("Experiment", name -> name)
                     .text("What it shows", name -> Experiments.load(name).title());
-            console.print(new Document(List.of(grid), grid, Map.of()), format);
+            console.print(new Document(List.of(table), table, Map.of()), format);
             return;
         }
         Experiment experiment = Experiments.load(nameOrPath, csv.get(), console::note);

@@ -140,4 +140,42 @@ class OwnFilesTest {
                         .status())
                 .isZero();
     }
+
+    @Test
+    void runKeepsThePageOfAdvice() throws IOException {
+        Path sql = Files.writeString(folder.resolve("w.sql"), "SELECT a FROM t");
+        assertThat(Invocation.of(
+                                "advise",
+                                usersFile("t.csv"),
+                                "--workload",
+                                sql,
+                                "--reader=duckdb",
+                                "--out",
+                                folder.resolve("report.yaml"))
+                        .status())
+                .isZero();
+
+        assertThat(run("csv", 1).err()).contains("report.html exists");
+    }
+
+    @Test
+    void aLogTakesThePlaceOfNoFolder() throws IOException {
+        Path empty = Files.createDirectory(folder.resolve("empty"));
+
+        Invocation refused =
+                Invocation.of("query", "--table=t=" + usersFile("t.csv"), "SELECT a FROM t", "--log", empty);
+
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err()).contains("is not a read log");
+    }
+
+    @Test
+    void nothingIsAppendedBesideAPartitionWhoseNameStartsWithAnUnderscore() throws IOException {
+        Path input = usersFile("in.csv");
+        Invocation.of("write", input, folder.resolve("t/_k=1/a.parquet"));
+
+        assertThat(Invocation.of("write", input, folder.resolve("t"), "--append")
+                        .err())
+                .contains("with no folders in it");
+    }
 }

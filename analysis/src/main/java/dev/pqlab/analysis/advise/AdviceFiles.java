@@ -79,6 +79,7 @@ public record AdviceFiles(Path layout) {
                 .toList()) {
             Destination destination = input.destinationApart(file);
             destination.requireApartFrom(request.workload(), List.of());
+            destination.requireShape(false);
             destination.requireReplaceable(OutputKind.ADVICE, overwrite);
         }
     }

@@ -119,8 +119,11 @@ public record YamlFile<T>(String kind, int version, Class<T> type, List<String> 
             }
             OrderKind kind = Names.constant("order", key, OrderKind.values());
             try {
-                Object read =
-                        value.hasToken(JsonToken.VALUE_NULL) ? null : context.readValue(value, orders.typeFor(kind));
+                Class<?> type = orders.typeFor(kind);
+                if (type.isArray() && value.currentToken().isScalarValue() && !value.hasToken(JsonToken.VALUE_NULL)) {
+                    throw MismatchedInputException.from(value, type, key);
+                }
+                Object read = value.hasToken(JsonToken.VALUE_NULL) ? null : context.readValue(value, type);
                 Optional.ofNullable(read).ifPresent(given -> orders.add(kind, given));
                 return true;
             } catch (JsonMappingException e) {

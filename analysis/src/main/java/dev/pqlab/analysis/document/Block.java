@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A part of a document. All its text is plain, and each renderer escapes it. */
 public sealed interface Block
-        permits Grid,
+        permits DataTable,
                 Block.Lead,
                 Block.Heading,
                 Block.Text,

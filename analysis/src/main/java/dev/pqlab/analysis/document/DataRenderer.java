@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 public final class DataRenderer {
     private DataRenderer() {}
 
-    static void csv(Grid<?> table, Writer out) {
+    static void csv(DataTable<?> table, Writer out) {
         CsvWriter csv = CsvWriter.builder()
                 .lineDelimiter(LineDelimiter.LF)
                 .bufferSize(0)
                 .build(out);
-        csv.writeRecord(table.columns().stream().map(Grid.Column::heading).toList());
+        csv.writeRecord(table.columns().stream().map(DataTable.Column::heading).toList());
         table.rows()
                 .forEach(row ->
                         csv.writeRecord(row.stream().map(DataRenderer::field).toList()));
@@ -33,9 +33,10 @@ public final class DataRenderer {
                 : Objects.toString(cell.value(), "");
     }
 
-    static void json(Grid<?> table, Map<String, ? extends @Nullable Object> fields, Writer out) throws IOException {
-        JsonGenerator json =
-                beginJson(table.columns().stream().map(Grid.Column::heading).toList(), out);
+    static void json(DataTable<?> table, Map<String, ? extends @Nullable Object> fields, Writer out)
+            throws IOException {
+        JsonGenerator json = beginJson(
+                table.columns().stream().map(DataTable.Column::heading).toList(), out);
         for (List<Cell> row : table.rows()) {
             write(row.stream().map(Cell::value).toList(), json);
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param data the one table that programs get, as CSV or JSON
  * @param fields what JSON has beside that table: text, numbers, booleans and nulls, and lists and maps of them
  */
-public record Document(List<Block> blocks, Grid<?> data, Map<String, ? extends @Nullable Object> fields) {
+public record Document(List<Block> blocks, DataTable<?> data, Map<String, ? extends @Nullable Object> fields) {
     public void print(OutputFormat format, Writer out) throws IOException {
         switch (format) {
             case TABLE -> out.write(TextRenderer.text(blocks));

@@ -13,15 +13,15 @@ public final class TextGrid {
 
     private static final int LONGEST_SQL = 1000;
 
-    private final List<Grid.Column> columns;
+    private final List<DataTable.Column> columns;
     private final int[] widths;
     private final List<List<String>> waiting = new ArrayList<>();
     private boolean started;
 
-    public TextGrid(List<Grid.Column> columns) {
+    public TextGrid(List<DataTable.Column> columns) {
         this.columns = columns;
         widths = new int[columns.size()];
-        add(columns.stream().map(Grid.Column::heading).toList());
+        add(columns.stream().map(DataTable.Column::heading).toList());
     }
 
     /** Text with its control characters written as escapes. */

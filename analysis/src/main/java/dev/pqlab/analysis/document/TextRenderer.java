@@ -16,10 +16,10 @@ public final class TextRenderer {
     }
 
     private static String text(Block block) {
-        if (block instanceof Grid<?> grid) {
-            TextGrid text = new TextGrid(grid.columns());
-            grid.rows().forEach(row -> text.add(row.stream().map(Cell::text).toList()));
-            return text.takeLines() + lines(grid.ending().stream());
+        if (block instanceof DataTable<?> table) {
+            TextGrid text = new TextGrid(table.columns());
+            table.rows().forEach(row -> text.add(row.stream().map(Cell::text).toList()));
+            return text.takeLines() + lines(table.ending().stream());
         }
         if (block instanceof Block.Section section) {
             return lines(Stream.of(section.title()).filter(title -> !title.isEmpty()))
@@ -34,6 +34,7 @@ public final class TextRenderer {
         if (block instanceof Block.Code code) {
             return lines(code.text().lines());
         }
+        // The other kinds are pictures, which only a page shows.
         return block instanceof Block.Text text ? lines(text.lines().stream()) : "";
     }
 

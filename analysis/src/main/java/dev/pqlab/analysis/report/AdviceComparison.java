@@ -6,7 +6,7 @@ import static dev.pqlab.analysis.document.NumberText.times;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.document.Block;
-import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.reader.cost.Usage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,10 +32,10 @@ record AdviceComparison(Advice advice) {
                 rows("Unseen queries: ", MeasuredLayout::unseen, advice.basis().unseenFloor()));
         rows.add(new Row("File size", each -> size(each.fileBytes())));
         rows.add(new Row("Change in file size", each -> each.candidate() == null ? null : change(each)));
-        Grid<Row> grid = new Grid<>(rows).text("", Row::label);
+        DataTable<Row> table = new DataTable<>(rows).text("", Row::label);
         advice.layouts()
-                .forEach((name, layout) -> grid.figure(name, row -> row.cell().apply(layout)));
-        return new Block.Section("What the workload reads", grid.figure("Floor", Row::floor));
+                .forEach((name, layout) -> table.figure(name, row -> row.cell().apply(layout)));
+        return new Block.Section("What the workload reads", table.figure("Floor", Row::floor));
     }
 
     private List<Row> rows(String whose, Function<MeasuredLayout, MeasuredLayout.Figures> figures, double floor) {

@@ -4,8 +4,8 @@ import dev.pqlab.advisor.recipe.Recipe;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.advise.Replicas;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
-import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.document.PageRenderer;
 import dev.pqlab.core.io.OutputKind;
 import dev.pqlab.reader.cost.Usage;
@@ -45,7 +45,7 @@ public final class AdviceReport {
             Usage measured,
             @Nullable Long fileBytes) {}
 
-    private static Grid<Row> data(Advice advice) {
+    private static DataTable<Row> data(Advice advice) {
         List<Row> rows = new ArrayList<>();
         for (boolean own : List.of(true, false)) {
             advice.layouts().forEach((name, each) -> {
@@ -68,7 +68,7 @@ public final class AdviceReport {
             double floor = own ? advice.basis().ownFloor() : advice.basis().unseenFloor();
             rows.add(new Row("floor", "the matching rows alone", own, null, Usage.of(floor, 0), null));
         }
-        return new Grid<>(rows)
+        return new DataTable<>(rows)
                 .text("layout", Row::layout)
                 .text("description", Row::description)
                 .text("queries", row -> row.own() ? "own" : "unseen")

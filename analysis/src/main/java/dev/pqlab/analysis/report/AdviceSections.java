@@ -11,7 +11,7 @@ import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.advise.Replicas;
 import dev.pqlab.analysis.document.Block;
-import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.reader.workload.WeightedScan;
 import java.nio.file.Path;
@@ -97,7 +97,7 @@ record AdviceSections(Advice advice, int mostListed) {
     private Block losers() {
         List<Integer> losers = advice.losers();
         List<WeightedScan> scans = advice.basis().own().scans();
-        Block table = new Grid<>(losers.stream().limit(mostListed).toList())
+        Block table = new DataTable<>(losers.stream().limit(mostListed).toList())
                 .text("Line", scan -> lines(scans.get(scan).lines().stream(), 3))
                 .figure(
                         "Cost now",

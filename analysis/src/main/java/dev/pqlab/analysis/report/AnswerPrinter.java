@@ -2,7 +2,7 @@ package dev.pqlab.analysis.report;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pqlab.analysis.document.DataRenderer;
-import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.OutputFormat;
 import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.core.schema.ColumnType;
@@ -43,7 +43,7 @@ public final class AnswerPrinter implements Consumer<Batch> {
         this.schema = schema;
         this.out = out;
         text = new TextGrid(schema.columns().stream()
-                .map(column -> new Grid.Column(column.name(), column.type().isNumber()))
+                .map(column -> new DataTable.Column(column.name(), column.type().isNumber()))
                 .toList());
     }
 

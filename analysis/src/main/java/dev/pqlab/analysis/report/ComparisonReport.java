@@ -2,8 +2,8 @@ package dev.pqlab.analysis.report;
 
 import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
-import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
@@ -22,24 +22,24 @@ public final class ComparisonReport {
         List<Block> blocks = new ArrayList<>();
         for (List<ReadLog> reads : comparison.groups()) {
             ReadLog baseline = reads.get(0);
-            Grid<ReadLog> grid = new Grid<>(reads)
+            DataTable<ReadLog> table = new DataTable<>(reads)
                     .text("Layout", ReadLog::layout)
                     .text("Reader", log -> log.reader() + (log.planned() ? " (at most)" : ""));
-            CostText.addColumns(grid, CostText.LOGICAL);
-            CostText.addColumns(grid, CostText.PHYSICAL);
-            grid.figure(
+            CostText.addColumns(table, CostText.LOGICAL);
+            CostText.addColumns(table, CostText.PHYSICAL);
+            table.figure(
                     "Gain in " + counter.heading().toLowerCase(Locale.ROOT),
                     log -> CostText.gain(baseline, log, counter, 2));
             blocks.add(Block.text(TextGrid.sql(baseline.query() + ": " + baseline.sql())));
-            blocks.add(
-                    grid.text("Answer", log -> comparison.agreement(log).label().replace('_', ' ')));
+            blocks.add(table.text(
+                    "Answer", log -> comparison.agreement(log).label().replace('_', ' ')));
         }
         return showing(blocks, comparison);
     }
 
     /** Other blocks for people, with the same rows for programs. */
     static Document showing(List<Block> blocks, LogComparison comparison) {
-        Grid<ReadLog> data = new Grid<>(
+        DataTable<ReadLog> data = new DataTable<>(
                         comparison.groups().stream().flatMap(List::stream).toList())
                 .text("query", ReadLog::query)
                 .text("layout", ReadLog::layout)

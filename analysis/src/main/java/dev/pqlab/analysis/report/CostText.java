@@ -2,7 +2,7 @@ package dev.pqlab.analysis.report;
 
 import static dev.pqlab.analysis.document.NumberText.count;
 
-import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
@@ -37,7 +37,7 @@ public final class CostText {
         return count(cost.get(counter)) + (total == null ? "" : " of " + count(total));
     }
 
-    static void addColumns(Grid<ReadLog> reads, List<Counter> counters) {
+    static void addColumns(DataTable<ReadLog> reads, List<Counter> counters) {
         counters.forEach(
                 counter -> reads.figure(counter.heading(), log -> of(log.trace().total(), counter)));
     }

@@ -4,8 +4,8 @@ import static dev.pqlab.analysis.document.NumberText.count;
 
 import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
-import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.analysis.explain.Explainer;
 import dev.pqlab.analysis.explain.Explanation;
@@ -51,8 +51,9 @@ public final class ExplanationReport {
             blocks.add(new Block.Section(title, drops(condition.drops()), new Block.Text(causes)));
         }
         if (floor != null && !maps.isEmpty()) {
-            blocks.add(
-                    new Grid<>(maps.keySet()).text("Column", column -> column).text("Pages", maps::get));
+            blocks.add(new DataTable<>(maps.keySet())
+                    .text("Column", column -> column)
+                    .text("Pages", maps::get));
             blocks.add(Block.text(PageMapText.legend()));
         }
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
@@ -98,14 +99,14 @@ public final class ExplanationReport {
     private static Block drops(List<Drop> drops) {
         return drops.isEmpty()
                 ? Block.text("Nothing was dropped.")
-                : new Grid<>(drops)
+                : new DataTable<>(drops)
                         .text("Dropped by", drop -> drop.mechanism().words())
                         .figure("Files", Drop::files)
                         .figure("Row groups", Drop::rowGroups)
                         .figure("Pages", Drop::pages);
     }
 
-    private static Grid<?> data(Explanation explanation) {
+    private static DataTable<?> data(Explanation explanation) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         explanation.drops().forEach(drop -> rows.add(row(WHOLE_QUERY, drop)));
         for (ConditionPart condition : explanation.conditions()) {
@@ -115,7 +116,8 @@ public final class ExplanationReport {
                         condition.sql(), null, null, null, null, found.cause().label(), found.finding(), found.cure()));
             }
         }
-        return Grid.ofRows(rows, "condition", "mechanism", "files", "row_groups", "pages", "cause", "finding", "cure");
+        return DataTable.ofRows(
+                rows, "condition", "mechanism", "files", "row_groups", "pages", "cause", "finding", "cure");
     }
 
     private static List<@Nullable Object> row(String condition, Drop drop) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.Cell;
-import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Experiment.Read;
@@ -34,24 +34,24 @@ record FindingsFigures(Findings findings) {
         return millis == null ? null : Cell.figure(millis, NumberText.millis(millis));
     }
 
-    Grid<String> files() {
+    DataTable<String> files() {
         Map<String, Experiment.Target> layouts = findings.experiment().layouts();
-        Grid<String> grid = new Grid<>(layouts.keySet())
+        DataTable<String> table = new DataTable<>(layouts.keySet())
                 .text("Layout", name -> name)
                 .text("File", name -> requireNonNull(layouts.get(name)).file())
                 .figure("Bytes", name -> findings.written(name).bytes());
         boolean beside = findings.writes().values().stream().anyMatch(written -> written.besideBytes() > 0);
         boolean ingested = layouts.values().stream().anyMatch(target -> target.ingest() != null);
         if (beside) {
-            grid.figure("Bytes beside it", name -> findings.written(name).besideBytes());
+            table.figure("Bytes beside it", name -> findings.written(name).besideBytes());
         }
         if (ingested) {
-            grid.figure("Bytes written", name -> findings.written(name).writtenBytes());
+            table.figure("Bytes written", name -> findings.written(name).writtenBytes());
         }
         return (beside || ingested) && isTimed()
-                ? grid.figure(
+                ? table.figure(
                         "Writing ms", name -> millis(findings.written(name).millis()))
-                : grid;
+                : table;
     }
 
     List<Block> of(Experiment.View view) {
@@ -74,10 +74,10 @@ record FindingsFigures(Findings findings) {
     }
 
     /** A line for each layout and reader among some reads. */
-    private static Grid<List<Read>> byLayoutAndReader(Stream<Read> reads) {
+    private static DataTable<List<Read>> byLayoutAndReader(Stream<Read> reads) {
         Map<List<String>, List<Read>> lines = reads.collect(Collectors.groupingBy(
                 read -> List.of(read.layout(), read.reader()), LinkedHashMap::new, Collectors.toList()));
-        return new Grid<>(lines.values())
+        return new DataTable<>(lines.values())
                 .text("Layout", line -> line.get(0).layout())
                 .text("Reader", line -> line.get(0).reader());
     }
@@ -85,34 +85,34 @@ record FindingsFigures(Findings findings) {
     /** The queries are added up, each by its weight. */
     Block totals(Collection<Read> reads, List<Counter> counters) {
         List<String> readers = reads.stream().map(Read::reader).distinct().toList();
-        Grid<List<Read>> grid = byLayoutAndReader(
+        DataTable<List<Read>> table = byLayoutAndReader(
                 reads.stream().sorted(Comparator.comparingInt(read -> readers.indexOf(read.reader()))));
         for (Counter counter : counters.isEmpty()
                 ? CostText.USUAL
                 : counters.stream().distinct().toList()) {
-            grid.figure(counter.heading(), line -> findings.total(line, counter));
+            table.figure(counter.heading(), line -> findings.total(line, counter));
         }
-        return isTimed() ? grid.figure("Median ms", line -> millis(findings.totalMillis(line))) : grid;
+        return isTimed() ? table.figure("Median ms", line -> millis(findings.totalMillis(line))) : table;
     }
 
     private Block times(List<Read> reads) {
-        Grid<List<Read>> grid = byLayoutAndReader(reads.stream());
+        DataTable<List<Read>> table = byLayoutAndReader(reads.stream());
         for (String query : reads.stream().map(Read::query).distinct().toList()) {
-            grid.figure(
+            table.figure(
                     query,
                     line -> millis(findings.millis()
                             .get(new Read(
                                     query, line.get(0).layout(), line.get(0).reader()))));
         }
-        return grid;
+        return table;
     }
 
     /** A label that is the same for all the reads is left out. */
     private List<Block> reads(List<Read> reads, List<Counter> counters) {
-        Grid<Read> grid = new Grid<>(reads);
+        DataTable<Read> table = new DataTable<>(reads);
         BiConsumer<String, Function<Read, String>> label = (heading, name) -> {
             if (reads.size() == 1 || reads.stream().map(name).distinct().count() > 1) {
-                grid.text(heading, name);
+                table.text(heading, name);
             }
         };
         label.accept("Query", Read::query);
@@ -123,16 +123,16 @@ record FindingsFigures(Findings findings) {
                         .map(warning -> "For " + read.query() + ", " + warning + "."))
                 .distinct()
                 .toList();
-        return List.of(withCosts(grid, counters), new Block.Text(warnings));
+        return List.of(withCosts(table, counters), new Block.Text(warnings));
     }
 
     /** Adds some counters of each read, and its time if it was timed. */
-    Grid<Read> withCosts(Grid<Read> grid, List<Counter> counters) {
+    DataTable<Read> withCosts(DataTable<Read> table, List<Counter> counters) {
         counters.forEach(counter ->
-                grid.figure(counter.heading(), read -> findings.log(read).count(counter)));
+                table.figure(counter.heading(), read -> findings.log(read).count(counter)));
         return isTimed()
-                ? grid.figure("Median ms", read -> millis(findings.millis().get(read)))
-                : grid;
+                ? table.figure("Median ms", read -> millis(findings.millis().get(read)))
+                : table;
     }
 
     /** The columns of some layouts. */
@@ -146,18 +146,18 @@ record FindingsFigures(Findings findings) {
     }
 
     private Block sizes(List<String> layouts) {
-        Grid<String> grid = new Grid<>(layouts).text("Layout", layout -> layout);
+        DataTable<String> table = new DataTable<>(layouts).text("Layout", layout -> layout);
         for (String name : columnsOf(layouts)
                 .map(column -> column.column().name())
                 .distinct()
                 .toList()) {
-            grid.figure(
+            table.figure(
                     name,
                     layout -> column(layout, name)
                             .map(column -> NumberText.size(column.storedBytes()))
                             .orElse(null));
         }
-        return grid;
+        return table;
     }
 
     private Block memory(String layout) {
@@ -165,7 +165,7 @@ record FindingsFigures(Findings findings) {
         if (held == null) {
             return Block.text("Memory is measured only on a layout that is one local Parquet file.");
         }
-        return new Grid<>(List.of(
+        return new DataTable<>(List.of(
                         Map.entry("generic records", held.recordBytes()), Map.entry("typed arrays", held.arrayBytes())))
                 .text(NumberText.count((long) held.rows()) + " rows as", Map.Entry::getKey)
                 .figure("Heap", line -> NumberText.size(Math.max(0, line.getValue())))

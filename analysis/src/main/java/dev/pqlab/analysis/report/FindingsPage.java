@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.Cell;
-import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.analysis.document.PageRenderer;
 import dev.pqlab.analysis.experiment.Experiment.Read;
@@ -64,7 +64,7 @@ public final class FindingsPage {
                 new Block.Section(
                         "What one query read",
                         new Block.ReadExplorer(queries, mainFirst, ReadPictures.json(findings)))));
-        blocks.addAll(FindingsReport.of(findings).blocks());
+        blocks.addAll(FindingsReport.blocks(findings, "The files"));
         blocks.add(new Block.Heading("Each query"));
         blocks.add(
                 Block.text(
@@ -118,7 +118,7 @@ public final class FindingsPage {
                     .orElse(null)));
             rows.add(row);
         }
-        return Grid.ofRows(
+        return DataTable.ofRows(
                 rows, Stream.concat(Stream.of("Column"), layouts.stream()).toArray(String[]::new));
     }
 
@@ -138,7 +138,7 @@ public final class FindingsPage {
         List<Read> reads = readers.stream()
                 .flatMap(reader -> layouts.stream().map(layout -> new Read(name, layout, reader)))
                 .toList();
-        Grid<Read> grid = new Grid<>(reads)
+        DataTable<Read> grid = new DataTable<>(reads)
                 .text("Layout", Read::layout)
                 .text("Reader", Read::reader)
                 .figure("Against the best", this::againstTheBest);

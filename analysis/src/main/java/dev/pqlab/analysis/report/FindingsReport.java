@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
-import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.analysis.document.TextGrid;
 import dev.pqlab.analysis.experiment.Experiment;
@@ -34,9 +34,15 @@ public final class FindingsReport {
     private FindingsReport() {}
 
     public static Document of(Findings findings) {
+        return ComparisonReport.showing(
+                blocks(findings, findings.experiment().title()),
+                new LogComparison(findings.logs().values()));
+    }
+
+    static List<Block> blocks(Findings findings, String firstHeading) {
         Experiment experiment = findings.experiment();
         FindingsFigures figures = new FindingsFigures(findings);
-        List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(experiment.title()), figures.files()));
+        List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(firstHeading), figures.files()));
         if (experiment.views().isEmpty()) {
             blocks.add(new Block.Heading("The workload, each query by its weight"));
             blocks.add(figures.totals(findings.logs().keySet(), List.of()));
@@ -60,8 +66,7 @@ public final class FindingsReport {
         blocks.add(Block.text(
                 "Of " + findings.logs().size() + " reads, no two disagree" + limit + ".",
                 "A dash is a counter that the read cannot observe or does not have."));
-        return ComparisonReport.showing(
-                blocks, new LogComparison(findings.logs().values()));
+        return blocks;
     }
 
     private static List<Block> answer(Findings findings, String query) {
@@ -71,16 +76,18 @@ public final class FindingsReport {
                 .findFirst()
                 .orElseThrow();
         Batch rows = answer.firstRows().flat();
-        Grid<Integer> grid = new Grid<>(IntStream.range(0, rows.size()).boxed().toList()).outOf(answer.rows());
+        DataTable<Integer> table =
+                new DataTable<>(IntStream.range(0, rows.size()).boxed().toList()).outOf(answer.rows());
         for (int index = 0; index < rows.width(); index++) {
             Column column = answer.query().resultSchema().column(index);
             FlatVector values = rows.column(index).flat();
-            grid.column(column.name(), column.type().isNumber(), row -> AnswerPrinter.cell(column.type(), values, row));
+            table.column(
+                    column.name(), column.type().isNumber(), row -> AnswerPrinter.cell(column.type(), values, row));
         }
         List<String> total = grandTotal(answer).stream()
                 .map(sum -> sum + " in all, from " + NumberText.count(log.count(Counter.ROWS_MATCHED)) + " rows")
                 .toList();
-        return List.of(Block.text(TextGrid.sql(log.sql())), grid, new Block.Text(total));
+        return List.of(Block.text(TextGrid.sql(log.sql())), table, new Block.Text(total));
     }
 
     /** The total of an answer's only exact sum, if the answer shows every group. */

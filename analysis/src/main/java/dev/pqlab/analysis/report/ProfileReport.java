@@ -3,8 +3,8 @@ package dev.pqlab.analysis.report;
 import static dev.pqlab.analysis.document.NumberText.count;
 
 import dev.pqlab.analysis.document.Block;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
-import dev.pqlab.analysis.document.Grid;
 import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.reader.profile.Clustering;
 import dev.pqlab.reader.profile.ColumnProfile;
@@ -40,8 +40,8 @@ public final class ProfileReport {
                         table.hasParquet() ? " in " + count(table.rowGroups()) + " row group(s)" : "");
     }
 
-    private static Grid<ColumnProfile> columns(TableProfile table, String name, String type) {
-        return new Grid<>(table.columns())
+    private static DataTable<ColumnProfile> columns(TableProfile table, String name, String type) {
+        return new DataTable<>(table.columns())
                 .text(name, column -> column.column().name())
                 .text(type, column -> column.column().type().toString());
     }
@@ -52,7 +52,7 @@ public final class ProfileReport {
     }
 
     private static List<Block> blocks(TableProfile table) {
-        Grid<ColumnProfile> grid = columns(table, "Column", "Type");
+        DataTable<ColumnProfile> grid = columns(table, "Column", "Type");
         if (!table.hasParquet()) {
             return List.of(Block.text(summary(table)), grid);
         }
@@ -89,7 +89,7 @@ public final class ProfileReport {
         return chunks == 0 ? "no" : chunks == column.chunks() ? "yes" : chunks + " of " + column.chunks();
     }
 
-    private static Grid<?> data(TableProfile table) {
+    private static DataTable<?> data(TableProfile table) {
         return columns(table, "column", "type")
                 .figure("bytes", stored(ColumnProfile::storedBytes))
                 .figure("uncompressed_bytes", stored(ColumnProfile::plainBytes))

@@ -4,7 +4,7 @@ import static dev.pqlab.analysis.document.NumberText.count;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.document.Block;
-import dev.pqlab.analysis.document.Grid;
+import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.core.io.FileFormat;
@@ -39,24 +39,24 @@ final class ViewReads {
     }
 
     Block costs() {
-        Grid<ReadLog> grid = new Grid<>(logs);
+        DataTable<ReadLog> table = new DataTable<>(logs);
         if (varies(ReadLog::query)) {
             boolean byFilter = logs.stream().map(this::filterOf).distinct().count()
                     == logs.stream().map(ReadLog::query).distinct().count();
-            grid.text(byFilter ? "Filter" : "Query", byFilter ? this::filterOf : ReadLog::query);
-            CostText.addColumns(grid, List.of(Counter.ROWS_MATCHED));
+            table.text(byFilter ? "Filter" : "Query", byFilter ? this::filterOf : ReadLog::query);
+            CostText.addColumns(table, List.of(Counter.ROWS_MATCHED));
         }
         if (varies(ReadLog::layout) || !varies(ReadLog::query)) {
-            grid.text("Layout", ReadLog::layout);
+            table.text("Layout", ReadLog::layout);
         }
-        grid.text("Reader", this::readerOf);
+        table.text("Reader", this::readerOf);
         if (view.pageMap()) {
-            grid.figure("Filter pages skipped", this::filterPagesSkipped);
+            table.figure("Filter pages skipped", this::filterPagesSkipped);
         }
-        CostText.addColumns(grid, List.of(Counter.VALUES_READ));
+        CostText.addColumns(table, List.of(Counter.VALUES_READ));
         Integer decimals = view.gainDecimals();
         if (decimals != null) {
-            grid.figure("Gain", log -> {
+            table.figure("Gain", log -> {
                 ReadLog baseline = logs.stream()
                         .filter(each -> each.query().equals(log.query()))
                         .findFirst()
@@ -64,9 +64,9 @@ final class ViewReads {
                 return CostText.gain(baseline, log, Counter.VALUES_READ, decimals);
             });
         }
-        CostText.addColumns(grid, List.of(Counter.ACCESSES));
-        CostText.addColumns(grid, CostText.PHYSICAL);
-        return grid;
+        CostText.addColumns(table, List.of(Counter.ACCESSES));
+        CostText.addColumns(table, CostText.PHYSICAL);
+        return table;
     }
 
     private boolean varies(Function<ReadLog, String> part) {
@@ -123,6 +123,6 @@ final class ViewReads {
                 label = "";
             }
         }
-        return List.of(Grid.ofRows(rows, "Read", "Column", "Pages"), Block.text(PageMapText.legend()));
+        return List.of(DataTable.ofRows(rows, "Read", "Column", "Pages"), Block.text(PageMapText.legend()));
     }
 }

@@ -55,9 +55,8 @@ public record Append(Rewrite rewrite) {
         if (found.exists() && !found.isFolder()) {
             throw new StorageException(folder, "is a file, and batches are appended to a folder");
         }
-        if (FileCalls.list(folder).stream()
-                .map(FileInfo::name)
-                .allMatch(name -> name.startsWith(".") || (name.startsWith("_") && !name.equals(Staging.UNFINISHED)))) {
+        if (FileCalls.entriesOf(folder).stream()
+                .allMatch(entry -> FileCalls.isHidden(entry) && !entry.endsWith(Staging.UNFINISHED))) {
             return Optional.empty();
         }
         Path first = Snapshot.of(folder).files().get(0).path();

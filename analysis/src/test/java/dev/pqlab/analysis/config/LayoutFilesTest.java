@@ -3,12 +3,14 @@ package dev.pqlab.analysis.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pqlab.analysis.experiment.Experiments;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.order.OrderKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,5 +43,13 @@ class LayoutFilesTest {
         """)
     void aWrongKeyOrValueIsNamed(String key, String message) {
         assertThatThrownBy(() -> load("version: 1\n" + key)).hasMessageContaining(message);
+    }
+
+    @Test
+    void anOrderInAGridMustBeAList() throws IOException {
+        Path file = Files.writeString(folder.resolve("e.yaml"), "version: 1\ngrid: {sort: a}");
+
+        assertThatThrownBy(() -> Experiments.load(file.toString()))
+                .hasMessageContaining("line 2: grid.sort must be a list");
     }
 }

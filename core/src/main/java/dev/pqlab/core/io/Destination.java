@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * A file or folder that pqlab is to write: whether it may, and how the result is published. Its name only ever holds the
- * old content or all of the new. Ask before the work starts, since writing does not ask again.
+ * old content or all of the new. Ask before the work starts, since writing does not check whose file it replaces.
  */
 public record Destination(Path path) {
     private static final int LONGEST_MARKED_FILE = 1 << 24;
@@ -39,11 +39,9 @@ public record Destination(Path path) {
         T in(Staging staging) throws IOException;
     }
 
-    /** Refuses to lose what is there, unless it is empty or bears the mark of its kind. */
+    /** Refuses to lose what is there, unless it bears the mark of its kind. An empty file gives way to all but a copy. */
     public void requireReplaceable(OutputKind kind, boolean overwrite) {
-        if (!kind.mark().isEmpty()) {
-            requireShape(false);
-        }
+
         requireReplaceable(kind, overwrite, () -> bearsMarkOf(kind));
     }
 
@@ -53,14 +51,16 @@ public record Destination(Path path) {
         boolean free = kind == OutputKind.COPY
                 ? !found.exists() && found.links() == 0
                 : !found.exists()
-                        || (found.isFolder() ? FileCalls.list(path).isEmpty() : found.isFile() && found.bytes() == 0);
+                        || (found.isFolder()
+                                ? kind.isTable() && FileCalls.list(path).isEmpty()
+                                : found.isFile() && found.bytes() == 0);
         if (!free && !overwrite && !ours.getAsBoolean()) {
             throw new BadRequestException(path + " exists" + kind.refusal);
         }
     }
 
     public boolean bearsMarkOf(OutputKind kind) {
-        return !kind.mark().isEmpty()
+        return !kind.isTable()
                 && FileCalls.info(path).isFile()
                 && kind.marks(new String(FileCalls.bytesOf(path, LONGEST_MARKED_FILE), UTF_8));
     }

@@ -37,13 +37,17 @@ public enum OutputKind {
         return mark + " (" + HexFormat.of().toHexDigits(text.hashCode()) + ")";
     }
 
+    boolean isTable() {
+        return mark.isEmpty();
+    }
+
     boolean marks(String text) {
         String[] lines = text.split("\n", 2);
         return switch (this) {
             case COPY, RUN_TABLE, DATASET -> false;
             case RUN_RECORD -> lines[0].strip().equals(mark);
-            case RUN_REPORT -> text.contains(mark);
-            case READ_LOG -> text.startsWith(mark) || mark.startsWith(text);
+            case RUN_REPORT -> text.contains(mark) && !ADVICE.marks(text);
+            case READ_LOG -> text.startsWith(mark);
             case ADVICE ->
                 lines.length == 2 && (lines[0].endsWith(markFor(lines[1])) || lines[1].startsWith("<!-- " + mark));
         };

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class SnapshotTable implements Table {
     private final Snapshot snapshot;
     private final TableSchema columns;
-    private final SchemaSurvey opener;
+    private final SchemaSurvey survey;
     private final Set<String> ruledOut;
     private @Nullable OpenFile open;
 
@@ -38,9 +38,9 @@ final class SnapshotTable implements Table {
      * @param snapshot one that has a schema
      * @param ruledOut the names of files that are known to hold no match, and whose columns the schema may lack
      */
-    SnapshotTable(Snapshot snapshot, SchemaSurvey opener, Set<String> ruledOut) {
+    SnapshotTable(Snapshot snapshot, SchemaSurvey survey, Set<String> ruledOut) {
         this.snapshot = snapshot;
-        this.opener = opener;
+        this.survey = survey;
         this.ruledOut = ruledOut;
         columns = requireNonNull(snapshot.schema());
     }
@@ -65,7 +65,7 @@ final class SnapshotTable implements Table {
         if (known != null) {
             return known;
         }
-        try (OpenFile counted = opener.open(file, columns.stored(), ledger)) {
+        try (OpenFile counted = survey.open(file, columns.stored(), ledger)) {
 
             return counted.table().rows(ledger);
         }
@@ -102,7 +102,7 @@ final class SnapshotTable implements Table {
                 return new Dropped(file.name(), ledger);
             }
             Ledger section = ledger.section();
-            OpenFile next = opener.open(file, columns.stored(), section);
+            OpenFile next = survey.open(file, columns.stored(), section);
             open = next;
 
             opened.set(index);

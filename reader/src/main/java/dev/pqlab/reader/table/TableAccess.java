@@ -88,6 +88,7 @@ public final class TableAccess {
         if (snapshot.kind() != Snapshot.Kind.MANY_FILES
                 || snapshot.schema() != null
                 || snapshot.isCsv()
+                || !snapshot.source().csv().types().isEmpty()
                 || !opener.engine().uses(Technique.PARTITIONS)) {
             return Optional.empty();
         }
@@ -119,9 +120,7 @@ public final class TableAccess {
         boolean overruled = filter.filterSlots().stream()
                 .mapToObj(slot -> filter.columns().get(slot).name())
                 .anyMatch(name -> stored.names().stream().anyMatch(name::equalsIgnoreCase));
-        return overruled || !snapshot.source().csv().types().isEmpty()
-                ? Optional.empty()
-                : Optional.of(new SnapshotTable(narrowed, survey(), ruledOut));
+        return overruled ? Optional.empty() : Optional.of(new SnapshotTable(narrowed, survey(), ruledOut));
     }
 
     /** Throws if a type was given for a column that the table lacks. */
