@@ -90,7 +90,7 @@ public final class Main {
         Main main = new Main();
         Console console = new Console(out, err);
         CommandLine commands = new CommandLine(main);
-        subcommands.forEach(commands::addSubcommand);
+        needed(subcommands, arguments).forEach(commands::addSubcommand);
         commands.registerConverter(Path.class, Locations::of)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
@@ -110,6 +110,19 @@ public final class Main {
         } catch (IOException | OutOfMemoryError | StackOverflowError e) {
             return main.report(e, console);
         }
+    }
+
+    /** Reading a command's options takes long, so the others are left out once one is named. Completion lists them all. */
+    private static List<Subcommand> needed(List<Subcommand> all, String[] arguments) {
+        List<Subcommand> named = all.stream()
+                .filter(command -> !(command instanceof CompletionCommand))
+                .filter(command -> arguments.length > 0
+                        && command.getClass()
+                                .getAnnotation(Command.class)
+                                .name()
+                                .equals(arguments[0]))
+                .toList();
+        return named.isEmpty() ? all : named;
     }
 
     private int runChosen(CommandLine.ParseResult parsed, Console console) {

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a table to programs. In JSON it is one line: {@code {"columns": [...], "rows": [[...]], ...}}. */
@@ -41,6 +43,17 @@ public final class DataRenderer {
             write(row.stream().map(Cell::value).toList(), json);
         }
         endJson(json, fields);
+    }
+
+    /** Any value that a document's fields can hold, as JSON. */
+    public static String json(Object value) {
+        StringWriter text = new StringWriter();
+        Uncheck.run(() -> {
+            try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+                write(value, json);
+            }
+        });
+        return text.toString();
     }
 
     /** Leaves the array of rows open. */

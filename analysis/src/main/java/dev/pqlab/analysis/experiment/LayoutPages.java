@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -88,15 +89,15 @@ public final class LayoutPages {
     }
 
     /** For each column, a description of each cell. */
-    public List<Map<String, Object>> describe() {
+    public List<? extends Map<String, Object>> describe() {
         return columns.entrySet().stream()
-                .map(column -> Map.<String, Object>of(
+                .map(column -> new TreeMap<String, Object>(Map.of(
                         "name",
                         column.getKey(),
                         "cells",
                         cells(column.getValue())
                                 .map(pages -> describe(column.getKey(), pages))
-                                .toList()))
+                                .toList())))
                 .toList();
     }
 

@@ -2,8 +2,7 @@ package dev.pqlab.analysis.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.pqlab.analysis.document.DataRenderer;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.analysis.experiment.LayoutPages;
 import dev.pqlab.reader.log.Part;
@@ -33,24 +32,22 @@ final class ReadPictures {
                 if (read.layout().equals(name)) {
                     reads.put(
                             read.query() + " " + read.reader(),
-                            Map.of(
+                            new TreeMap<>(Map.of(
                                     "cost",
                                     CostText.brief(log.trace().total()),
                                     "pages",
                                     pages.fates(log.trace()),
                                     "requests",
-                                    requests(log.trace(), pages)));
+                                    requests(log.trace(), pages))));
                 }
             });
-            layouts.add(Map.of("name", name, "bytes", pages.bytes(), "columns", pages.describe(), "reads", reads));
+            layouts.add(new TreeMap<>(
+                    Map.of("name", name, "bytes", pages.bytes(), "columns", pages.describe(), "reads", reads)));
         });
         Map<String, String> reasons = new TreeMap<>();
         Arrays.stream(Skip.Reason.values())
                 .forEach(reason -> reasons.put(String.valueOf(LayoutPages.letterOf(reason)), reason.words()));
-        return new ObjectMapper()
-                .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-                .valueToTree(Map.of("layouts", layouts, "reasons", reasons))
-                .toString();
+        return DataRenderer.json(new TreeMap<>(Map.of("layouts", layouts, "reasons", reasons)));
     }
 
     /** Each is its number, offset, length, purpose and column. Of very many, an even sample is kept. */

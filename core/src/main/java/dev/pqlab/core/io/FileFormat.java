@@ -4,12 +4,15 @@ import dev.pqlab.core.error.Labelled;
 import dev.pqlab.core.store.StagedNames;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The formats that a table is stored in. */
 public enum FileFormat implements Labelled {
     PARQUET("Parquet"),
     CSV("CSV"),
     AVRO("Avro");
+
+    private static final Pattern GZIPPED_TEXT = Pattern.compile("(\\.csv|\\.tsv|\\.txt)\\.gz$");
 
     private final String title;
 
@@ -24,9 +27,9 @@ public enum FileFormat implements Labelled {
 
     /** The format that a file's extension promises. */
     public static Optional<FileFormat> ofName(String fileName) {
-        String name = StagedNames.published(fileName)
-                .toLowerCase(Locale.ROOT)
-                .replaceFirst("(\\.csv|\\.tsv|\\.txt)\\.gz$", "$1");
+        String name = GZIPPED_TEXT
+                .matcher(StagedNames.published(fileName).toLowerCase(Locale.ROOT))
+                .replaceFirst("$1");
         return switch (name.substring(name.lastIndexOf('.') + 1)) {
             case "parquet", "parq", "pq" -> Optional.of(PARQUET);
             case "csv", "tsv", "txt" -> Optional.of(CSV);

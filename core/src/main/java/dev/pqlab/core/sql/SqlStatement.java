@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.schema.Table;
@@ -194,12 +193,11 @@ public final class SqlStatement {
 
     /** Without letter case, and without the quotes that a name doubles. */
     private static String comparable(String text) {
-        return text.replaceAll("[\"`]", "")
-                .codePoints()
-                .map(Character::toUpperCase)
-                .map(Character::toLowerCase)
-                .mapToObj(Character::toString)
-                .collect(Collectors.joining());
+        StringBuilder plain = new StringBuilder();
+        text.codePoints()
+                .filter(letter -> letter != '"' && letter != '`')
+                .forEach(letter -> plain.appendCodePoint(Character.toLowerCase(Character.toUpperCase(letter))));
+        return plain.toString();
     }
 
     public Query bind(Schema schema) {

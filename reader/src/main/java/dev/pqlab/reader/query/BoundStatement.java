@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A statement with its tables open. Of a partitioned folder, only the files that may match are looked at, unless the
@@ -35,7 +36,9 @@ public final class BoundStatement implements AutoCloseable {
             BitSet narrowed = new BitSet();
             for (Snapshot snapshot : snapshots) {
                 int index = tables.size();
-                TableAccess access = opener.access(snapshot, statement.mayUse(), engine, ledger);
+                // Only CSV files ask which columns are used.
+                Predicate<String> used = snapshot.isCsv() ? statement.mayUse() : column -> true;
+                TableAccess access = opener.access(snapshot, used, engine, ledger);
                 Optional<Table> matching = access.openMatching(partitions -> statement.filterOn(index, partitions));
                 narrowed.set(index, matching.isPresent());
                 accesses.add(access);
