@@ -41,7 +41,6 @@ public record Destination(Path path) {
 
     /** Refuses to lose what is there, unless it bears the mark of its kind. An empty file gives way to all but a copy. */
     public void requireReplaceable(OutputKind kind, boolean overwrite) {
-
         requireReplaceable(kind, overwrite, () -> bearsMarkOf(kind));
     }
 
