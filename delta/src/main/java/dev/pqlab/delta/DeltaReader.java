@@ -1,8 +1,7 @@
 package dev.pqlab.delta;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pqlab.core.error.PqlabException;
+import dev.pqlab.core.error.Secrets;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.reader.TableFormat;
 import dev.pqlab.reader.TableSource;
@@ -11,8 +10,6 @@ import dev.pqlab.reader.snapshot.LoggedTable;
 import dev.pqlab.reader.snapshot.Snapshot;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Gives the snapshots of Delta tables. */
@@ -42,14 +39,11 @@ public final class DeltaReader implements LogReader {
             if (own != null) {
                 throw own;
             }
-            String words = Stream.of(failure, ExceptionUtils.getRootCause(failure))
-                    .map(cause -> requireNonNullElse(cause.getMessage(), cause.toString())
-                            .lines()
-                            .findFirst()
-                            .orElse(""))
-                    .distinct()
-                    .collect(Collectors.joining(": "));
-            throw new UnsupportedDataException(place.toString(), "Delta's library cannot read it: " + words, failure);
+            // The cause is not kept, since it could hold a credential.
+            PqlabException translated = new UnsupportedDataException(
+                    place.toString(), "Delta's library cannot read it: " + Secrets.wordsOf(failure));
+            translated.setStackTrace(ExceptionUtils.getRootCause(failure).getStackTrace());
+            throw translated;
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.pqlab.iceberg;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pqlab.core.error.PqlabException;
 import dev.pqlab.core.error.Secrets;
 import dev.pqlab.core.error.StorageException;
@@ -9,8 +7,6 @@ import dev.pqlab.core.error.UnsupportedDataException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
@@ -36,7 +32,7 @@ public final class LibraryErrors {
         if (own != null) {
             return own;
         }
-        String words = wordsOf(failure);
+        String words = Secrets.wordsOf(failure);
         if (failure instanceof NoSuchTableException || failure instanceof NoSuchNamespaceException) {
             return new StorageException(table, "the catalog has no such table");
         }
@@ -45,15 +41,5 @@ public final class LibraryErrors {
             return new StorageException(table, "the catalog failed: " + words);
         }
         return new UnsupportedDataException(table, "Iceberg's library failed on it: " + words);
-    }
-
-    /** The first line of a failure's message and of its deepest cause's. */
-    public static String wordsOf(Throwable failure) {
-        return Stream.of(failure, ExceptionUtils.getRootCause(failure))
-                .map(cause ->
-                        requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName()))
-                .map(message -> Secrets.hiddenIn(message).lines().findFirst().orElse(""))
-                .distinct()
-                .collect(Collectors.joining(": "));
     }
 }

@@ -8,7 +8,6 @@ import dev.pqlab.core.function.Functions;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import java.io.Serializable;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -117,7 +116,11 @@ public record Pushdown(
         }
 
         static Optional<StoredAs> firstOf(Set<StoredAs> types, Column column) {
-            return types.stream().filter(type -> type.test.test(column)).min(Comparator.naturalOrder());
+            StoredAs first = null;
+            for (StoredAs type : types) {
+                first = type.test.test(column) && (first == null || type.compareTo(first) < 0) ? type : first;
+            }
+            return Optional.ofNullable(first);
         }
 
         private static boolean isInt64Timestamp(Column column) {

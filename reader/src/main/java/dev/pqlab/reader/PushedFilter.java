@@ -12,6 +12,9 @@ import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Value;
 import dev.pqlab.reader.Pushdown.Level;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -70,17 +73,19 @@ public record PushedFilter(Engine engine, Level level, IntFunction<Column> colum
     private static boolean impliesNotNull(Condition test) {
         return test.wording() != Wording.IN
                 && test.wording() != Wording.NOT_IN
-                && test.functions().noneMatch(Set.of("case", "date_trunc")::contains);
+                && Collections.disjoint(test.functions(), List.of("case", "date_trunc"));
     }
 
     /** The AND of what is pushed down of each. */
     public Condition ofAll(List<Condition> conditions) {
-        return new Junction(
-                true,
-                conditions.stream()
-                        .map(this::of)
-                        .filter(pushed -> !pushed.equals(Junction.TRUE))
-                        .toList());
+        List<Condition> parts = new ArrayList<>();
+        for (Condition condition : conditions) {
+            Condition pushed = of(condition);
+            if (!pushed.equals(Junction.TRUE)) {
+                parts.add(pushed);
+            }
+        }
+        return new Junction(true, parts);
     }
 
     /** Whether no type and no function stands in the way of any part of it. */
@@ -150,7 +155,7 @@ public record PushedFilter(Engine engine, Level level, IntFunction<Column> colum
             return list.with(ValueSet.union(List.of(list.set(), ValueSet.ONLY_NULL)));
         }
         // A test of a timestamp's date becomes a range of timestamps.
-        boolean isRange = list.wording() == Wording.RANGE || list.functions().anyMatch("date_cast"::equals);
+        boolean isRange = list.wording() == Wording.RANGE || list.functions().contains("date_cast");
         return level == Level.DICTIONARY
                         && engine.has(Trait.PROBES_TESTS_APART)
                         && isRange
@@ -173,26 +178,32 @@ public record PushedFilter(Engine engine, Level level, IntFunction<Column> colum
         return test.wording() == Wording.NOT_IN || test.wording() == Wording.NOT_EQUALS;
     }
 
+    /** The first of a type, a function and a wording that stands in its way. */
     private Optional<Obstacle> obstacleTo(Condition test) {
         Pushdown rules = engine.pushdown();
-        List<Column> tested = test.slots().stream().mapToObj(columns).toList();
-        Stream<Obstacle> types = tested.stream()
-                .flatMap(column -> rules
-                        .refusal(column)
-                        .or(() -> level == Level.BLOOM_FILTER
-                                ? Pushdown.StoredAs.firstOf(rules.unprobedTypes(), column)
-                                : Optional.empty())
-                        .map(type -> new Obstacle.OfType(column.name(), type))
-                        .stream());
+        List<Column> tested = new ArrayList<>();
+        BitSet slots = test.slots();
+        for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+            Column column = columns.apply(slot);
+            tested.add(column);
+            Optional<Pushdown.StoredAs> type = rules.refusal(column)
+                    .or(() -> level == Level.BLOOM_FILTER
+                            ? Pushdown.StoredAs.firstOf(rules.unprobedTypes(), column)
+                            : Optional.empty());
+            if (type.isPresent()) {
+                return Optional.of(new Obstacle.OfType(column.name(), type.get()));
+            }
+        }
         boolean anyFunction = level == Level.ROWS && !testsOnlyPushed();
         boolean plainOnly = !anyFunction && !engine.uses(Technique.FUNCTIONS);
-        Stream<Obstacle> functions = test.functions()
-                .filter(name -> plainOnly || !(anyFunction || rules.skipsThrough(name, tested, test.wording())))
-                .map(Obstacle.OfFunction::new);
-        Stream<Obstacle> wording = rules.takes(level, test.wording()) && (test.isPlain() || !plainOnly)
-                ? Stream.empty()
-                : Stream.of(new Obstacle.OfWording(test.wording()));
-        return Stream.of(types, functions, wording).flatMap(each -> each).findFirst();
+        for (String name : test.functions()) {
+            if (plainOnly || !(anyFunction || rules.skipsThrough(name, tested, test.wording()))) {
+                return Optional.of(new Obstacle.OfFunction(name));
+            }
+        }
+        return rules.takes(level, test.wording()) && (test.isPlain() || !plainOnly)
+                ? Optional.empty()
+                : Optional.of(new Obstacle.OfWording(test.wording()));
     }
 
     private boolean testsOnlyPushed() {

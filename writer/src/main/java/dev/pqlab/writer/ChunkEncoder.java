@@ -9,30 +9,23 @@ import dev.pqlab.core.vector.BatchPile;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.ValueIds;
-import dev.pqlab.core.vector.Vector;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
-import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.statistics.geospatial.GeospatialStatistics;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes one column chunk. The pages' contents are made here, a vector at a time; the library adds their headers,
- * checksums and indexes. It shares nothing with other chunks, so each can have a thread.
+ * Encodes one column chunk. The pages' contents are made here, a vector at a time. It shares nothing with other chunks, so each can have a thread.
  */
 final class ChunkEncoder {
     /** Any read of a chunk fetches its whole dictionary, so one that was not asked for stays this small. */
@@ -40,17 +33,33 @@ final class ChunkEncoder {
 
     private final Plan plan;
     private final LeafFormat format;
-    private final ColumnChunkPageWriteStore store;
-    private final PageWriter pages;
-
-    private ValueIds dictionary;
+    private final ColumnDescriptor leaf;
+    private final ChunkStore store;
+    private final ValueIds dictionary;
     private final @Nullable BloomBuilder bloom;
     /** Chosen by the first rows that have values. */
     private @Nullable ValueEncoding encoding;
     /** The entries that pages refer to; -1 if no page does. */
     private int dictionarySize = -1;
 
-    private BitSet pageEnds = new BitSet();
+    /** Pages that wait until it is known whether they keep their dictionary. */
+    private final List<CutPage> waiting = new ArrayList<>();
+
+    /** The rows of the last page so far, which may yet grow, and their first row within the stretch. */
+    private @Nullable ColumnEntries open;
+
+    private int openRow;
+
+    /** The open rows are cut again at so many entries, so that a huge page is not copied over and over. */
+    private long entriesToCut;
+
+    /** A page whose levels are encoded, and whose values are not. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record CutPage(
+            PageCutter.Page page,
+            byte[] levels,
+            PageValues values,
+            @Nullable GeospatialStatistics extent) {}
 
     /**
      * How every chunk of one leaf is to be written.
@@ -80,24 +89,14 @@ final class ChunkEncoder {
                         + ", which cannot have a bloom filter");
             }
         }
-
-        ColumnDescriptor leaf() {
-            return alone.getColumns().get(0);
-        }
     }
 
-    ChunkEncoder(Plan plan, boolean firstOfFile) {
+    ChunkEncoder(Plan plan, boolean firstOfFile, ChunkStore store) {
         this.plan = plan;
+        this.store = store;
         format = plan.format();
-        store = ColumnChunkPageWriteStore.builder()
-                .withCompressorProvider(unused -> plan.compressor())
-                .withSchema(plan.alone())
-                .withAllocator(HeapByteBufferAllocator.getInstance())
-                .withColumnIndexTruncateLength(ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH)
-                .withPageWriteChecksumEnabled(true)
-                .build();
-        pages = store.getPageWriter(plan.leaf());
-        dictionary = emptyDictionary(format);
+        leaf = store.leaf();
+        dictionary = ValueIds.keepingBits(FlatVector.of(format.column().type(), 0));
         bloom = Boolean.TRUE.equals(plan.settings().bloom())
                 ? new BloomBuilder(format, plan.settings().bloomFpp())
                 : null;
@@ -119,63 +118,116 @@ final class ChunkEncoder {
         }
     }
 
-    private static ValueIds emptyDictionary(LeafFormat format) {
-        return ValueIds.keepingBits(FlatVector.of(format.column().type(), 0));
-    }
-
-    /** Adds rows, which start a page. Others start after the given numbers of them. */
-    void append(ColumnEntries given, BitSet pageEnds) throws IOException {
-        ColumnEntries entries = plan.rebase() == null ? given : given.withValues(plan.rebase()::write);
-
-        this.pageEnds = pageEnds;
-        PageValues values = encoding == null ? choose(entries) : encode(entries, encoding);
-        if (values.encoding() == ValueEncoding.DICTIONARY) {
-            dictionarySize = dictionary.distinct().size();
+    /**
+     * Adds some rows of a stretch. A stretch starts a page, and its pages share one encoding. How its rows are shared out among
+     * calls does not change the bytes.
+     *
+     * @param pageEnds the numbers of the stretch's rows after which a page must end
+     */
+    void append(ColumnEntries given, BitSet pageEnds, boolean endsStretch) throws IOException {
+        ColumnEntries added = plan.rebase() == null ? given : given.withValues(plan.rebase()::write);
+        ColumnEntries entries = open == null ? added : open.followedBy(added);
+        boolean comparing = encoding == null && plan.settings().encoding() == ValueEncoding.AUTO;
+        if (!endsStretch && (comparing || entries.count < entriesToCut)) {
+            open = entries;
+            return;
         }
-        encoding = encoding == null && entries.values.stream().allMatch(piece -> piece.size() == 0)
-                ? null
-                : values.encoding();
-        ColumnDescriptor leaf = plan.leaf();
-        PageBuffer buffer = new PageBuffer();
-        // The library merges what each page is given, and keeps it only for the chunk.
-        GeospatialStatistics extent = format.isGeometry() ? GeoExtent.of(entries.values) : null;
-        for (PageCutter.Page page : cut(entries, values)) {
-            int count = page.endEntry() - page.firstEntry();
-            buffer.clear();
-            if (entries.repetitions != null) {
-                buffer.putLevels(entries.repetitions, page.firstEntry(), page.endEntry(), leaf.getMaxRepetitionLevel());
-            }
-            if (entries.definitions != null) {
-                buffer.putLevels(entries.definitions, page.firstEntry(), page.endEntry(), leaf.getMaxDefinitionLevel());
-            } else if (leaf.getMaxDefinitionLevel() > 0) {
-                buffer.putSameLevel(leaf.getMaxDefinitionLevel(), count);
-            }
-            Encoding used = values.put(page.firstValue(), page.endValue(), buffer);
-            pages.writePage(
-                    BytesInput.from(buffer.array(), 0, buffer.size()),
-                    count,
-                    page.rows(),
-                    values.statistics(
-                            page.firstValue(), page.endValue(), count - (page.endValue() - page.firstValue())),
-                    null,
-                    extent,
-                    Encoding.RLE,
-                    Encoding.RLE,
-                    used);
-        }
+        BitSet ends = pageEnds.get(openRow, Math.max(openRow, pageEnds.length()));
+        PageValues values = encode(
+                entries,
+                encoding != null
+                        ? encoding
+                        : PageValues.allows(format, ValueEncoding.DICTIONARY)
+                                ? ValueEncoding.DICTIONARY
+                                : ValueEncoding.PLAIN);
+        values = comparing ? smallest(entries, values, ends) : values;
         if (bloom != null) {
             values.forEachValue(bloom::add);
         }
+        queue(entries, values, cut(entries, values, ends), endsStretch);
+        if (values.encoding() != ValueEncoding.DICTIONARY
+                || comparing
+                || plan.settings().encoding() == ValueEncoding.DICTIONARY) {
+            writeWaiting(values.encoding());
+        } else if (endsStretch) {
+            writeWaiting(encoding != null || dictionaryPays() ? ValueEncoding.DICTIONARY : ValueEncoding.PLAIN);
+        }
     }
 
-    private List<PageCutter.Page> cut(ColumnEntries entries, PageValues values) {
+    /** Until the stretch ends, the last page stays open. */
+    private void queue(ColumnEntries entries, PageValues values, List<PageCutter.Page> cut, boolean endsStretch) {
+        // The library merges what each page is given, and keeps it only for the chunk.
+        GeospatialStatistics extent = format.isGeometry() ? GeoExtent.of(entries.values) : null;
+        for (PageCutter.Page page : endsStretch ? cut : cut.subList(0, cut.size() - 1)) {
+            waiting.add(new CutPage(page, levelsOf(entries, page), values, extent));
+            openRow += page.rows();
+        }
+        if (endsStretch) {
+            open = null;
+            openRow = 0;
+            entriesToCut = 0;
+        } else {
+            PageCutter.Page last = cut.get(cut.size() - 1);
+            open = entries.from(last.firstEntry(), values.slice(last.firstValue(), last.endValue()));
+            entriesToCut = 2L * open.count;
+        }
+    }
+
+    private byte[] levelsOf(ColumnEntries entries, PageCutter.Page page) {
+        PageBuffer buffer = new PageBuffer();
+        if (entries.repetitions != null) {
+            buffer.putLevels(entries.repetitions, page.firstEntry(), page.endEntry(), leaf.getMaxRepetitionLevel());
+        }
+        if (entries.definitions != null) {
+            buffer.putLevels(entries.definitions, page.firstEntry(), page.endEntry(), leaf.getMaxDefinitionLevel());
+        } else if (leaf.getMaxDefinitionLevel() > 0) {
+            buffer.putSameLevel(leaf.getMaxDefinitionLevel(), page.entries());
+        }
+        return Arrays.copyOf(buffer.array(), buffer.size());
+    }
+
+    private void writeWaiting(ValueEncoding chosen) throws IOException {
+        PageBuffer buffer = new PageBuffer();
+        for (CutPage cut : waiting) {
+            PageCutter.Page page = cut.page();
+            boolean asCut = cut.values().encoding() == chosen;
+            PageValues values = asCut
+                    ? cut.values()
+                    : new PageValues(format, chosen, cut.values().slice(page.firstValue(), page.endValue()), null);
+            int first = asCut ? page.firstValue() : 0;
+            buffer.clear();
+            buffer.reserve(cut.levels().length).put(cut.levels());
+            Encoding used = values.put(first, first + page.values(), buffer);
+            Statistics<?> statistics = values.statistics(first, first + page.values(), page.entries() - page.values());
+            GeospatialStatistics extent = cut.extent();
+            store.add(
+                    buffer,
+                    (pages, plain) -> pages.writePage(
+                            plain,
+                            page.entries(),
+                            page.rows(),
+                            statistics,
+                            null,
+                            extent,
+                            Encoding.RLE,
+                            Encoding.RLE,
+                            used));
+            encoding = page.values() > 0 ? chosen : encoding;
+        }
+        waiting.clear();
+        if (chosen == ValueEncoding.DICTIONARY) {
+            dictionarySize = dictionary.distinct().size();
+        }
+    }
+
+    private List<PageCutter.Page> cut(ColumnEntries entries, PageValues values, BitSet ends) {
         return PageCutter.cut(
                 entries,
-                plan.leaf().getMaxDefinitionLevel(),
+                leaf.getMaxDefinitionLevel(),
                 values,
                 format.column().type().isHeldAsBytes(),
                 plan.pageRows(),
-                pageEnds);
+                ends);
     }
 
     /**
@@ -190,6 +242,7 @@ final class ChunkEncoder {
             if (ids.isPresent()) {
                 return new PageValues(format, wanted, dictionary.distinct(), ids.get());
             }
+            encoding = ValueEncoding.PLAIN;
         }
         return new PageValues(
                 format,
@@ -198,23 +251,15 @@ final class ChunkEncoder {
                 null);
     }
 
-    private PageValues choose(ColumnEntries entries) throws IOException {
-        PageValues first = encode(
-                entries,
-                PageValues.allows(format, ValueEncoding.DICTIONARY) ? ValueEncoding.DICTIONARY : ValueEncoding.PLAIN);
-        if (plan.settings().encoding() != ValueEncoding.AUTO) {
-            return first.encoding() == ValueEncoding.PLAIN || dictionaryPays(entries, first)
-                    ? first
-                    : encode(entries, ValueEncoding.PLAIN);
-        }
+    private PageValues smallest(ColumnEntries entries, PageValues first, BitSet ends) throws IOException {
         PageValues best = first;
-        long fewestBytes = compressedBytes(entries, first);
+        long fewestBytes = compressedBytes(entries, first, ends);
         for (ValueEncoding candidate :
                 List.of(ValueEncoding.PLAIN, ValueEncoding.DELTA, ValueEncoding.BYTE_STREAM_SPLIT)) {
             boolean readable = !(plan.forSpark() && candidate == ValueEncoding.BYTE_STREAM_SPLIT);
             if (candidate != first.encoding() && readable && PageValues.allows(format, candidate)) {
                 PageValues values = encode(entries, candidate);
-                long bytes = compressedBytes(entries, values);
+                long bytes = compressedBytes(entries, values, ends);
                 best = bytes < fewestBytes ? values : best;
                 fewestBytes = Math.min(bytes, fewestBytes);
             }
@@ -222,38 +267,40 @@ final class ChunkEncoder {
         return best;
     }
 
-    private boolean dictionaryPays(ColumnEntries entries, PageValues encoded) {
-        int count = entries.values.stream().mapToInt(Vector::size).sum();
+    private boolean dictionaryPays() {
+        long count = waiting.stream().mapToLong(cut -> cut.page().values()).sum();
         FlatVector distinct = dictionary.distinct();
         long withDictionary = format.plainBytes(distinct, 0, distinct.size())
-                + (long) count * PageBuffer.bitsFor(distinct.size()) / Byte.SIZE;
-        return withDictionary < encoded.plainBytes(0, count);
+                + count * PageBuffer.bitsFor(distinct.size()) / Byte.SIZE;
+        return withDictionary
+                < waiting.stream()
+                        .mapToLong(cut -> cut.values()
+                                .plainBytes(cut.page().firstValue(), cut.page().endValue()))
+                        .sum();
     }
 
-    private long compressedBytes(ColumnEntries entries, PageValues values) throws IOException {
+    private long compressedBytes(ColumnEntries entries, PageValues values, BitSet ends) throws IOException {
         long bytes = values.encoding() == ValueEncoding.DICTIONARY
                 ? plan.compressor()
                         .compress(dictionaryPage(dictionary.distinct().size()))
                         .size()
                 : 0;
         PageBuffer buffer = new PageBuffer();
-        for (PageCutter.Page page : cut(entries, values)) {
+        for (PageCutter.Page page : cut(entries, values, ends)) {
             buffer.clear();
             values.put(page.firstValue(), page.endValue(), buffer);
-            bytes += plan.compressor()
-                    .compress(BytesInput.from(buffer.array(), 0, buffer.size()))
-                    .size();
+            bytes += plan.compressor().compress(buffer).size();
         }
         return bytes;
     }
 
-    private BytesInput dictionaryPage(int entries) {
+    private PageBuffer dictionaryPage(int entries) {
         PageBuffer plain = new PageBuffer();
         format.putPlain(dictionary.distinct(), 0, entries, plain);
-        return BytesInput.from(plain.array(), 0, plain.size());
+        return plain;
     }
 
-    /** Finishes the chunk's own pages, and keeps only them: thousands of chunks may wait for their row group. */
+    /** Adds the dictionary and the bloom filter to the store. */
     void finish() throws IOException {
         // Spark tests a dictionary for 0.0 bit by bit, and would skip a chunk that has only the other zero.
         if (dictionarySize >= 0
@@ -265,19 +312,13 @@ final class ChunkEncoder {
             dictionarySize = Math.max(dictionarySize, dictionary.idOf(zero, 0) + 1);
         }
         if (dictionarySize >= 0) {
-            pages.writeDictionaryPage(
-                    new DictionaryPage(dictionaryPage(dictionarySize), dictionarySize, Encoding.PLAIN));
+            int entries = dictionarySize;
+            store.add(
+                    dictionaryPage(entries),
+                    (pages, plain) -> pages.writeDictionaryPage(new DictionaryPage(plain, entries, Encoding.PLAIN)));
         }
-        dictionary = emptyDictionary(format);
-    }
-
-    @SuppressWarnings(
-            "deprecation") // Given to the page store, the filter of a chunk that is all dictionary ids is left out.
-    void moveTo(ParquetFileWriter file) throws IOException {
-        store.flushToFileWriter(file);
-        store.close();
         if (bloom != null) {
-            file.addBloomFilterForPath(ColumnPath.get(plan.leaf().getPath()), bloom.build());
+            store.setBloomFilter(bloom.build());
         }
     }
 }

@@ -3,15 +3,14 @@ package dev.pqlab.writer;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.Shape;
 import dev.pqlab.core.vector.BytesVector;
-import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.NestedEncoding;
 import dev.pqlab.core.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +32,65 @@ final class ColumnEntries {
         this.values = values;
     }
 
+    /** Where the row ends that starts at an entry. */
+    int rowEnd(int first) {
+        int end = first + 1;
+        while (repetitions != null && end < count && repetitions[end] != 0) {
+            end++;
+        }
+        return end;
+    }
+
+    /** How many of some entries are at the definition level of a value. */
+    int valuesAmong(int from, int to, int defined) {
+        int absent = 0;
+        for (int entry = from; definitions != null && entry < to; entry++) {
+            absent += (definitions[entry] - defined) >>> 31;
+        }
+        return to - from - absent;
+    }
+
     ColumnEntries withValues(UnaryOperator<FlatVector> change) {
         return new ColumnEntries(
                 repetitions,
                 definitions,
                 count,
                 values.stream().<Vector>map(piece -> change.apply(piece.flat())).toList());
+    }
+
+    /** The entries from one on, which have the given values. */
+    ColumnEntries from(int first, FlatVector rest) {
+        return new ColumnEntries(
+                repetitions == null ? null : Arrays.copyOfRange(repetitions, first, count),
+                definitions == null ? null : Arrays.copyOfRange(definitions, first, count),
+                count - first,
+                List.of(rest));
+    }
+
+    ColumnEntries followedBy(ColumnEntries next) {
+        return new ColumnEntries(
+                joined(repetitions, next.repetitions, next.count),
+                joined(definitions, next.definitions, next.count),
+                count + next.count,
+                Stream.concat(values.stream(), next.values.stream()).toList());
+    }
+
+    /** Only a column that is not nested lacks levels on one side, and its values are defined at level 1. */
+    private int @Nullable [] joined(int @Nullable [] own, int @Nullable [] next, int nextCount) {
+        if (own == null && next == null) {
+            return null;
+        }
+        int[] levels = new int[count + nextCount];
+        if (own == null || next == null) {
+            Arrays.fill(levels, 1);
+        }
+        if (own != null) {
+            System.arraycopy(own, 0, levels, 0, count);
+        }
+        if (next != null) {
+            System.arraycopy(next, 0, levels, count, nextCount);
+        }
+        return levels;
     }
 
     /** The entries of each leaf of a column. */
@@ -56,19 +108,19 @@ final class ColumnEntries {
         List<Vector> values = new ArrayList<>();
         int at = 0;
         for (Vector piece : pieces) {
-            IntPredicate isNull = piece instanceof DictionaryVector encoded
-                    ? row -> encoded.dictionary().entries().isNull(encoded.ids()[row])
-                    : piece.flat()::isNull;
-            int[] present =
-                    IntStream.range(0, piece.size()).filter(isNull.negate()).toArray();
-            if (present.length < piece.size()) {
+            byte[] nulls = piece.nullMarks();
+            int[] present = new int[piece.size()];
+            int count = 0;
+            for (int row = 0; row < present.length; row++) {
+                definitions[at + row] = nulls[row] ^ 1;
+                present[count] = row;
+                count += nulls[row] ^ 1;
+            }
+            if (count < piece.size()) {
                 Storable.requireNullable(column);
             }
-            for (int row : present) {
-                definitions[at + row] = 1;
-            }
-            if (present.length > 0) {
-                values.add(piece.select(present, present.length));
+            if (count > 0) {
+                values.add(count == piece.size() ? piece : piece.select(present, count));
             }
             at += piece.size();
         }
@@ -84,7 +136,7 @@ final class ColumnEntries {
                 if (slices.isNull(row)) {
                     Storable.requireNullable(
                             new Column(column.name(), column.type(), shape.repetition() == Shape.Repetition.OPTIONAL));
-                    entries.forEach(NestedEncoding.Entries::addAbsent);
+                    entries.forEach(leaf -> leaf.add(0, 0));
                 } else {
                     NestedEncoding.read(leaves, slices, row, entries);
                 }
@@ -94,8 +146,8 @@ final class ColumnEntries {
                 .map(leaf -> new ColumnEntries(
                         leaf.repetitions().elements(),
                         leaf.definitions().elements(),
-                        leaf.values().size(),
-                        List.of(leaf.values().withoutNulls())))
+                        leaf.definitions().size(),
+                        List.of(leaf.values())))
                 .toList();
     }
 }

@@ -143,15 +143,7 @@ final class Int96AsMicros {
                 FlatVector own = from.get(leaf).equals(to.get(leaf))
                         ? entries.values()
                         : divided(from.get(leaf).type(), entries.values());
-                for (int entry = 0; entry < own.size(); entry++) {
-                    int repetition = entries.repetitions().getInt(entry);
-                    int definition = entries.definitions().getInt(entry);
-                    if (own.isNull(entry)) {
-                        built.add(repetition, definition);
-                    } else {
-                        built.add(repetition, definition, own, entry);
-                    }
-                }
+                built.add(new NestedEncoding.Entries(entries.repetitions(), entries.definitions(), own));
             }
             built.moveTo(out);
         }

@@ -1,14 +1,13 @@
 package dev.pqlab.writer;
 
 import static dev.pqlab.core.text.TemporalText.JULIAN_DAY_OF_1970;
+import static dev.pqlab.core.text.TemporalText.NANOS_PER_DAY;
 
 import dev.pqlab.core.schema.Column;
-import dev.pqlab.core.text.TemporalText;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.stream.IntStream;
@@ -20,7 +19,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** How the values of one leaf become Parquet's physical values. None of the values given is null. */
 final class LeafFormat {
-    private static final BigInteger NANOS_PER_DAY = BigInteger.valueOf(TemporalText.NANOS_PER_DAY);
+
     private static final int INT96_BYTES = 12;
 
     private final Column column;
@@ -85,14 +84,24 @@ final class LeafFormat {
                     out.position(out.position() + (to - from) * Long.BYTES);
                 }
             }
-            case FLOAT -> IntStream.range(from, to).forEach(row -> out.putFloat((float) real(values, row)));
+            case FLOAT -> {
+                double[] reals = ((DoubleVector) values).values();
+                for (int row = from; row < to; row++) {
+                    out.putFloat((float) reals[row]);
+                }
+            }
             case DOUBLE ->
                 out.position(out.position()
                         + out.asDoubleBuffer()
                                         .put(((DoubleVector) values).values(), from, to - from)
                                         .position()
                                 * Double.BYTES);
-            case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 -> putBytes(values, from, to, page);
+            case INT96 -> {
+                for (int row = from; row < to; row++) {
+                    putInt96((LongVector) values, row, out);
+                }
+            }
+            case BINARY, FIXED_LEN_BYTE_ARRAY -> putBytes(values, from, to, page);
         }
     }
 
@@ -100,6 +109,15 @@ final class LeafFormat {
         if (storage == PrimitiveTypeName.BINARY && values instanceof BytesVector texts) {
             int length = texts.offset(to) - texts.offset(from);
             page.reserve(length).put(texts.data(), texts.offset(from), length);
+            return;
+        }
+        if (storage == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY && values instanceof LongVector numbers) {
+            int width = width();
+            int start = page.size();
+            for (int row = from; row < to; row++) {
+                Storable.putFixed(column, numbers, row, page.array(), start + (row - from) * width, width);
+            }
+            page.reserve(0).position(start + (to - from) * width);
             return;
         }
         for (int row = from; row < to; row++) {
@@ -127,20 +145,23 @@ final class LeafFormat {
                     .putShort(halfFloat(real(values, row)))
                     .array());
         }
-        BigInteger units = ((LongVector) values).big(row);
         if (storage == PrimitiveTypeName.INT96) {
-            BigInteger nanos = units.mod(NANOS_PER_DAY);
-            int day = units.subtract(nanos).divide(NANOS_PER_DAY).intValue() + JULIAN_DAY_OF_1970;
-            return Binary.fromConstantByteArray(ByteBuffer.allocate(INT96_BYTES)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .putLong(nanos.longValue())
-                    .putInt(day)
+            return Binary.fromConstantByteArray(putInt96(
+                            (LongVector) values,
+                            row,
+                            ByteBuffer.allocate(INT96_BYTES).order(ByteOrder.LITTLE_ENDIAN))
                     .array());
         }
         return Binary.fromConstantByteArray(
                 storage == PrimitiveTypeName.BINARY
-                        ? units.toByteArray()
+                        ? ((LongVector) values).big(row).toByteArray()
                         : Storable.asFixed(column, (LongVector) values, row, width()));
+    }
+
+    private static ByteBuffer putInt96(LongVector nanos, int row, ByteBuffer out) {
+        long day = nanos.floorDiv(row, NANOS_PER_DAY);
+        // The rest is small, so the low 64 bits of both sides give it.
+        return out.putLong(nanos.values()[row] - day * NANOS_PER_DAY).putInt((int) day + JULIAN_DAY_OF_1970);
     }
 
     /** The number came from 16 bits, so nothing needs rounding. */

@@ -15,7 +15,15 @@ final class PageCutter {
     private PageCutter() {}
 
     /** One page's share of the entries, and of the values among them. */
-    record Page(int firstEntry, int endEntry, int firstValue, int endValue, int rows) {}
+    record Page(int firstEntry, int endEntry, int firstValue, int endValue, int rows) {
+        int entries() {
+            return endEntry - firstEntry;
+        }
+
+        int values() {
+            return endValue - firstValue;
+        }
+    }
 
     /** With no number of rows, a page ends at 20,000 of them or at 1 MiB of plain values, whatever its encoding. */
     static List<Page> cut(
@@ -43,16 +51,12 @@ final class PageCutter {
                 entry += rows;
                 value += rows;
             }
-            for (long bytes = 0; entry < entries.count; entry++) {
-                boolean startsRow = entries.repetitions == null || entries.repetitions[entry] == 0;
-                if (startsRow && (rows == mostRows || bytes >= DEFAULT_PAGE_BYTES)) {
-                    break;
-                }
-                rows += startsRow ? 1 : 0;
-                if (entries.definitions == null || entries.definitions[entry] == defined) {
-                    bytes += weigh ? values.plainBytes(value, value + 1) : 0;
-                    value++;
-                }
+            for (long bytes = 0; entry < entries.count && rows < mostRows && bytes < DEFAULT_PAGE_BYTES; rows++) {
+                int rowEnd = entries.rowEnd(entry);
+                int count = entries.valuesAmong(entry, rowEnd, defined);
+                bytes += weigh ? values.plainBytes(value, value + count) : 0;
+                value += count;
+                entry = rowEnd;
             }
             pages.add(new Page(firstEntry, entry, firstValue, value, rows));
             row += rows;

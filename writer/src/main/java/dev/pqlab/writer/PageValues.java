@@ -5,8 +5,10 @@ import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.IntToLongFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
@@ -15,7 +17,6 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForInteger;
 import org.apache.parquet.column.values.delta.DeltaBinaryPackingValuesWriterForLong;
-import org.apache.parquet.column.values.deltastrings.DeltaByteArrayWriter;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,13 @@ final class PageValues {
         return encoding;
     }
 
+    /** A copy of some values themselves. */
+    FlatVector slice(int from, int to) {
+        return ids == null
+                ? values.slice(from, to - from)
+                : values.select(Arrays.copyOfRange(ids, from, to), to - from);
+    }
+
     /** The size of some values in the plain encoding. */
     long plainBytes(int from, int to) {
         if (ids == null || !(values instanceof BytesVector texts) || format.storage() != PrimitiveTypeName.BINARY) {
@@ -105,35 +113,55 @@ final class PageValues {
     }
 
     private Encoding putDeltas(int from, int to, PageBuffer page) throws IOException {
+        if (!(values instanceof BytesVector texts)) {
+            putPackedDeltas(format.storage(), from, to, row -> format.integer(values, row), page);
+            return Encoding.DELTA_BINARY_PACKED;
+        }
+        // Each value is the bytes that it shares with the one before, and then its own.
+        byte[] data = texts.data();
+        int[] shared = new int[to - from];
+        for (int row = from + 1; row < to; row++) {
+            int first = Arrays.mismatch(
+                    data, texts.start(row - 1), texts.end(row - 1), data, texts.start(row), texts.end(row));
+            shared[row - from] = first < 0 ? texts.length(row) : first;
+        }
+        putPackedDeltas(PrimitiveTypeName.INT32, from, to, row -> shared[row - from], page);
+        putPackedDeltas(PrimitiveTypeName.INT32, from, to, row -> texts.length(row) - shared[row - from], page);
+        ByteBuffer out = page.reserve(plainBytes(from, to));
+        for (int row = from; row < to; row++) {
+            out.put(data, texts.start(row) + shared[row - from], texts.length(row) - shared[row - from]);
+        }
+        return Encoding.DELTA_BYTE_ARRAY;
+    }
+
+    private static void putPackedDeltas(
+            PrimitiveTypeName storage, int from, int to, IntToLongFunction number, PageBuffer page) throws IOException {
         HeapByteBufferAllocator heap = HeapByteBufferAllocator.getInstance();
-        try (ValuesWriter writer = switch (format.storage()) {
-            case INT32 -> new DeltaBinaryPackingValuesWriterForInteger(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap);
-            case INT64 -> new DeltaBinaryPackingValuesWriterForLong(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap);
-            default -> new DeltaByteArrayWriter(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap);
-        }) {
+        boolean narrow = storage == PrimitiveTypeName.INT32;
+        try (ValuesWriter writer = narrow
+                ? new DeltaBinaryPackingValuesWriterForInteger(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap)
+                : new DeltaBinaryPackingValuesWriterForLong(FIRST_SLAB_BYTES, LARGEST_SLAB_BYTES, heap)) {
             for (int row = from; row < to; row++) {
-                switch (format.storage()) {
-                    case INT32 -> writer.writeInteger((int) format.integer(values, row));
-                    case INT64 -> writer.writeLong(format.integer(values, row));
-                    default -> writer.writeBytes(format.binary(values, row));
+                if (narrow) {
+                    writer.writeInteger((int) number.applyAsLong(row));
+                } else {
+                    writer.writeLong(number.applyAsLong(row));
                 }
             }
             ByteArrayOutputStream encoded = new ByteArrayOutputStream();
             writer.getBytes().writeAllTo(encoded);
             page.reserve(encoded.size()).put(encoded.toByteArray());
-            return writer.getEncoding();
         }
     }
 
     /**
-     * Pages must be asked for in order. The library sees every float, to count NaNs, but only the extremes of the rest.
+     * Pages must be asked for in order. The library sees only the extremes, unless it has NaNs to count.
      */
     Statistics<?> statistics(int from, int to, long nulls) {
         Statistics<?> statistics = format.newStatistics();
         statistics.incrementNumNulls(nulls);
-        if (values instanceof DoubleVector) {
-            IntStream.range(from, to)
-                    .forEach(value -> format.update(statistics, values, ids == null ? value : ids[value]));
+        if (values instanceof DoubleVector doubles) {
+            addFloats(doubles.values(), from, to, statistics);
         } else if (ids != null) {
             int count = listEntries(ids, from, to);
             addExtremes(values.select(entries, count), 0, count, statistics);
@@ -141,6 +169,26 @@ final class PageValues {
             addExtremes(values, from, to, statistics);
         }
         return statistics;
+    }
+
+    private void addFloats(double[] reals, int from, int to, Statistics<?> statistics) {
+        double least = Double.POSITIVE_INFINITY;
+        double greatest = Double.NEGATIVE_INFINITY;
+        for (int value = from; value < to; value++) {
+            double real = reals[ids == null ? value : ids[value]];
+            least = Math.min(least, real);
+            greatest = Math.max(greatest, real);
+        }
+        if (from == to || Double.isNaN(least)) {
+            IntStream.range(from, to)
+                    .forEach(value -> format.update(statistics, values, ids == null ? value : ids[value]));
+            return;
+        }
+        DoubleVector extremes = new DoubleVector(2);
+        extremes.append(least);
+        extremes.append(greatest);
+        format.update(statistics, extremes, 0);
+        format.update(statistics, extremes, 1);
     }
 
     /** Lists the entries that a page uses, once each, and returns their number. */

@@ -19,6 +19,7 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchPile;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DictionaryVector;
+import dev.pqlab.core.vector.Vector;
 import dev.pqlab.core.work.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -44,8 +45,14 @@ import org.jspecify.annotations.Nullable;
 /** A Parquet file with statistics, a page index and page checksums. Its columns are encoded in parallel. */
 public final class ParquetOutput implements FormatOutput {
     private static final int DEFAULT_ROW_GROUP_ROWS = 1_000_000;
-    /** Rows are encoded when their values weigh this much. That also ends a row group whose rows were not given. */
+    /** A stretch is the rows whose values weigh this much. It ends a row group whose rows were not given, and otherwise a page. */
     private static final long STRETCH_BYTES = 160 << 20;
+
+    /** When a column's waiting values weigh this much, it is encoded so far, together with those of an eighth of that weight. */
+    private static final long STEP_BYTES = 8 << 20;
+
+    /** The encoder takes more room for a nested value than its bytes do. */
+    private static final int NESTED_WEIGHT = 2;
 
     private final Schema schema;
     private final FileMetadata metadata;
@@ -58,10 +65,16 @@ public final class ParquetOutput implements FormatOutput {
     private final ParquetFileWriter file;
     private final BatchPile waiting;
     private final long[] columnBytes;
-    private List<List<ChunkEncoder>> encoders = List.of();
+    private final long[] waitingWeights;
+    /** For each column, one for each of its leaves in the open row group. */
+    private final List<List<ChunkEncoder>> encoders = new ArrayList<>();
+
+    private final List<List<ChunkStore>> stores = new ArrayList<>();
+    private PageMemory pageMemory = new PageMemory();
     private long waitingBytes;
     private int groupRows;
-    private boolean firstRowGroup = true;
+    private int rowGroups;
+    private EncodedChunks earlier = EncodedChunks.none();
 
     /** The numbers of waiting rows after which a page must end. */
     private final BitSet pageEnds = new BitSet();
@@ -82,6 +95,8 @@ public final class ParquetOutput implements FormatOutput {
         List<ColumnSettings> settings = layout.settingsOf(schema);
         for (int index = 0; index < schema.size(); index++) {
             plans.add(plansOf(schema.column(index), types.get(index), settings.get(index)));
+            encoders.add(new ArrayList<>());
+            stores.add(new ArrayList<>());
         }
         if (settings.stream().anyMatch(each -> each.bloomFpp() != null)
                 && settings.stream().noneMatch(each -> each.bloomFpp() != null && Boolean.TRUE.equals(each.bloom()))) {
@@ -90,6 +105,7 @@ public final class ParquetOutput implements FormatOutput {
         sortingColumns = sortingColumns(sortedBy);
         waiting = new BatchPile(schema.types());
         columnBytes = new long[schema.size()];
+        waitingWeights = new long[schema.size()];
         content = layout.companions().isEmpty() ? null : Hashes.sha256();
         stream = new ParquetStream(content == null ? out : new DigestOutputStream(out, content));
         file = new ParquetFileWriter(
@@ -158,7 +174,7 @@ public final class ParquetOutput implements FormatOutput {
 
     @Override
     public boolean hasReached(long bytes) {
-        return !firstRowGroup && stream.getPos() >= bytes;
+        return rowGroups > 0 && stream.getPos() >= bytes;
     }
 
     @Override
@@ -177,7 +193,7 @@ public final class ParquetOutput implements FormatOutput {
             if (full || heavy) {
                 hold(batch.slice(from, row + 1 - from));
                 from = row + 1;
-                encodeWaiting(full || layout.rowGroupRows() == null);
+                endStretch(full || layout.rowGroupRows() == null);
                 if (hasReached(bytes)) {
                     return from;
                 }
@@ -185,6 +201,9 @@ public final class ParquetOutput implements FormatOutput {
         }
         if (from < batch.size()) {
             hold(batch.slice(from, batch.size() - from));
+            if (Arrays.stream(waitingWeights).anyMatch(weight -> weight >= STEP_BYTES)) {
+                encodeColumns(STEP_BYTES / 8, false, false);
+            }
         }
         return batch.size();
     }
@@ -194,7 +213,7 @@ public final class ParquetOutput implements FormatOutput {
         waiting.add(rows.copy());
     }
 
-    /** What each row takes in memory when it is not encoded, so that cuts do not depend on how it arrived. */
+    /** What each row takes in memory when it is not encoded, so that cuts do not depend on how it arrived. It also weighs the columns. */
     private int[] weights(Batch batch) {
         int[] weights = new int[batch.size()];
         Arrays.fill(
@@ -204,6 +223,7 @@ public final class ParquetOutput implements FormatOutput {
                         .sum());
         for (int index = 0; index < schema.size(); index++) {
             if (!schema.column(index).type().isHeldAsBytes()) {
+                waitingWeights[index] += (long) Long.BYTES * weights.length;
                 continue;
             }
             int[] ids = batch.column(index) instanceof DictionaryVector encoded ? encoded.ids() : null;
@@ -211,27 +231,20 @@ public final class ParquetOutput implements FormatOutput {
                     (batch.column(index) instanceof DictionaryVector encoded
                             ? encoded.dictionary().entries()
                             : batch.column(index).flat());
+            int factor = schema.column(index).type().shape() == null ? 1 : NESTED_WEIGHT;
+            long total = (long) Integer.BYTES * weights.length;
             for (int row = 0; row < weights.length; row++) {
-                weights[row] += values.length(ids == null ? row : ids[row]);
+                int weight = factor * values.length(ids == null ? row : ids[row]);
+                weights[row] += weight;
+                total += weight;
             }
+            waitingWeights[index] += total;
         }
         return weights;
     }
 
-    private void encodeWaiting(boolean endsRowGroup) {
-        if (encoders.isEmpty()) {
-            encoders = plans.stream()
-                    .map(ofColumn -> ofColumn.stream()
-                            .map(plan -> new ChunkEncoder(plan, firstRowGroup))
-                            .toList())
-                    .toList();
-        }
-        // The largest columns take longest to encode, so they start first.
-        List<Integer> columns = IntStream.range(0, schema.size())
-                .boxed()
-                .sorted(Comparator.comparingLong(column -> -waiting.usedBytes(column)))
-                .toList();
-        workers.forEach(columns, column -> encode(column, endsRowGroup));
+    private void endStretch(boolean endsRowGroup) {
+        encodeColumns(0, true, endsRowGroup);
         waiting.clear();
         pageEnds.clear();
         waitingBytes = 0;
@@ -240,18 +253,58 @@ public final class ParquetOutput implements FormatOutput {
         }
     }
 
-    private void encode(int column, boolean endsRowGroup) {
+    private void encodeColumns(long leastWeight, boolean endsStretch, boolean endsRowGroup) {
+        // The largest columns take longest to encode, so they start first.
+        List<Integer> columns = IntStream.range(0, schema.size())
+                .filter(column -> waitingWeights[column] >= leastWeight)
+                .boxed()
+                .sorted(Comparator.comparingLong(column -> -waitingWeights[column]))
+                .toList();
+        workers.forEach(columns, column -> encode(column, endsStretch, endsRowGroup));
+    }
+
+    private void encode(int column, boolean endsStretch, boolean endsRowGroup) {
+        waitingWeights[column] = 0;
+        List<Vector> pieces = waiting.take(column);
         try {
-            List<ColumnEntries> leaves = ColumnEntries.of(schema.column(column), waiting.take(column));
+            if (stores.get(column).isEmpty()) {
+                startChunks(column);
+            }
+            List<ChunkEncoder> own = encoders.get(column);
+            List<ColumnEntries> leaves = own.isEmpty() ? List.of() : ColumnEntries.of(schema.column(column), pieces);
             for (int leaf = 0; leaf < leaves.size(); leaf++) {
-                encoders.get(column).get(leaf).append(leaves.get(leaf), pageEnds);
+                own.get(leaf).append(leaves.get(leaf), pageEnds, endsStretch);
                 if (endsRowGroup) {
-                    encoders.get(column).get(leaf).finish();
+                    own.get(leaf).finish();
                 }
+            }
+            // Thousands of chunks may wait for their row group, so only their pages are kept.
+            if (endsRowGroup) {
+                own.clear();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** A chunk that an earlier file has needs no encoder. */
+    private void startChunks(int column) throws IOException {
+        List<ChunkStore> known = earlier.get(keyOf(column));
+        for (int leaf = 0; leaf < plans.get(column).size(); leaf++) {
+            ChunkEncoder.Plan plan = plans.get(column).get(leaf);
+            ChunkStore store = known != null
+                    ? known.get(leaf).copy(pageMemory)
+                    : new ChunkStore(plan, pageMemory, earlier.hasRoom());
+            stores.get(column).add(store);
+            if (known == null) {
+                encoders.get(column).add(new ChunkEncoder(plan, rowGroups == 0, store));
+            }
+        }
+    }
+
+    private EncodedChunks.Key keyOf(int column) {
+        return new EncodedChunks.Key(
+                rowGroups, schema.column(column), plans.get(column).get(0).settings());
     }
 
     private void writeRowGroup() {
@@ -259,18 +312,20 @@ public final class ParquetOutput implements FormatOutput {
             file.startBlock(groupRows);
             for (int column = 0; column < schema.size(); column++) {
                 long start = file.getPos();
-                for (ChunkEncoder encoder : encoders.get(column)) {
-                    encoder.moveTo(file);
+                for (ChunkStore store : stores.get(column)) {
+                    store.moveTo(file);
                 }
                 columnBytes[column] += file.getPos() - start;
+                earlier.offer(keyOf(column), List.copyOf(stores.get(column)));
+                stores.get(column).clear();
             }
             file.endBlock();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        encoders = List.of();
+        pageMemory = new PageMemory();
         groupRows = 0;
-        firstRowGroup = false;
+        rowGroups++;
     }
 
     @Override
@@ -281,7 +336,7 @@ public final class ParquetOutput implements FormatOutput {
     @Override
     public void endRowGroup() {
         if (groupRows > 0) {
-            encodeWaiting(true);
+            endStretch(true);
         }
     }
 
@@ -293,6 +348,11 @@ public final class ParquetOutput implements FormatOutput {
             all.put(CompanionFiles.CONTENT_KEY, HexFormat.of().formatHex(content.digest()));
         }
         stream.end(file, all, new FooterAmendments(sortingColumns, metadata.ofTable()));
+    }
+
+    /** Shares its chunks with other files of the same rows and blocks. Call before the first row. */
+    public void share(EncodedChunks chunks) {
+        earlier = chunks;
     }
 
     /** What a column takes in the row groups that have ended. */

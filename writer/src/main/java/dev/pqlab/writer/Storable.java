@@ -4,7 +4,6 @@ import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.text.ValueText;
 import dev.pqlab.core.vector.LongVector;
-import java.util.Arrays;
 
 /** Refusals of values and types that a format would otherwise store as something else. */
 final class Storable {
@@ -26,14 +25,16 @@ final class Storable {
 
     /** The value in two's complement, high byte first. */
     static byte[] asFixed(Column column, LongVector values, int row, int length) {
-        byte[] digits = values.big(row).toByteArray();
-        if (digits.length > length) {
+        byte[] digits = new byte[length];
+        putFixed(column, values, row, digits, 0, length);
+        return digits;
+    }
+
+    static void putFixed(Column column, LongVector values, int row, byte[] into, int from, int length) {
+        if (values.byteLength(row) > length) {
             throw tooLarge(column, values, row);
         }
-        byte[] padded = new byte[length];
-        Arrays.fill(padded, (byte) (digits[0] >> 7));
-        System.arraycopy(digits, 0, padded, length - digits.length, digits.length);
-        return padded;
+        values.putBytes(row, into, from, length);
     }
 
     private static UnsupportedDataException tooLarge(Column column, LongVector values, int row) {

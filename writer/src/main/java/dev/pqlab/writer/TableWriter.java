@@ -24,9 +24,16 @@ import org.apache.commons.io.function.Uncheck;
  * @param sortMemoryBytes what sorting may hold before it spills to a hidden folder beside the target
  */
 public record TableWriter(Workers workers, long sortMemoryBytes) {
-    /** All cores, and a third of the heap for sorting: joining and encoding columns take more beside it. */
+    /** Reading a row group and encoding one take about this much, whatever the heap. */
+    private static final long BYTES_BESIDE_SORTING = 192 << 20;
+
+    private static final long LEAST_SORT_BYTES = 16 << 20;
+
+    /** All cores, and up to a third of the heap for sorting: joining and encoding columns take more beside it. */
     public static TableWriter standard() {
-        return new TableWriter(Workers.allCores(), Runtime.getRuntime().maxMemory() / 3);
+        long heap = Runtime.getRuntime().maxMemory();
+        return new TableWriter(
+                Workers.allCores(), Math.min(heap / 3, Math.max(LEAST_SORT_BYTES, (heap - BYTES_BESIDE_SORTING) / 2)));
     }
 
     /** Throws if the layout asks for something that a table of this schema cannot be given. */

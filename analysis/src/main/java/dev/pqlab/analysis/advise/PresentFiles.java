@@ -35,7 +35,7 @@ final class PresentFiles {
     private final TableProfile profile;
 
     PresentFiles(TrialSetup setup, Snapshot files, TableSample table) {
-        this.setup = setup;
+        this.setup = setup.decodingOnce();
         this.files = files;
         this.table = table;
         mostRead = table.schema().column(setup.columns().get(0)).name();

@@ -105,7 +105,7 @@ class PlanTest {
     }
 
     @Test
-    void filesAreOpenedOneAtATime(@TempDir Path folder) throws IOException {
+    void noMoreFilesAreOpenThanThreadsAtWork(@TempDir Path folder) throws IOException {
         Path one = folder.resolve("one.parquet");
         TableWriter.standard().write(Datasets.named("sales.categories", 1), Layout.of(FileFormat.PARQUET), one);
         Path table = folder.resolve("table");
@@ -119,7 +119,7 @@ class PlanTest {
 
         assertThat(plan.total().get(Counter.ROW_GROUPS_READ)).isEqualTo(90);
         assertThat(storage.opened).hasValue(2 * 90);
-        assertThat(storage.mostOpen).hasValue(1);
+        assertThat(storage.mostOpen).hasValueBetween(1, Workers.allCores().threads() + 1);
     }
 
     /** The real files, with a count of what is done to them. */

@@ -1,11 +1,15 @@
 package dev.pqlab.core.error;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The credentials that this process was given, so that no message repeats one. */
 public final class Secrets {
@@ -45,5 +49,15 @@ public final class Secrets {
             hidden = hidden.replace(secret, "***");
         }
         return hidden;
+    }
+
+    /** The first line of a failure's message and of its deepest cause's, with no secret in them. */
+    public static String wordsOf(Throwable failure) {
+        return Stream.of(failure, ExceptionUtils.getRootCause(failure))
+                .map(cause ->
+                        requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName()))
+                .map(message -> hiddenIn(message).lines().findFirst().orElse(""))
+                .distinct()
+                .collect(Collectors.joining(": "));
     }
 }

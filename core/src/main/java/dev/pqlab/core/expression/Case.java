@@ -7,7 +7,7 @@ import dev.pqlab.core.vector.Marks;
 import dev.pqlab.core.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /**
  * The result of the first branch whose condition holds, or else the last result. Each result is computed only for the
@@ -64,8 +64,8 @@ public record Case(List<Condition> conditions, List<Expression> results) impleme
     }
 
     @Override
-    public Stream<String> functions() {
-        return Stream.concat(Stream.of("case"), Expression.super.functions());
+    public Optional<String> function() {
+        return Optional.of("case");
     }
 
     /** That of all the results that some row could take. */

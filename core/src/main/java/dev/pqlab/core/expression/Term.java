@@ -1,8 +1,9 @@
 package dev.pqlab.core.expression;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /** A node of a bound expression or condition. Terms that compute the same thing in the same way are equal. */
 public interface Term {
@@ -32,8 +33,18 @@ public interface Term {
         return false;
     }
 
-    /** The names of the functions that it calls, as reader files give them. */
-    default Stream<String> functions() {
-        return inputs().stream().flatMap(Term::functions);
+    /** The name of its own function, as reader files give it. */
+    default Optional<String> function() {
+        return Optional.empty();
+    }
+
+    /** The names of all the functions that it calls, the outermost first. */
+    default List<String> functions() {
+        List<String> names = new ArrayList<>();
+        function().ifPresent(names::add);
+        for (Term input : inputs()) {
+            names.addAll(input.functions());
+        }
+        return names;
     }
 }

@@ -11,7 +11,7 @@ import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Vector;
 import java.math.BigInteger;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 
 /**
  * Adds, subtracts, multiplies or divides the numbers as they are stored; {@link Operators} lines up their scales first.
@@ -120,12 +120,12 @@ record Arithmetic(Operator operator, Expression left, Expression right, ColumnTy
     }
 
     @Override
-    public Stream<String> functions() {
+    public Optional<String> function() {
         String name = switch (operator) {
             case ADD, SUBTRACT -> "addition";
             case MULTIPLY -> "multiplication";
             case DIVIDE -> "division";
         };
-        return Stream.concat(Stream.of(name), Expression.super.functions());
+        return Optional.of(name);
     }
 }

@@ -14,9 +14,9 @@ import dev.pqlab.core.vector.Vector;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A function computed row by row, which gives null when any argument is null. Calls are equal by name and arguments. */
@@ -181,7 +181,7 @@ final class Call implements Expression {
     }
 
     @Override
-    public Stream<String> functions() {
-        return Stream.concat(Stream.of(name.split(" ", 2)[0]), Expression.super.functions());
+    public Optional<String> function() {
+        return Optional.of(name.split(" ", 2)[0]);
     }
 }

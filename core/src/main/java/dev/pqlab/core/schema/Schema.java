@@ -2,7 +2,8 @@ package dev.pqlab.core.schema;
 
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.error.Names;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
@@ -74,18 +75,23 @@ public record Schema(List<Column> columns, List<Column> fields) {
 
     /** The one that is spelled exactly so or, failing that, the only one that differs in letter case alone. */
     private OptionalInt find(String name, int from, int to) {
-        int[] alike = IntStream.range(from, to)
-                .filter(index -> column(index).name().equalsIgnoreCase(name))
-                .toArray();
-        int[] exact = Arrays.stream(alike)
-                .filter(index -> column(index).name().equals(name))
-                .toArray();
-        int[] found = exact.length > 0 ? exact : alike;
-        if (found.length > 1) {
-            throw new BadRequestException("column name \"%s\" is ambiguous: it fits \"%s\" and \"%s\""
-                    .formatted(name, column(found[0]).name(), column(found[1]).name()));
+        IntList exact = new IntArrayList(1);
+        IntList alike = new IntArrayList(0);
+        for (int index = from; index < to; index++) {
+            String own = column(index).name();
+            if (own.equalsIgnoreCase(name)) {
+                (own.equals(name) ? exact : alike).add(index);
+            }
         }
-        return Arrays.stream(found).findFirst();
+        IntList found = exact.isEmpty() ? alike : exact;
+        if (found.size() > 1) {
+            throw new BadRequestException("column name \"%s\" is ambiguous: it fits \"%s\" and \"%s\""
+                    .formatted(
+                            name,
+                            column(found.getInt(0)).name(),
+                            column(found.getInt(1)).name()));
+        }
+        return found.isEmpty() ? OptionalInt.empty() : OptionalInt.of(found.getInt(0));
     }
 
     /**

@@ -72,13 +72,26 @@ public record ScanSpec(
         return columns.size();
     }
 
+    public boolean isRowNumber(int slot) {
+        return sources.get(slot) == ROW_NUMBER;
+    }
+
     /** The slot of {@code _row}, or -1. */
     public int rowNumberSlot() {
-        return sources.indexOf(ROW_NUMBER);
+        for (int slot = 0; slot < sources.size(); slot++) {
+            if (sources.get(slot) == ROW_NUMBER) {
+                return slot;
+            }
+        }
+        return -1;
     }
 
     public List<Condition> conditions() {
-        return filter.stream().map(Conjunct::condition).toList();
+        Condition[] conditions = new Condition[filter.size()];
+        for (int index = 0; index < conditions.length; index++) {
+            conditions[index] = filter.get(index).condition();
+        }
+        return List.of(conditions);
     }
 
     public Condition condition() {
@@ -87,7 +100,9 @@ public record ScanSpec(
 
     public BitSet outputSlots() {
         BitSet slots = new BitSet();
-        outputs.forEach(slots::set);
+        for (int slot : outputs) {
+            slots.set(slot);
+        }
         return slots;
     }
 
@@ -105,15 +120,19 @@ public record ScanSpec(
 
     /** Removes {@code _row} from some slots, and returns them. */
     public BitSet stored(BitSet slots) {
-        if (rowNumberSlot() >= 0) {
-            slots.clear(rowNumberSlot());
+        for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+            slots.set(slot, sources.get(slot) != ROW_NUMBER);
         }
         return slots;
     }
 
     /** The slots of stored columns that some conditions read. */
     public BitSet storedSlotsOf(List<Condition> conditions) {
-        return stored(new Junction(true, conditions).slots());
+        BitSet slots = new BitSet();
+        for (Condition condition : conditions) {
+            slots.or(condition.slots());
+        }
+        return stored(slots);
     }
 
     /** Some conditions as one, in SQL; empty for none. */

@@ -11,7 +11,9 @@ import dev.pqlab.core.store.FileCalls;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,6 +28,9 @@ import net.sf.jsqlparser.statement.select.TableFunction;
 
 /** A SELECT that has been parsed, and not yet bound to the columns of its tables. */
 public final class SqlStatement {
+    /** Only the parser knows which names need quotes, and asking it is slow. */
+    private static final Map<String, String> NAMES_IN_SQL = new ConcurrentHashMap<>();
+
     private static final int MOST_TABLES = 32;
 
     private final PlainSelect select;
@@ -142,6 +147,10 @@ public final class SqlStatement {
 
     /** A column's name as SQL, in quotes if it needs them. */
     public static String nameInSql(String name) {
+        return NAMES_IN_SQL.computeIfAbsent(name, SqlStatement::spell);
+    }
+
+    private static String spell(String name) {
         try {
             if (name.matches("[A-Za-z]\\w*")
                     && parse("SELECT %1$s FROM t WHERE %1$s < 1 ORDER BY %1$s, %1$s >= 1".formatted(name))

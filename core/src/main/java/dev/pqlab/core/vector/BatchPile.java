@@ -57,10 +57,6 @@ public final class BatchPile {
         return Arrays.stream(usedBytes).max().orElse(0);
     }
 
-    public long usedBytes(int column) {
-        return usedBytes[column];
-    }
-
     /** Keeps some rows of a batch. If they are few of them, they do not hold on to large dictionaries. */
     public void add(Batch batch, int[] rows) {
         Vector[] columns = new Vector[types.size()];

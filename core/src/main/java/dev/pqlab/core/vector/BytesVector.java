@@ -18,6 +18,7 @@ public final class BytesVector extends FlatVector {
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private static final int SPARE_BYTES = 2 * Long.BYTES;
+    private static final int LONGEST_BY_LONGS = 3 * SPARE_BYTES;
 
     /** Always has spare bytes after the last value, so that short values move as whole longs. */
     private byte[] data;
@@ -90,8 +91,9 @@ public final class BytesVector extends FlatVector {
             INTS.set(target, end, lengths[i]);
             end += Integer.BYTES;
             if (lengths[i] <= SPARE_BYTES) {
-                LONGS.set(target, end, (long) LONGS.get(source, starts[i]));
-                LONGS.set(target, end + Long.BYTES, (long) LONGS.get(source, starts[i] + Long.BYTES));
+                copySixteen(source, starts[i], target, end);
+            } else if (lengths[i] <= LONGEST_BY_LONGS) {
+                copyByLongs(source, starts[i], target, end, lengths[i]);
             } else {
                 System.arraycopy(source, starts[i], target, end, lengths[i]);
             }
@@ -101,8 +103,20 @@ public final class BytesVector extends FlatVector {
         size += count;
     }
 
-    /**
-     * Appends values in the plain encoding, and returns where they end; or appends none and returns -1, if they run
+    /** For 16 to 48 bytes, in pieces that may overlap. */
+    private static void copyByLongs(byte[] source, int from, byte[] target, int to, int length) {
+        int middle = (length - SPARE_BYTES) / 2;
+        copySixteen(source, from, target, to);
+        copySixteen(source, from + middle, target, to + middle);
+        copySixteen(source, from + length - SPARE_BYTES, target, to + length - SPARE_BYTES);
+    }
+
+    private static void copySixteen(byte[] source, int from, byte[] target, int to) {
+        LONGS.set(target, to, (long) LONGS.get(source, from));
+        LONGS.set(target, to + Long.BYTES, (long) LONGS.get(source, from + Long.BYTES));
+    }
+
+    /** Appends values in the plain encoding, and returns where they end; or appends none and returns -1, if they run
      * past the limit. The array must go on for four bytes beyond that.
      */
     public int appendPlain(byte[] source, int from, int limit, int count) {
@@ -161,6 +175,19 @@ public final class BytesVector extends FlatVector {
             return order != 0 ? order : Integer.compare(length(row), those.length(otherRow));
         }
         return compare(row, those.data, those.start(otherRow), those.end(otherRow));
+    }
+
+    /** Whether two rows hold the same bytes. */
+    boolean isSame(int row, BytesVector other, int otherRow) {
+        int length = length(row);
+        if (length != other.length(otherRow) || length > 2 * Long.BYTES) {
+            return Arrays.equals(data, start(row), end(row), other.data, other.start(otherRow), other.end(otherRow));
+        }
+        int last = Math.max(0, length - Long.BYTES);
+        return prefix(row) == other.prefix(otherRow)
+                && (last == 0
+                        || (long) LONGS.get(data, start(row) + last)
+                                == (long) LONGS.get(other.data, other.start(otherRow) + last));
     }
 
     public int compare(int row, byte[] other, int from, int to) {

@@ -46,6 +46,20 @@ public final class DictionaryVector implements Vector {
         return flat;
     }
 
+    /** The values of the rows in any order. If the dictionary is small, each is there only once. */
+    public FlatVector usedEntries() {
+        int entries = dictionary.entries().size();
+        if (entries > size) {
+            return flat();
+        }
+        byte[] used = new byte[entries];
+        for (int row = 0; row < size; row++) {
+            used[ids[row]] = 1;
+        }
+        int[] rows = new int[entries];
+        return dictionary.entries().select(rows, Marks.toRows(used, entries, rows));
+    }
+
     public void appendTo(FlatVector target) {
         if (mayHaveNulls) {
             target.gather(dictionary.entries(), ids, size);

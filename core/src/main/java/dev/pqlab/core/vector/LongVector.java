@@ -1,21 +1,33 @@
 package dev.pqlab.core.vector;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.core.schema.Value;
 import it.unimi.dsi.fastutil.HashCommon;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Exact values of any size. Nearly all fit a long; one that does not keeps its low 64 bits in its slot and its whole
- * value on the side, so a loop may use {@link #values} alone only when {@link #hasWide} is false.
+ * Exact values of any size. Nearly all fit a long. One that does not is wide: it is its slot plus a carry of so many times 2^64.
+ * So a loop may use {@link #values} alone only when {@link #hasWide} is false.
  */
 public final class LongVector extends FlatVector {
-    private static final int BYTES_OF_WIDE_VALUE = 72;
+    private static final VarHandle BIG_ENDIAN =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    /** A carry of this size only gives the sign of a value that is kept whole. No decimal of 38 digits is so large. */
+    private static final long HUGE = Long.MAX_VALUE;
 
     private long[] values;
-    /** May be shorter than the vector. */
-    private @Nullable BigInteger @Nullable [] wide;
+
+    /** This and the next may be shorter than the vector. */
+    private long @Nullable [] carries;
+
+    private @Nullable BigInteger @Nullable [] huge;
 
     public LongVector(int capacity) {
         values = new long[capacity];
@@ -41,14 +53,74 @@ public final class LongVector extends FlatVector {
     }
 
     public void append(BigInteger value) {
-        append(value.longValue());
+        long low = value.longValue();
+        append(low);
         if (value.bitLength() >= Long.SIZE) {
-            setWide(size - 1, value);
+            BigInteger carry = value.subtract(BigInteger.valueOf(low)).shiftRight(Long.SIZE);
+            boolean fits = carry.bitLength() < Long.SIZE && !isHuge(carry.longValue());
+            setCarry(size - 1, fits ? carry.longValue() : value.signum() * HUGE, fits ? null : value);
         }
     }
 
+    /** Appends a number in two's complement, high byte first. */
+    public void appendBytes(byte[] data, int from, int length) {
+        long high = length == 0 ? 0 : data[from] >> 7;
+        long low = high;
+        if (length == 2 * Long.BYTES) {
+            high = (long) BIG_ENDIAN.get(data, from);
+            low = (long) BIG_ENDIAN.get(data, from + Long.BYTES);
+        } else {
+            for (int at = from; at < from + length; at++) {
+                high = high << Byte.SIZE | low >>> (Long.SIZE - Byte.SIZE);
+                low = low << Byte.SIZE | Byte.toUnsignedInt(data[at]);
+            }
+        }
+        if (length > 2 * Long.BYTES || isHuge(high) || isHuge(high - (low >> 63))) {
+            append(new BigInteger(data, from, length));
+        } else {
+            append(low);
+            setCarry(size - 1, high - (low >> 63), null);
+        }
+    }
+
+    /** The fewest bytes that hold a row in two's complement. */
+    public int byteLength(int row) {
+        if (isHuge(carry(row))) {
+            return big(row).bitLength() / Byte.SIZE + 1;
+        }
+        long top = isWide(row) ? high(row) : values[row];
+        return (isWide(row) ? Long.BYTES : 0)
+                + (Long.SIZE - Long.numberOfLeadingZeros(top ^ (top >> 63))) / Byte.SIZE
+                + 1;
+    }
+
+    /** Writes a row in two's complement, high byte first, in at least its {@link #byteLength}. */
+    public void putBytes(int row, byte[] into, int from, int length) {
+        long high = high(row);
+        long low = values[row];
+        if (isHuge(carry(row))) {
+            byte[] digits = big(row).toByteArray();
+            Arrays.fill(into, from, from + length, (byte) (digits[0] >> 7));
+            System.arraycopy(digits, 0, into, from + length - digits.length, digits.length);
+        } else if (length == 2 * Long.BYTES) {
+            BIG_ENDIAN.set(into, from, high);
+            BIG_ENDIAN.set(into, from + Long.BYTES, low);
+        } else {
+            for (int at = from + length - 1; at >= from; at--) {
+                into[at] = (byte) low;
+                low = low >>> Byte.SIZE | high << (Long.SIZE - Byte.SIZE);
+                high >>= Byte.SIZE;
+            }
+        }
+    }
+
+    /** The upper half of a row's 128 bits. */
+    private long high(int row) {
+        return carry(row) + (values[row] >> 63);
+    }
+
     public boolean hasWide() {
-        return wide != null;
+        return carries != null;
     }
 
     /** Whether {@link #values} says all there is to know: no row is null or wide. */
@@ -57,20 +129,54 @@ public final class LongVector extends FlatVector {
     }
 
     public boolean isWide(int row) {
-        return wideAt(row) != null;
+        return carry(row) != 0;
+    }
+
+    private long carry(int row) {
+        return carries != null && row < carries.length ? carries[row] : 0;
+    }
+
+    private static boolean isHuge(long carry) {
+        return carry == HUGE || carry <= -HUGE;
     }
 
     public BigInteger big(int row) {
-        BigInteger value = wideAt(row);
-        return value != null ? value : BigInteger.valueOf(values[row]);
+        if (!isWide(row) || isHuge(carry(row))) {
+            return isWide(row) ? requireNonNull(requireNonNull(huge)[row]) : BigInteger.valueOf(values[row]);
+        }
+        byte[] digits = new byte[2 * Long.BYTES];
+        putBytes(row, digits, 0, digits.length);
+        return new BigInteger(digits);
+    }
+
+    /** The sum of all the rows. */
+    public BigInteger sum() {
+        BigInteger total = BigInteger.ZERO;
+        // Sums of 32 bits each cannot overflow.
+        long[] parts = new long[4];
+        for (int row = 0; row < size; row++) {
+            long carry = carry(row);
+            if (isHuge(carry)) {
+                total = total.add(big(row));
+                continue;
+            }
+            parts[0] += values[row] & 0xFFFF_FFFFL;
+            parts[1] += values[row] >> Integer.SIZE;
+            parts[2] += carry & 0xFFFF_FFFFL;
+            parts[3] += carry >> Integer.SIZE;
+        }
+        for (int part = 0; part < parts.length; part++) {
+            total = total.add(BigInteger.valueOf(parts[part]).shiftLeft(part * Integer.SIZE));
+        }
+        return total;
     }
 
     /** A row's value divided and rounded down. The result must fit a long. */
     public long floorDiv(int row, long divisor) {
-        BigInteger whole = wideAt(row);
-        if (whole == null) {
+        if (!isWide(row)) {
             return Math.floorDiv(values[row], divisor);
         }
+        BigInteger whole = big(row);
         BigInteger by = BigInteger.valueOf(divisor);
         return whole.subtract(whole.mod(by)).divide(by).longValue();
     }
@@ -84,32 +190,38 @@ public final class LongVector extends FlatVector {
         for (int row = 0; row < size; row++) {
             values[row] &= marks[row] - 1;
         }
-        for (int row = 0; wide != null && row < Math.min(size, wide.length); row++) {
-            wide[row] = marks[row] == 0 ? wide[row] : null;
+        for (int row = 0; carries != null && row < Math.min(size, carries.length); row++) {
+            carries[row] &= marks[row] - 1;
         }
         markLike(source);
     }
 
-    private @Nullable BigInteger wideAt(int row) {
-        return wide != null && row < wide.length ? wide[row] : null;
+    private void copyCarry(int row, LongVector source, int sourceRow) {
+        long carry = source.carry(sourceRow);
+        setCarry(row, carry, isHuge(carry) ? source.big(sourceRow) : null);
     }
 
-    private void setWide(int row, @Nullable BigInteger value) {
-        if (value == null) {
-            return;
+    private void setCarry(int row, long carry, @Nullable BigInteger whole) {
+        if (carries == null || row >= carries.length) {
+            if (carry == 0) {
+                return;
+            }
+            carries = carries == null ? new long[values.length] : Arrays.copyOf(carries, values.length);
         }
-        if (wide == null) {
-            wide = new BigInteger[size];
-        } else if (row >= wide.length) {
-            wide = Arrays.copyOf(wide, grown(wide.length, size));
+        carries[row] = carry;
+        if (whole != null) {
+            huge = huge == null
+                    ? new BigInteger[values.length]
+                    : row < huge.length ? huge : Arrays.copyOf(huge, values.length);
+            huge[row] = whole;
         }
-        wide[row] = value;
     }
 
     @Override
     public void clear() {
         super.clear();
-        wide = null;
+        carries = null;
+        huge = null;
     }
 
     @Override
@@ -120,10 +232,12 @@ public final class LongVector extends FlatVector {
     @Override
     public int compare(int row, FlatVector other, int otherRow) {
         LongVector those = (LongVector) other;
-        if (isWide(row) || those.isWide(otherRow)) {
-            return big(row).compareTo(those.big(otherRow));
+        if (carry(row) != those.carry(otherRow)) {
+            return Long.compare(carry(row), those.carry(otherRow));
         }
-        return Long.compare(values[row], those.values[otherRow]);
+        return isHuge(carry(row))
+                ? big(row).compareTo(those.big(otherRow))
+                : Long.compare(values[row], those.values[otherRow]);
     }
 
     @Override
@@ -150,13 +264,12 @@ public final class LongVector extends FlatVector {
 
     @Override
     long hash(int row) {
-        BigInteger whole = wideAt(row);
-        return whole == null ? values[row] : values[row] ^ HashCommon.mix((long) whole.hashCode());
+        return values[row] ^ HashCommon.mix(isHuge(carry(row)) ? big(row).hashCode() : carry(row));
     }
 
     @Override
     public long usedBytes() {
-        return (long) size * (Long.BYTES + (hasWide() ? BYTES_OF_WIDE_VALUE : 0));
+        return (long) size * (hasWide() ? 2 : 1) * Long.BYTES;
     }
 
     @Override
@@ -180,7 +293,7 @@ public final class LongVector extends FlatVector {
         int start = extend(count);
         System.arraycopy(those.values, from, values, start, count);
         for (int i = 0; those.hasWide() && i < count; i++) {
-            setWide(start + i, those.wideAt(from + i));
+            copyCarry(start + i, those, from + i);
         }
     }
 
@@ -188,11 +301,8 @@ public final class LongVector extends FlatVector {
     void overwriteValues(int from, FlatVector source) {
         LongVector those = (LongVector) source;
         System.arraycopy(those.values, 0, values, from, those.size);
-        if (wide != null) {
-            wide = wide.length < size ? Arrays.copyOf(wide, size) : wide;
-            for (int row = 0; row < those.size; row++) {
-                wide[from + row] = those.wideAt(row);
-            }
+        for (int row = 0; hasWide() && row < those.size; row++) {
+            copyCarry(from + row, those, row);
         }
     }
 
@@ -206,7 +316,7 @@ public final class LongVector extends FlatVector {
             to[start + i] = from[rows[i]];
         }
         for (int i = 0; those.hasWide() && i < count; i++) {
-            setWide(start + i, those.wideAt(rows[i]));
+            copyCarry(start + i, those, rows[i]);
         }
     }
 }

@@ -9,7 +9,6 @@ import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class NestedValues {
     private final List<Shape.Leaf> leaves;
     private final Node root;
-    /** For each leaf, its next entry in a read. */
+    /** For each leaf, its next entry and its next value in a read. */
     private final int[] next;
 
-    private List<NestedEncoding.Entries> entries = List.of();
-    private final List<NestedEncoding> built = new ArrayList<>();
-    private final List<FlatVector> scratch = new ArrayList<>();
+    private final int[] nextValue;
+    private final List<NestedEncoding.Entries> entries;
+    private final NestedEncoding built = new NestedEncoding();
 
     /**
      * A field, with its leaves and the levels at which it is present.
@@ -63,6 +62,8 @@ public final class NestedValues {
         leaves = shape.leaves();
         root = Node.of(shape, 0, 0, 0, false);
         next = new int[leaves.size()];
+        nextValue = new int[leaves.size()];
+        entries = NestedEncoding.emptyEntries(leaves);
     }
 
     /** The items of a tree that is a list. */
@@ -73,8 +74,10 @@ public final class NestedValues {
     /** The tree of a row that is not null. */
     public Object read(BytesVector slices, int row) {
         Arrays.fill(next, 0);
+        Arrays.fill(nextValue, 0);
+        entries.forEach(NestedEncoding.Entries::clear);
         try {
-            entries = NestedEncoding.read(leaves, slices, row, NestedEncoding.emptyEntries(leaves));
+            NestedEncoding.read(leaves, slices, row, entries);
             return requireNonNull(field(root));
         } catch (IndexOutOfBoundsException e) {
             throw new DamagedDataException(
@@ -103,7 +106,8 @@ public final class NestedValues {
 
     private @Nullable Object occurrence(Node node) {
         if (node.children().isEmpty()) {
-            return entries.get(node.firstLeaf()).values().get(take(node.firstLeaf()));
+            int value = take(node.firstLeaf());
+            return value < 0 ? null : entries.get(node.firstLeaf()).values().get(value);
         }
         if (node.transparent()) {
             return field(node.children().get(0));
@@ -113,26 +117,25 @@ public final class NestedValues {
         return fields;
     }
 
+    /** Passes a leaf's next entry, and returns the place of its value, or -1. */
     private int take(int leaf) {
-        return Objects.checkIndex(next[leaf]++, entries.get(leaf).values().size());
+        return entries.get(leaf).definitions().getInt(next[leaf]++)
+                        == leaves.get(leaf).defined()
+                ? nextValue[leaf]++
+                : -1;
     }
 
     /** Appends a tree that is not null as one row. */
     public void append(Object tree, BytesVector out) {
-        if (built.isEmpty()) {
-            leaves.forEach(leaf -> {
-                built.add(new NestedEncoding());
-                scratch.add(FlatVector.of(leaf.type(), 1));
-            });
-        }
+        entries.forEach(NestedEncoding.Entries::clear);
         addField(root, tree, 0);
-        built.subList(1, built.size()).forEach(built.get(0)::takeFrom);
-        built.get(0).moveTo(out);
+        entries.forEach(built::add);
+        built.moveTo(out);
     }
 
     private void addField(Node node, @Nullable Object tree, int repetition) {
         if (tree == null || (node.repeats() && items(tree).isEmpty())) {
-            built.subList(node.firstLeaf(), node.endLeaf())
+            entries.subList(node.firstLeaf(), node.endLeaf())
                     .forEach(leaf -> leaf.add(repetition, node.definition() - 1));
         } else if (node.repeats()) {
             int level = repetition;
@@ -149,10 +152,8 @@ public final class NestedValues {
         if (node.transparent()) {
             addField(node.children().get(0), tree, repetition);
         } else if (tree instanceof Value value) {
-            FlatVector one = scratch.get(node.firstLeaf());
-            one.clear();
-            one.append(value);
-            built.get(node.firstLeaf()).add(repetition, node.definition(), one, 0);
+            entries.get(node.firstLeaf()).add(repetition, node.definition());
+            entries.get(node.firstLeaf()).values().append(value);
         } else {
             List<?> fields = items(requireNonNull(tree));
             for (int index = 0; index < fields.size(); index++) {

@@ -60,13 +60,15 @@ public record StructField(Column column, List<String> path, int parent, List<Sha
     public FlatVector valuesIn(Batch rows) {
         BytesVector structs = (BytesVector) rows.column(parent).flat();
         List<NestedEncoding.Entries> entries = NestedEncoding.emptyEntries(leaves);
+        FlatVector values = entries.get(leaf).values();
         for (int row = 0; row < structs.size(); row++) {
-            if (structs.isNull(row)) {
-                entries.get(leaf).addAbsent();
-            } else {
+            if (!structs.isNull(row)) {
                 NestedEncoding.read(leaves.subList(0, leaf + 1), structs, row, entries);
             }
+            if (values.size() == row) {
+                values.appendNull();
+            }
         }
-        return entries.get(leaf).values();
+        return values;
     }
 }

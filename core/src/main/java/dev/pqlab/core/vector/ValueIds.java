@@ -93,11 +93,40 @@ public final class ValueIds {
             assignEncoded(encoded, ids);
         } else if (values instanceof LongVector longs && longs.isPlain() && !((LongVector) distinct).hasWide()) {
             assignLongs(longs.values(), longs.size(), ids);
+        } else if (!values.mayHaveNulls()) {
+            assignByHashes(values.flat(), ids);
         } else {
             FlatVector flat = values.flat();
             for (int row = 0; row < flat.size(); row++) {
                 ids[row] = idOf(flat, row);
             }
+        }
+    }
+
+    /** Takes the hashes of a block first, so that the cache misses of its lookups overlap. No value is null. */
+    private void assignByHashes(FlatVector values, int[] ids) {
+        index();
+        int[] hashes = new int[Math.min(values.size(), BLOCK_ROWS)];
+        for (int from = 0; from < values.size(); from += BLOCK_ROWS) {
+            int to = Math.min(values.size(), from + BLOCK_ROWS);
+            for (int row = from; row < to; row++) {
+                hashes[row - from] = spread(values.hash(row));
+            }
+            guessByHashes(hashes, from, to, ids);
+            for (int row = from; row < to; row++) {
+                if (ids[row] < 0 || !isSame(ids[row], values, row)) {
+                    ids[row] = idOf(hashes[row - from], values, row);
+                }
+            }
+        }
+    }
+
+    /** Gives each row the id in its first slot if that has the row's hash, and otherwise a negative one. */
+    private void guessByHashes(int[] hashes, int from, int to, int[] ids) {
+        long[] table = slots;
+        for (int row = from; row < to; row++) {
+            long held = table[hashes[row - from] & (table.length - 1)];
+            ids[row] = ((int) held - 1) | -isNotZero((int) (held >>> 32) ^ hashes[row - from]);
         }
     }
 
@@ -231,7 +260,10 @@ public final class ValueIds {
             }
             return nullId;
         }
-        int hash = spread(values.hash(row));
+        return idOf(spread(values.hash(row)), values, row);
+    }
+
+    private int idOf(int hash, FlatVector values, int row) {
         int slot = slotOf(hash, values, row);
         if (slots[slot] != 0) {
             return (int) slots[slot] - 1;
@@ -275,6 +307,9 @@ public final class ValueIds {
     }
 
     private boolean isSame(int id, FlatVector values, int row) {
+        if (distinct instanceof BytesVector texts) {
+            return texts.isSame(id, (BytesVector) values, row);
+        }
         return keepsBits
                 ? Double.doubleToRawLongBits(((DoubleVector) distinct).values()[id])
                         == Double.doubleToRawLongBits(((DoubleVector) values).values()[row])

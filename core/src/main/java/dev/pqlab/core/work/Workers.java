@@ -41,6 +41,10 @@ public final class Workers {
      * one is begun, and the earliest failure is thrown.
      */
     public <T> void forEach(List<T> items, Consumer<T> work) {
+        if (items.size() == 1) {
+            work.accept(items.get(0));
+            return;
+        }
         List<ForkJoinTask<?>> others = new ArrayList<>();
         AtomicInteger firstFailed = new AtomicInteger(items.size());
         IntConsumer step = index -> {

@@ -2,9 +2,9 @@ package dev.pqlab.iceberg.optimize;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pqlab.core.error.Secrets;
 import dev.pqlab.core.error.StorageException;
 import dev.pqlab.iceberg.IcebergTable;
-import dev.pqlab.iceberg.LibraryErrors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,7 +122,7 @@ final class Commits {
             return Optional.empty();
         }
         if (failure instanceof ValidationException || failure instanceof CommitFailedException) {
-            return Optional.of(LibraryErrors.wordsOf(failure));
+            return Optional.of(Secrets.wordsOf(failure));
         }
         throw failure instanceof CommitStateUnknownException ? unknown(failure) : failure;
     }
@@ -143,7 +143,7 @@ final class Commits {
     private StorageException unknown(RuntimeException failure) {
         return new StorageException(
                 named.source().path(),
-                "it is not known whether the last commit happened (" + LibraryErrors.wordsOf(failure)
+                "it is not known whether the last commit happened (" + Secrets.wordsOf(failure)
                         + "). The table has the same rows either way, and no file was deleted. Run the command again");
     }
 }

@@ -44,7 +44,7 @@ public enum ValueFormat {
             case FLOAT -> ((DoubleVector) out).append(Float.intBitsToFloat(LittleEndian.intAt(data, offset)));
             case DOUBLE -> ((DoubleVector) out).append(Double.longBitsToDouble(LittleEndian.longAt(data, offset)));
             case BYTES -> ((BytesVector) out).append(data, offset, length);
-            case DECIMAL_BYTES -> appendDecimal(data, offset, length, (LongVector) out);
+            case DECIMAL_BYTES -> ((LongVector) out).appendBytes(data, offset, length);
         }
     }
 
@@ -77,17 +77,5 @@ public enum ValueFormat {
                 ? fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN
                 : Math.scalb((double) (exponent == 0 ? fraction : fraction | 0x400), Math.max(1, exponent) - 25);
         return bits < 0 ? -size : size;
-    }
-
-    private static void appendDecimal(byte[] data, int offset, int length, LongVector out) {
-        long value = length == 0 ? 0 : data[offset];
-        for (int at = offset + 1; at < offset + length; at++) {
-            if (value << Byte.SIZE >> Byte.SIZE != value) {
-                out.append(new BigInteger(data, offset, length));
-                return;
-            }
-            value = value << Byte.SIZE | Byte.toUnsignedInt(data[at]);
-        }
-        out.append(value);
     }
 }

@@ -74,12 +74,11 @@ final class ExactSum implements Accumulator {
             return;
         }
         LongVector longs = (LongVector) values.flat();
-        int size = longs.size();
         if (longs.hasWide()) {
-            IntStream.range(0, size).forEach(row -> add(group, longs.big(row)));
-            return;
+            add(group, longs.sum());
+        } else {
+            add(group, LongLoops.sum(longs.values(), longs.size()));
         }
-        add(group, LongLoops.sum(longs.values(), size));
     }
 
     @Override

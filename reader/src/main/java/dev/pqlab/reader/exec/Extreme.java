@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.schema.FloatRanks;
 import dev.pqlab.core.schema.Value;
 import dev.pqlab.core.vector.BytesVector;
+import dev.pqlab.core.vector.DictionaryVector;
 import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
@@ -54,7 +55,9 @@ final class Extreme implements Accumulator {
 
     @Override
     public void addAll(Vector values, int group) {
-        FlatVector flat = values instanceof RunVector run ? run.single() : values.flat();
+        FlatVector flat = values instanceof RunVector run
+                ? run.single()
+                : values instanceof DictionaryVector encoded ? encoded.usedEntries() : values.flat();
         if (flat instanceof LongVector longs && longs.isPlain() && longs.size() > 0) {
             long[] numbers = longs.values();
             long greatest = Long.MIN_VALUE;
@@ -62,6 +65,13 @@ final class Extreme implements Accumulator {
                 greatest = Math.max(greatest, numbers[row] ^ flip);
             }
             offer(group, greatest);
+            return;
+        }
+        if (!(flat instanceof DoubleVector)) {
+            FlatVector present = flat.withoutNulls();
+            if (present.size() > 0) {
+                offer(group, present, present.extreme(0, present.size(), flip == 0));
+            }
             return;
         }
         for (int row = 0; row < flat.size(); row++) {

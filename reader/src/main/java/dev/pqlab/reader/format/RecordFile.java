@@ -19,6 +19,7 @@ import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.RowCollector;
 import dev.pqlab.reader.scan.Scan;
 import dev.pqlab.reader.scan.Table;
+import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -27,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -92,7 +92,7 @@ public abstract class RecordFile implements Table {
     private Iterator<Morsel> morsels(Scan scan, Ledger ledger) {
         Planner planner = new Planner(scan.spec(), scan.engine());
         Segment all = planner.unjudged(0, Long.MAX_VALUE);
-        List<Segment> wanted = planner.split(all, LongStream.empty(), Planner.Summaries.NONE);
+        List<Segment> wanted = planner.split(all, LongList.of(), Planner.Summaries.NONE);
         if (wanted.isEmpty()) {
             return Collections.emptyIterator();
         }

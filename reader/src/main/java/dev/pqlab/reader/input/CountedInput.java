@@ -121,17 +121,21 @@ public record CountedInput(
     }
 
     private void requireWithinFile(Part part) {
-        String what = part.purpose().label() + (part.column() == null ? "" : " of column " + part.column());
         if (part.offset() < 0 || part.length() < 0 || part.length() > length() - part.offset()) {
             throw new DamagedDataException(
                     location(),
                     "the %s is said to be %d bytes at offset %d, in a file of %d bytes"
-                            .formatted(what, part.length(), part.offset(), length()));
+                            .formatted(nameOf(part), part.length(), part.offset(), length()));
         }
         if (part.length() > LARGEST_REQUEST) {
             throw new UnsupportedDataException(
-                    location(), "the " + what + " is over the limit of 2 GiB in one piece; use smaller row groups");
+                    location(),
+                    "the " + nameOf(part) + " is over the limit of 2 GiB in one piece; use smaller row groups");
         }
+    }
+
+    private static String nameOf(Part part) {
+        return part.purpose().label() + (part.column() == null ? "" : " of column " + part.column());
     }
 
     void read(Request request, byte[] into, int offset, Ledger ledger) {

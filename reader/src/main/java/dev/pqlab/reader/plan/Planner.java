@@ -17,6 +17,8 @@ import dev.pqlab.reader.Pushdown;
 import dev.pqlab.reader.PushedFilter;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.Trait;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongList;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -54,7 +56,9 @@ public final class Planner {
         spec.conditions().forEach(condition -> pushed.put(condition, filter.of(condition)));
         this.spec = spec;
         this.engine = engine;
-        rowNumberCuts = rowNumberCuts(spec.condition()).sorted().distinct().toArray();
+        rowNumberCuts = spec.rowNumberSlot() < 0
+                ? new long[0]
+                : rowNumberCuts(spec.condition()).toArray();
     }
 
     /** All of some rows, with nothing decided. */
@@ -64,12 +68,12 @@ public final class Planner {
 
     /** The stored columns whose summaries the engine consults for some of the scan's conditions. */
     public BitSet judgedSlots(List<Condition> conditions) {
-        return spec.storedSlotsOf(
-                engine.has(Trait.JUDGES_SINGLE_VALUES)
-                        ? conditions
-                        : conditions.stream()
-                                .map(condition -> requireNonNull(pushed.get(condition)))
-                                .toList());
+        BitSet slots = new BitSet();
+        for (Condition condition : conditions) {
+            slots.or((engine.has(Trait.JUDGES_SINGLE_VALUES) ? condition : requireNonNull(pushed.get(condition)))
+                    .slots());
+        }
+        return spec.stored(slots);
     }
 
     /** What is left of some rows when they are judged as one; empty if none of them can match. */
@@ -77,7 +81,7 @@ public final class Planner {
         if (engine.techniques().isEmpty()) {
             return Optional.of(rows);
         }
-        Zones zones = slot -> slot == spec.rowNumberSlot()
+        Zones zones = slot -> spec.isRowNumber(slot)
                 ? Zone.between(Value.of(rows.from()), Value.of(rows.to() - 1))
                 : engine.trusted(summaries.at(slot, rows.from()));
         List<Condition> undecided = new ArrayList<>();
@@ -103,17 +107,19 @@ public final class Planner {
      * Judges some rows stretch by stretch, between the given boundaries and those that tests of {@code _row} imply.
      * The result is in order, with like neighbours joined.
      */
-    public List<Segment> split(Segment rows, LongStream boundaries, Summaries summaries) {
-        long[] inner = LongStream.concat(boundaries, Arrays.stream(rowNumberCuts))
-                .filter(row -> row > rows.from() && row < rows.to())
-                .sorted()
-                .distinct()
-                .toArray();
+    public List<Segment> split(Segment rows, LongList boundaries, Summaries summaries) {
+        LongArrayList ends = new LongArrayList(boundaries);
+        ends.addElements(ends.size(), rowNumberCuts);
+        ends.add(rows.to());
+        Arrays.sort(ends.elements(), 0, ends.size());
         List<Segment> kept = new ArrayList<>();
-        for (int index = 0; index <= inner.length; index++) {
-            long from = index == 0 ? rows.from() : inner[index - 1];
-            long to = index == inner.length ? rows.to() : inner[index];
-            judge(new Segment(from, to, rows.undecided()), summaries).ifPresent(segment -> join(kept, segment));
+        long from = rows.from();
+        for (int index = 0; index < ends.size(); index++) {
+            long to = ends.getLong(index);
+            if (to > from && to <= rows.to()) {
+                judge(new Segment(from, to, rows.undecided()), summaries).ifPresent(segment -> join(kept, segment));
+                from = to;
+            }
         }
         return kept;
     }
@@ -137,7 +143,7 @@ public final class Planner {
         }
         if (condition instanceof InSet test
                 && test.operand() instanceof ColumnRef column
-                && column.slot() == spec.rowNumberSlot()) {
+                && spec.isRowNumber(column.slot())) {
             return test.set().cuts().stream()
                     .map(cut -> ((Value.Exact) cut).units())
                     .filter(row -> row.bitLength() < Long.SIZE)

@@ -17,7 +17,11 @@ public record Segment(long from, long to, List<Condition> undecided) {
     }
 
     public static long rowsOf(List<Segment> segments) {
-        return segments.stream().mapToLong(Segment::rows).sum();
+        long rows = 0;
+        for (Segment segment : segments) {
+            rows += segment.rows();
+        }
+        return rows;
     }
 
     /** The parts of some segments, which are in order, that lie within a range of rows. */

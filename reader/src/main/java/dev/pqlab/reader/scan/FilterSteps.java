@@ -20,11 +20,6 @@ public final class FilterSteps {
     /** Reads a stored column for the rows of a batch that are left. */
     @FunctionalInterface
     public interface Loader {
-        /** For batches that come with all their stored columns. */
-        Loader NONE = (slot, batch) -> {
-            throw new IllegalStateException("slot " + slot + " was not loaded");
-        };
-
         Vector load(int slot, RowBatch batch);
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.vector.FlatVector;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -57,17 +58,45 @@ public final class RowCollector {
         return rows;
     }
 
-    public void flush() {
-        if (size == 0) {
-            return;
+    /** Fills one column, for a source that can go to any of its fields. */
+    @FunctionalInterface
+    public interface Fields {
+        /** Appends the values of the rows that are left in a batch. */
+        void append(int source, RowBatch rows, FlatVector out);
+    }
+
+    /** Adds rows whose fields are read only as far as the filter and the output need them. Call between batches. */
+    public void addRows(int count, Fields fields) {
+        rows += count;
+        for (int left = count; left > 0; left -= batchRows) {
+            size = Math.min(left, batchRows);
+            pass(
+                    (slot, batch) -> {
+                        FlatVector values = valuesOf(slot).empty(batch.size());
+                        fields.append(spec.sources().get(slot), batch, values);
+                        return values;
+                    },
+                    new BitSet());
         }
+    }
+
+    public void flush() {
+        if (size > 0) {
+            pass((slot, unused) -> valuesOf(slot), spec.neededSlots());
+        }
+    }
+
+    private FlatVector valuesOf(int slot) {
+        return requireNonNull(bySource[spec.sources().get(slot)]);
+    }
+
+    /** Some slots are loaded before the filter drops any row. */
+    private void pass(FilterSteps.Loader loader, BitSet first) {
         RowBatch batch = new RowBatch(firstRow, size, spec.width());
-        FilterSteps.Loader loader =
-                (slot, unused) -> requireNonNull(bySource[spec.sources().get(slot)]);
-        FilterSteps.load(batch, spec.neededSlots(), spec.rowNumberSlot(), loader);
-        filter.apply(batch, FilterSteps.Loader.NONE);
+        FilterSteps.load(batch, first, spec.rowNumberSlot(), loader);
+        filter.apply(batch, loader);
         if (batch.size() > 0) {
-            FilterSteps.load(batch, spec.outputSlots(), spec.rowNumberSlot(), FilterSteps.Loader.NONE);
+            FilterSteps.load(batch, spec.outputSlots(), spec.rowNumberSlot(), loader);
             matches.accept(batch);
         }
         Arrays.stream(bySource).filter(Objects::nonNull).forEach(FlatVector::clear);

@@ -116,7 +116,9 @@ public record DataFile(
 
     /** A plus, and a percent sign that starts no escape, stand for themselves. */
     private static String decode(String written) {
-        return URLDecoder.decode(
-                written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+        return written.indexOf('%') < 0
+                ? written
+                : URLDecoder.decode(
+                        written.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pqlab.reader.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.core.expression.Condition;
 import dev.pqlab.core.expression.Evaluator;
 import dev.pqlab.core.expression.Expression;
@@ -11,31 +13,48 @@ import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.ValueIds;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
-import java.util.Arrays;
-import java.util.HashSet;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** The rows of one file of equality deletes. All are added before any row is tested. */
+/**
+ * The rows of all the files of equality deletes that compare the same columns, so that a row is looked up once however many there are.
+ * One thread may add a file while others test rows against earlier ones.
+ */
 final class DeletedKeys {
     private static final int NULL_ID = -2;
 
     /** Each column's values are numbered, and a key is those numbers. */
     private final List<ValueIds> values;
 
-    private final Set<IntList> keys = new HashSet<>();
-    private @Nullable List<ValueIds.Finder> finders;
+    /** The numbers of the files that list each key. */
+    private final Map<IntList, IntList> filesOfKey = new HashMap<>();
+
+    private final List<ValueIds.Finder> finders;
+    private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
     DeletedKeys(Schema columns) {
         values = IntStream.range(0, columns.sources())
                 .mapToObj(source -> ValueIds.keepingBits(
                         FlatVector.of(columns.column(source).type(), 0)))
                 .toList();
+        finders = values.stream().map(ValueIds::finder).toList();
     }
 
-    void add(Batch rows) {
+    void add(int file, Batch rows) {
+        lock.writeLock().lock();
+        try {
+            addLocked(file, rows);
+        } finally {
+            lock.writeLock().unlock();
+        }
+    }
+
+    private void addLocked(int file, Batch rows) {
         int[][] ids = new int[rows.size()][values.size()];
         for (int column = 0; column < values.size(); column++) {
             FlatVector flat = rows.column(column).flat();
@@ -44,11 +63,15 @@ final class DeletedKeys {
                         flat.isNull(row) ? NULL_ID : values.get(column).idOf(flat, row);
             }
         }
-        Arrays.stream(ids).map(IntArrayList::wrap).forEach(keys::add);
+        for (int[] key : ids) {
+            filesOfKey
+                    .computeIfAbsent(IntArrayList.wrap(key), unused -> new IntArrayList(1))
+                    .add(file);
+        }
     }
 
-    /** Chooses the rows whose values of some expressions are no deleted key. */
-    Condition passing(List<Expression> columns) {
+    /** Chooses the rows whose values of some expressions are a key in none of some files. */
+    Condition passing(List<Expression> columns, BitSet files) {
         return new Condition() {
             @Override
             public List<Expression> inputs() {
@@ -57,7 +80,13 @@ final class DeletedKeys {
 
             @Override
             public void evaluate(Evaluator rows, byte[] marks) {
-                mark(rows.project(columns).flat(), marks);
+                Batch keys = rows.project(columns).flat();
+                lock.readLock().lock();
+                try {
+                    mark(keys, files, marks);
+                } finally {
+                    lock.readLock().unlock();
+                }
             }
 
             @Override
@@ -67,25 +96,22 @@ final class DeletedKeys {
         };
     }
 
-    private void mark(Batch rows, byte[] marks) {
-        List<ValueIds.Finder> ofColumns = finders();
+    private void mark(Batch rows, BitSet files, byte[] marks) {
         int[] ids = new int[values.size()];
         IntList key = IntArrayList.wrap(ids);
         for (int row = 0; row < rows.size(); row++) {
             boolean known = true;
             for (int column = 0; known && column < ids.length; column++) {
                 FlatVector flat = rows.column(column).flat();
-                ids[column] = flat.isNull(row) ? NULL_ID : ofColumns.get(column).find(flat, row);
+                ids[column] = flat.isNull(row) ? NULL_ID : finders.get(column).find(flat, row);
                 known = ids[column] != ValueIds.ABSENT;
             }
-            marks[row] = (byte) (known && keys.contains(key) ? 0 : 1);
+            IntList listing = known ? filesOfKey.get(key) : null;
+            boolean deleted = false;
+            for (int index = listing == null ? -1 : listing.size() - 1; !deleted && index >= 0; index--) {
+                deleted = files.get(requireNonNull(listing).getInt(index));
+            }
+            marks[row] = (byte) (deleted ? 0 : 1);
         }
-    }
-
-    private synchronized List<ValueIds.Finder> finders() {
-        if (finders == null) {
-            finders = values.stream().map(ValueIds::finder).toList();
-        }
-        return finders;
     }
 }

@@ -27,8 +27,10 @@ import dev.pqlab.reader.snapshot.Deletes;
 import dev.pqlab.reader.snapshot.LogInput;
 import dev.pqlab.reader.snapshot.TableSchema;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,7 +52,8 @@ final class DeletedRows {
     /** By the name of a file of positions, and then by the data file that they are of. */
     private final Map<String, Map<String, RoaringBitmap>> listed = new HashMap<>();
 
-    private final Map<String, DeletedKeys> keys = new HashMap<>();
+    private final Map<Schema, DeletedKeys> keys = new HashMap<>();
+    private final Map<String, Integer> numberOfKeyFile = new HashMap<>();
 
     /** Those of the data file whose tests were last asked for. */
     private RoaringBitmap positions = new RoaringBitmap();
@@ -69,13 +72,21 @@ final class DeletedRows {
         if (file.deletes().stream().anyMatch(deletes -> !(deletes instanceof Deletes.Keys))) {
             tests.add(new Undeleted(slots.position(), positions));
         }
+        Map<Schema, BitSet> filesByColumns = new LinkedHashMap<>();
         for (Deletes deletes : file.deletes()) {
             if (deletes instanceof Deletes.Keys byKey) {
-                tests.add(keys.computeIfAbsent(byKey.name(), name -> new DeletedKeys(byKey.keys()))
-                        .passing(slots.valuesOf(byKey.keys())));
+                filesByColumns
+                        .computeIfAbsent(byKey.keys(), unused -> new BitSet())
+                        .set(numberOf(byKey));
             }
         }
+        filesByColumns.forEach((columns, files) ->
+                tests.add(keys.computeIfAbsent(columns, DeletedKeys::new).passing(slots.valuesOf(columns), files)));
         return tests;
+    }
+
+    private int numberOf(Deletes.Keys file) {
+        return numberOfKeyFile.computeIfAbsent(file.name(), unused -> numberOfKeyFile.size());
     }
 
     void load(DataFile file, Ledger ledger) {
@@ -89,7 +100,8 @@ final class DeletedRows {
                 positions.or(listed.computeIfAbsent(list.name(), name -> positionsIn(list, ledger))
                         .getOrDefault(list.dataFile(), new RoaringBitmap()));
             } else if (deletes instanceof Deletes.Keys byKey && logged.add(byKey.name())) {
-                read(opener, byKey.file(), byKey.keys(), ledger, requireNonNull(keys.get(byKey.name()))::add);
+                DeletedKeys alike = requireNonNull(keys.get(byKey.keys()));
+                read(opener, byKey.file(), byKey.keys(), ledger, rows -> alike.add(numberOf(byKey), rows));
             }
         }
         loaded = true;

@@ -87,7 +87,7 @@ public final class FileFilter {
 
     private boolean excludes(Condition condition, Map<Integer, Expression> constants, Zones zones) {
         return Substitution.of(condition, constants)
-                        .judge(slot -> slot == spec.rowNumberSlot() ? Zone.UNKNOWN : zones.of(slot))
+                        .judge(slot -> spec.isRowNumber(slot) ? Zone.UNKNOWN : zones.of(slot))
                 == Verdict.NO_ROWS;
     }
 
@@ -102,7 +102,7 @@ public final class FileFilter {
         }
         boolean elsewhere = condition instanceof InSet test
                 && test.operand() instanceof ColumnRef column
-                && column.slot() != spec.rowNumberSlot()
+                && !spec.isRowNumber(column.slot())
                 && !test.set().hasNull()
                 && test.set()
                         .points(test.wording() == Wording.RANGE ? 1 : Math.min(MOST_BUCKETED, test.listed()))

@@ -13,6 +13,7 @@ import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.format.avro.AvroTable;
 import dev.pqlab.reader.format.csv.CsvTable;
+import dev.pqlab.reader.format.parquet.DecodedMetadata;
 import dev.pqlab.reader.format.parquet.Footer;
 import dev.pqlab.reader.format.parquet.ParquetTable;
 import dev.pqlab.reader.format.stock.StockTable;
@@ -44,12 +45,13 @@ record FileOpener(
         TableSource source,
         Predicate<String> used,
         Engine engine,
-        @Nullable DeclaredColumns declared) {
+        @Nullable DeclaredColumns declared,
+        DecodedMetadata decoded) {
     private static final int MAGIC_BYTES = 4;
 
     /** For files that do not hold the table's columns. */
     FileOpener keepingNames() {
-        return new FileOpener(storage, workers, source, used, engine, null);
+        return new FileOpener(storage, workers, source, used, engine, null, decoded);
     }
 
     OpenFile open(DataFile file, Ledger ledger) {
@@ -69,7 +71,16 @@ record FileOpener(
                 return new OpenFile(file, format, csv, Optional.empty(), csv.inferences());
             }
             if (format == FileFormat.PARQUET && engine.decoder() == Engine.Decoder.PQLAB) {
-                return OpenFile.of(file, new ParquetTable(input, Footer.read(input, engine.fetching(), ledger)));
+                return OpenFile.of(
+                        file,
+                        new ParquetTable(
+                                input,
+                                Footer.read(
+                                        input,
+                                        engine.fetching(),
+                                        engine.fetching().splitsOf(input.length()),
+                                        decoded,
+                                        ledger)));
             }
             Table table = format == FileFormat.AVRO ? new AvroTable(input, ledger) : new StockTable(input, ledger);
             return new OpenFile(file, format, table, Optional.empty(), List.of());
@@ -80,7 +91,7 @@ record FileOpener(
     OpenFile openLogged(DataFile file, long tasks, Ledger ledger) {
         engine.requireOwnDecoder("read Iceberg or Delta");
         return open(file, input -> {
-            Footer footer = Footer.read(input, engine.fetching(), tasks, ledger);
+            Footer footer = Footer.read(input, engine.fetching(), tasks, decoded, ledger);
             MessageType names =
                     requireNonNull(declared).renamed(footer.columns().schema(), input.location());
             return OpenFile.of(file, new ParquetTable(input, footer.renamed(names, input.location())));
@@ -89,7 +100,8 @@ record FileOpener(
 
     /** For a Parquet file whose footer has been read. */
     OpenFile reopen(DataFile file, Footer.Stored footer) {
-        return open(file, input -> OpenFile.of(file, new ParquetTable(input, footer.decode(input.location()))));
+        return open(
+                file, input -> OpenFile.of(file, new ParquetTable(input, footer.decode(input.location(), decoded))));
     }
 
     private OpenFile open(DataFile file, Function<CountedInput, OpenFile> read) {

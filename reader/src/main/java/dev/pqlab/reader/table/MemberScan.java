@@ -42,7 +42,7 @@ final class MemberScan implements FileScan {
     private final FileScan stored;
     private final @Nullable DeletedRows deleted;
 
-    /** The deleted rows are null for a table without a log. {@code _row} counts on from the given first row. */
+    /** The deleted rows are null for a file without deletes. {@code _row} counts on from the given first row. */
     MemberScan(
             Scan scan, TableSchema table, OpenFile open, @Nullable DeletedRows deleted, long firstRow, Ledger ledger) {
         this.scan = scan;
@@ -73,7 +73,7 @@ final class MemberScan implements FileScan {
         }
         if (condition instanceof InSet test
                 && test.operand() instanceof ColumnRef column
-                && column.slot() == scan.spec().rowNumberSlot()) {
+                && scan.spec().isRowNumber(column.slot())) {
             return test.with(test.set().shiftedBy(-firstRow));
         }
         return Substitution.of(condition, adapted);

@@ -46,7 +46,7 @@ final class MemberSlots {
         columns = new ArrayList<>(spec.columns());
         sources = new ArrayList<>(spec.sources());
         for (int slot = 0; slot < spec.width(); slot++) {
-            if (slot == spec.rowNumberSlot()) {
+            if (spec.isRowNumber(slot)) {
                 adapted.put(slot, Operators.add(position(), Literal.of(BigDecimal.valueOf(firstRow))));
             } else {
                 fill(slot, table, spec.sources().get(slot));

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.convention.ArrowMessage;
 import dev.pqlab.core.convention.TableMetadata;
 import dev.pqlab.core.schema.Schema;
-import dev.pqlab.core.store.Store;
 import dev.pqlab.reader.format.csv.Inference;
 import dev.pqlab.reader.format.parquet.Footer;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.snapshot.DataFile;
 import dev.pqlab.reader.snapshot.Snapshot;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +25,8 @@ import java.util.function.Consumer;
  * for them. What no scan takes over is logged as the setup step {@code unite_schemas}.
  */
 final class SchemaSurvey {
-    private static final int REMOTE_FILES_AHEAD = 16;
+
+    private static final int FEWEST_FILES_AHEAD = 32;
 
     /** Footers beyond these bytes are read again. The limit is fixed, so that logs do not depend on the heap. */
     private static final long MOST_FOOTER_BYTES = 64 << 20;
@@ -35,8 +34,8 @@ final class SchemaSurvey {
     private final Snapshot snapshot;
     private final FileOpener opener;
     private final Map<String, Seen> seen = new HashMap<>();
-    private final Map<String, Footer.Stored> footers = new HashMap<>();
-    private final Set<String> takenOver = new HashSet<>();
+    private final Map<String, Footer.Stored> footers = new ConcurrentHashMap<>();
+    private final Set<String> takenOver = ConcurrentHashMap.newKeySet();
 
     /** Files with the same columns share one schema. */
     private final Map<Schema, Schema> schemas = new ConcurrentHashMap<>();
@@ -86,9 +85,8 @@ final class SchemaSurvey {
 
     /** Hands over what each file shows, in order. No file is looked at twice. */
     private void look(List<DataFile> files, Consumer<Seen> visit) {
-        // A store answers slowly but many at once. CSV files stay in turn, since each is read through and may print
-        // notes.
-        int ahead = Store.of(snapshot.path()).isSlow() && !snapshot.isCsv() ? REMOTE_FILES_AHEAD : 1;
+        // CSV files stay in turn, since each is read through and may print notes.
+        int ahead = snapshot.isCsv() ? 1 : filesAhead();
         Iterator<Look> looks = opener.workers()
                 .map(
                         files.stream()
@@ -128,11 +126,16 @@ final class SchemaSurvey {
         return look.seen();
     }
 
+    /** How many files to have under way. A store answers slowly, but many requests at once. */
+    int filesAhead() {
+        return Math.max(FEWEST_FILES_AHEAD, 2 * opener.workers().threads());
+    }
+
     FileOpener opener() {
         return opener;
     }
 
-    /** Opens a file for the scan. If its footer was kept, the reading of it moves to the given ledger. */
+    /** Opens a file for the scan. If its footer was kept, the reading of it moves to the given ledger. Threads may share it. */
     OpenFile open(DataFile file, Schema types, Ledger ledger) {
         Footer.Stored footer = footers.remove(file.name());
         if (footer == null) {

@@ -9,6 +9,7 @@ import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.TableSource;
+import dev.pqlab.reader.format.parquet.DecodedMetadata;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.snapshot.DataFile;
@@ -18,9 +19,18 @@ import dev.pqlab.reader.snapshot.TableSchema;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** Opens snapshots as tables. */
-public record TableOpener(Storage storage, Workers workers) {
+/**
+ * Opens snapshots as tables.
+ *
+ * @param decoded shared by all its reads; null if each starts afresh
+ */
+public record TableOpener(
+        Storage storage, Workers workers, @Nullable DecodedMetadata decoded) {
+    public TableOpener(Storage storage, Workers workers) {
+        this(storage, workers, null);
+    }
     /** Files anywhere, read on all this machine's cores. */
     public static TableOpener local() {
         return new TableOpener(Storage.ANYWHERE, Workers.allCores());
@@ -32,6 +42,11 @@ public record TableOpener(Storage storage, Workers workers) {
                 new RememberingStorage(storage, Runtime.getRuntime().maxMemory() / 8), workers);
     }
 
+    /** The same, decoding the footer and the indexes of each file only once. The files must not change meanwhile. */
+    public TableOpener decodingOnce() {
+        return new TableOpener(storage, workers, DecodedMetadata.ofManyReads());
+    }
+
     /** Of a CSV file's columns, only those that pass the test get their types worked out; the others are text. */
     public TableAccess access(Snapshot table, Predicate<String> used, Engine engine, Ledger ledger) {
         return new TableAccess(table, openerOf(table, used, engine), ledger);
@@ -40,7 +55,15 @@ public record TableOpener(Storage storage, Workers workers) {
     private FileOpener openerOf(Snapshot table, Predicate<String> used, Engine engine) {
         TableLog log = table.log();
         return new FileOpener(
-                storage, workers, table.source(), used, engine.on(table.format()), log == null ? null : log.columns());
+                storage,
+                workers,
+                table.source(),
+                used,
+                engine.on(table.format()),
+                log == null ? null : log.columns(),
+                decoded != null
+                        ? decoded
+                        : table.files().size() > 1 ? DecodedMetadata.ofOneRead() : DecodedMetadata.none());
     }
 
     public Table open(Snapshot table, Predicate<String> used, Engine engine, Ledger ledger) {
@@ -66,7 +89,7 @@ public record TableOpener(Storage storage, Workers workers) {
         DataFile file = DataFile.of(FileCalls.info(folder.path().resolve(name)), Path.of(name));
         return new MemberTable(
                 TableSchema.declared(schema),
-                new FileOpener(storage, workers, folder, column -> true, engine, null)
+                new FileOpener(storage, workers, folder, column -> true, engine, null, DecodedMetadata.none())
                         .open(file, schema, new Ledger()));
     }
 

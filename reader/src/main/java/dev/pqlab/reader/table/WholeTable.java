@@ -29,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** All of a table's rows, read afresh each time they are streamed. Each pass also takes their digest. */
 public final class WholeTable implements BatchSource {
+    /** The rows of one take up to about 16 MB, and all of them together may take an eighth of the heap. */
+    private static final int MOST_MORSELS_KEPT =
+            (int) Math.max(1, Runtime.getRuntime().maxMemory() / 8 >> 24);
+
     private final TableOpener tables;
     private final Snapshot snapshot;
     private final Progress progress;
@@ -172,20 +176,23 @@ public final class WholeTable implements BatchSource {
         try (Table table = open(ledger)) {
             Scan scan = new Scan(spec, ReaderProfile.FULL.engine(), tables.workers(), null, ledger);
             tables.workers()
-                    .map(table.scan(scan), scan.window(), morsel -> {
-                        List<Batch> kept = new ArrayList<>();
-                        scan.read(morsel, slots -> {
-                            Batch batch = labels == null
-                                    ? slots.firstColumns(schema.size())
-                                    : labels.label(description.schema(), slots);
-                            digest.accept(batch);
-                            progress.advance(batch.size());
-                            if (keep) {
-                                kept.add(batch.copy());
-                            }
-                        });
-                        return kept;
-                    })
+                    .map(
+                            table.scan(scan),
+                            keep ? Math.min(scan.window(), MOST_MORSELS_KEPT) : scan.window(),
+                            morsel -> {
+                                List<Batch> kept = new ArrayList<>();
+                                scan.read(morsel, slots -> {
+                                    Batch batch = labels == null
+                                            ? slots.firstColumns(schema.size())
+                                            : labels.label(description.schema(), slots);
+                                    digest.accept(batch);
+                                    progress.advance(batch.size());
+                                    if (keep) {
+                                        kept.add(batch.copy());
+                                    }
+                                });
+                                return kept;
+                            })
                     .forEachRemaining(batches -> batches.forEach(consumer));
         }
         lastDigest = digest;

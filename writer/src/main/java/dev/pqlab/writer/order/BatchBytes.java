@@ -9,7 +9,6 @@ import dev.pqlab.core.vector.DoubleVector;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.core.vector.LongVector;
 import dev.pqlab.core.vector.Vector;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -45,8 +44,7 @@ public record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
                 .toList();
         long bound = Integer.BYTES
                 + columns.stream()
-                        .mapToLong(column -> (column instanceof FlatVector flat ? flat.usedBytes() : 0)
-                                + Integer.BYTES * (rows + 3L))
+                        .mapToLong(column -> valueBytes(column) + Integer.BYTES * (rows + 3L))
                         .sum();
         ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(bound))
                 .order(ByteOrder.LITTLE_ENDIAN)
@@ -80,6 +78,14 @@ public record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
         return new BatchBytes(out.flip(), dictionaries);
     }
 
+    private static long valueBytes(Vector column) {
+        return column instanceof LongVector longs && longs.hasWide()
+                ? IntStream.range(0, longs.size())
+                        .mapToLong(row -> Integer.BYTES + longs.byteLength(row))
+                        .sum()
+                : column instanceof FlatVector flat ? flat.usedBytes() : 0;
+    }
+
     /** So small a dictionary has fewer entries than a char can count. */
     private static boolean isSmall(Vector column) {
         return column instanceof DictionaryVector encoded
@@ -94,7 +100,8 @@ public record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
             return;
         }
         for (int row = 0; row < column.size(); row++) {
-            byte[] digits = column.big(row).toByteArray();
+            byte[] digits = new byte[column.byteLength(row)];
+            column.putBytes(row, digits, 0, digits.length);
             out.putInt(digits.length).put(digits);
         }
     }
@@ -141,7 +148,7 @@ public record BatchBytes(ByteBuffer bytes, List<Dictionary> dictionaries) {
         for (int row = 0; row < rows; row++) {
             byte[] digits = new byte[in.getInt()];
             in.get(digits);
-            column.append(new BigInteger(digits));
+            column.appendBytes(digits, 0, digits.length);
         }
     }
 

@@ -25,6 +25,7 @@ final class BlockSurvey extends RecordParser {
 
     final Block block;
     final ColumnEvidence[] columns;
+    final FieldPlaces places;
     /** The numbers within the block of the records that are blank, and of those that are labelled as totals. */
     final BitSet blanks = new BitSet();
 
@@ -50,11 +51,18 @@ final class BlockSurvey extends RecordParser {
 
     /** The dropped records are not looked at. */
     BlockSurvey(
-            CsvText text, Dialect dialect, CsvOptions options, ColumnEvidence[] columns, Block block, BitSet dropped) {
+            CsvText text,
+            Dialect dialect,
+            CsvOptions options,
+            ColumnEvidence[] columns,
+            BitSet surveyed,
+            Block block,
+            BitSet dropped) {
         super(text, dialect.delimiter(), dialect.spaced());
         this.options = options;
         this.columns = columns;
         this.block = block;
+        places = new FieldPlaces(surveyed, columns.length);
         this.dropped = dropped;
         isDropped = dropped.get(0);
         names = dialect.names().stream().map(String::toCharArray).toArray(char[][]::new);
@@ -62,8 +70,58 @@ final class BlockSurvey extends RecordParser {
         parse(block.bytes(), block.firstLine());
     }
 
+    /** A field without quotes or padding, which is no label of a total, says only what type its column has. */
+    @Override
+    boolean takesAsItIs(int index, char[] chars, int offset, int length, boolean quoted) {
+        if (quoted
+                || length == 0
+                || index >= columns.length
+                || isDropped
+                || (!unlikeHeader && length == names[index].length)) {
+            return false;
+        }
+        char first = chars[offset];
+        char last = chars[offset + length - 1];
+        if (first <= ' '
+                || last <= ' '
+                || first == '\uFEFF'
+                || mayBeTotal(first, length > 1 ? chars[offset + 1] : first, last)) {
+            return false;
+        }
+        unlikeHeader = true;
+        filledFields++;
+        lastFilled = index;
+        if (places.has(index)) {
+            examine(index, chars, offset, length);
+        }
+        return true;
+    }
+
+    private void examine(int index, char[] chars, int offset, int length) {
+        places.add(index, offset, length, false);
+        if (!columns[index].isSettled()) {
+            columns[index].add(cellOf(chars, offset, length, false), line());
+        }
+    }
+
+    /** Its first and last letters rule out nearly every field. */
+    private boolean mayBeTotal(char first, char second, char last) {
+        int pair = (first | ' ') << Character.SIZE | (second | ' ');
+        return pair == ('t' << Character.SIZE | 'o')
+                || pair == ('s' << Character.SIZE | 'u')
+                || pair == ('g' << Character.SIZE | 'r')
+                || (lastFilled < 0 && last > '9');
+    }
+
     @Override
     void field(int index, Cell field) {
+        if (index < columns.length && places.has(index)) {
+            places.add(index, field.start, field.end - field.start, field.quoted);
+            // The parser has moved the characters of a field that had doubled quotes.
+            if (field.quoted && field.holds('"')) {
+                places.giveUp();
+            }
+        }
         quotedFields += field.quoted ? 1 : 0;
         lastQuotedEmpty = field.quoted && field.isEmpty() ? index : lastQuotedEmpty;
         unlikeHeader = unlikeHeader || (index < names.length && !field.spells(names[index]));
@@ -71,16 +129,13 @@ final class BlockSurvey extends RecordParser {
         if (field.isEmpty()) {
             return;
         }
-        if (field.quoted && !sawQuotedWords && Character.isLetter(field.chars[field.start])) {
+        if (field.quoted && !sawQuotedWords && Character.isLetter(field.chars[field.start]) && !field.holds(',')) {
             sawQuotedWords = WORDS.matcher(field.toString()).matches();
         }
-        // Every field of the file comes here, and its first and last letters rule out nearly all.
-        int first = field.chars[field.start] | ' ';
-        int second = field.chars[Math.min(field.start + 1, field.end - 1)] | ' ';
-        if ((first == 't' && second == 'o')
-                || (first == 's' && second == 'u')
-                || (first == 'g' && second == 'r')
-                || (lastFilled < 0 && field.chars[field.end - 1] > '9')) {
+        if (mayBeTotal(
+                field.chars[field.start],
+                field.chars[Math.min(field.start + 1, field.end - 1)],
+                field.chars[field.end - 1])) {
             labelledTotal = labelledTotal || isTotal(field);
             startsWithTotal |= lastFilled < 0 && field.has("total ", 0);
         }
@@ -118,6 +173,7 @@ final class BlockSurvey extends RecordParser {
             firstNullsLine = Math.min(firstNullsLine, whole && quotedFields == 0 ? line() : Long.MAX_VALUE);
         } else if (!totals.get(records) || !Boolean.FALSE.equals(options.keepTotalRows())) {
             requireRow(fieldCount);
+            places.endRow();
             sawUnquoted |= unquoted;
             lastRowLine = line();
             if (lastFilled < 0 && quotedFields == 1 && lastQuotedEmpty >= 0) {

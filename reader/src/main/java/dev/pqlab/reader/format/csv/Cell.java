@@ -49,10 +49,18 @@ final class Cell {
         return rest.contains("\"");
     }
 
+    boolean holds(char letter) {
+        boolean found = false;
+        for (int at = start; at < end; at++) {
+            found |= chars[at] == letter;
+        }
+        return found;
+    }
+
     /** Whether the field is some text, apart from a byte order mark. */
     boolean spells(char[] text) {
         int from = start < end && chars[start] == '\uFEFF' ? start + 1 : start;
-        return Arrays.equals(chars, from, end, text, 0, text.length);
+        return end - from == text.length && Arrays.equals(chars, from, end, text, 0, text.length);
     }
 
     /** Whether some small ASCII letters stand at an offset in the field, in either case. */

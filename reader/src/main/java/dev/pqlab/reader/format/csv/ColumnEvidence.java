@@ -101,6 +101,11 @@ final class ColumnEvidence {
         return (seen & fact.bit) != 0;
     }
 
+    /** Whether no further field can change it. */
+    boolean isSettled() {
+        return settled;
+    }
+
     /** The cell is trimmed, and not empty. */
     void add(Cell cell, long line) {
         if (!settled) {

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The first pass over a whole CSV file, on all cores: its dialect, its blocks and the format of each column. */
 final class CsvSurvey {
@@ -55,8 +56,21 @@ final class CsvSurvey {
     private boolean sawUnquoted;
     private boolean sawQuotedWords;
 
-    /** Records that can be parsed on their own. The skipped ones among them are no rows. */
-    record Block(long offset, int length, long firstLine, long firstRow, int rows, BitSet skipped) {}
+    private long roomForPlaces = Runtime.getRuntime().maxMemory() / 8;
+
+    /**
+     * Records that can be parsed on their own. The skipped ones among them are no rows.
+     *
+     * @param places of the fields that were looked at; null if they are not known
+     */
+    record Block(
+            long offset,
+            int length,
+            long firstLine,
+            long firstRow,
+            int rows,
+            BitSet skipped,
+            @Nullable FieldPlaces places) {}
 
     /** Columns that do not pass the test are not looked at, and count as text. */
     CsvSurvey(CsvText text, CsvOptions options, Predicate<String> used, Workers workers, Ledger ledger) {
@@ -96,9 +110,9 @@ final class CsvSurvey {
 
     /** A label may follow other fields of its row, so the evidence is gathered again without the rows to drop. */
     private BlockSurvey survey(RecordSplitter.Block block) {
-        BlockSurvey all = new BlockSurvey(text, dialect, options, noEvidence(), block, new BitSet());
+        BlockSurvey all = new BlockSurvey(text, dialect, options, noEvidence(), surveyed, block, new BitSet());
         boolean again = dropsTotals() && !all.totals.isEmpty();
-        return again ? new BlockSurvey(text, dialect, options, noEvidence(), block, all.totals) : all;
+        return again ? new BlockSurvey(text, dialect, options, noEvidence(), surveyed, block, all.totals) : all;
     }
 
     private boolean dropsTotals() {
@@ -148,7 +162,10 @@ final class CsvSurvey {
         skipped.or(found.blanks);
         int blockRows = found.records - skipped.cardinality();
         RecordSplitter.Block block = found.block;
-        blocks.add(new Block(block.offset(), block.bytes().length(), block.firstLine(), rows, blockRows, skipped));
+        FieldPlaces places = dialect.spaced() || roomForPlaces <= 0 ? null : found.places.finish();
+        roomForPlaces -= places == null ? 0 : places.bytes();
+        blocks.add(
+                new Block(block.offset(), block.bytes().length(), block.firstLine(), rows, blockRows, skipped, places));
         rows += blockRows;
         blanks += found.blanks.cardinality();
         totals += found.totals.cardinality();
@@ -215,6 +232,11 @@ final class CsvSurvey {
             names.add(name);
         }
         return List.copyOf(names);
+    }
+
+    /** Whether the type was worked out from all the column's fields, so that each is known to be of it. */
+    boolean isInferred(int column) {
+        return declared.get(column).isEmpty();
     }
 
     /** Whether a column holds nothing that says what its type is. */

@@ -85,8 +85,42 @@ public final class CsvTable extends RecordFile {
         read(in, survey.dialect.dataOffset());
         return Iterators.map(survey.blocks.iterator(), block -> {
             ByteView bytes = read(in, block.length());
-            return out -> new Rows(block.firstRow(), block.skipped(), out).parse(bytes, block.firstLine());
+            return out -> parse(block, bytes, out);
         });
+    }
+
+    /** A field of a declared type is converted even in a row that does not match, since it may be wrong. */
+    private void parse(CsvSurvey.Block block, ByteView bytes, RowCollector out) {
+        FieldPlaces places = block.places();
+        if (places == null
+                || !IntStream.range(0, schema().size())
+                        .allMatch(column ->
+                                out.field(column) == null || (places.has(column) && survey.isInferred(column)))) {
+            new Rows(block.firstRow(), block.skipped(), out).parse(bytes, block.firstLine());
+            return;
+        }
+        Cell field = new Cell();
+        field.chars = text.string(bytes, block.firstLine()).toCharArray();
+        out.moveTo(block.firstRow());
+        out.addRows(block.rows(), (column, rows, values) -> {
+            FieldReader reader = readerOf(column);
+            for (int index = 0; index < rows.size(); index++) {
+                places.find((int) (rows.row(index) - block.firstRow()), column, field);
+                if (!reader.append(field, values)) {
+                    throw notOfType(input().location(), column, field);
+                }
+            }
+        });
+    }
+
+    private FieldReader readerOf(int column) {
+        return new FieldReader(survey.formats.get(column), options, survey.hasEmptyText());
+    }
+
+    private DamagedDataException notOfType(String place, int index, Cell field) {
+        Column column = schema().column(index);
+        return new DamagedDataException(
+                place + ", column " + column.name(), "'" + field + "' is not a " + column.type());
     }
 
     private ByteView read(InputStream in, int length) {
@@ -153,18 +187,21 @@ public final class CsvTable extends RecordFile {
             out.moveTo(firstRow);
             for (int index = 0; index < readers.length; index++) {
                 if (out.field(index) != null) {
-                    readers[index] = new FieldReader(survey.formats.get(index), options, survey.hasEmptyText());
+                    readers[index] = readerOf(index);
                 }
             }
+        }
+
+        @Override
+        boolean takesAsItIs(int index, char[] chars, int offset, int length, boolean quoted) {
+            return skipping || index >= readers.length || readers[index] == null;
         }
 
         @Override
         void field(int index, Cell field) {
             FieldReader reader = skipping || index >= readers.length ? null : readers[index];
             if (reader != null && !reader.append(field, requireNonNull(out.field(index)))) {
-                Column column = schema().column(index);
-                throw new DamagedDataException(
-                        text.place(line()) + ", column " + column.name(), "'" + field + "' is not a " + column.type());
+                throw notOfType(text.place(line()), index, field);
             }
         }
 

@@ -11,7 +11,6 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.Reader;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -95,9 +94,11 @@ final class CsvText {
         return input.location() + ", line " + line;
     }
 
-    /** Decodes as it is read. If that fails, {@link #decode} names the line. */
-    static Reader reader(ByteView bytes) {
-        return new InputStreamReader(bytes.stream(), UTF_8.newDecoder());
+    /** Some whole lines, the first of which has the given number. */
+    String string(ByteView bytes, long firstLine) {
+        String text = new String(bytes.array(), bytes.start(), bytes.length(), UTF_8);
+        // Only a replacement character can stand for damage, and only the slower way finds its line.
+        return text.indexOf('\uFFFD') < 0 ? text : decode(bytes, firstLine).toString();
     }
 
     /** The characters of some whole lines, the first of which has the given number. */

@@ -61,7 +61,9 @@ final class FieldReader {
 
     private void appendText(Cell cell, BytesVector out) {
         int length = cell.end - cell.start;
-        ascii = ByteArrays.grow(ascii, length + Long.BYTES, 0);
+        if (ascii.length < length + Long.BYTES) {
+            ascii = ByteArrays.grow(ascii, length + Long.BYTES, 0);
+        }
         int all = 0;
         for (int i = 0; i < length; i++) {
             char letter = cell.chars[cell.start + i];

@@ -19,6 +19,9 @@ final class MomentCell {
     /** Two-digit years below this are in the 2000s, as in POSIX. */
     private static final int FIRST_YEAR_OF_1900S = 69;
 
+    private static final int ISO_DATE_LENGTH = 10;
+    private static final int ISO_SECONDS_LENGTH = 19;
+
     private static final Map<String, Integer> MONTHS = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     static {
@@ -56,11 +59,51 @@ final class MomentCell {
 
     boolean parse(Cell cell) {
         begin(cell);
+        if (isPlainIso()) {
+            return true;
+        }
+        nanoOfDay = 0;
         if (!date()) {
             return false;
         }
         hasTime = at < end;
         return !hasTime || ((take('T') || separator()) && time());
+    }
+
+    /** Takes the commonest spellings at once: 2024-03-31 and 2024-03-31 23:59:59. Whatever else there is, it leaves unread. */
+    private boolean isPlainIso() {
+        hasTime = end - at == ISO_SECONDS_LENGTH;
+        if ((end - at != ISO_DATE_LENGTH && !hasTime) || chars[at + 4] != '-' || chars[at + 7] != '-') {
+            return false;
+        }
+        int century = pairAt(0);
+        int ofCentury = pairAt(2);
+        month = pairAt(5);
+        day = pairAt(8);
+        if ((century | ofCentury | month | (day - 1)) < 0 || (hasTime && !isPlainTime())) {
+            return false;
+        }
+        year = century * 100 + ofCentury;
+        isoSpelling = true;
+        return true;
+    }
+
+    private boolean isPlainTime() {
+        int hour = pairAt(11);
+        int minute = pairAt(14);
+        int second = pairAt(17);
+        nanoOfDay = (hour * 3600L + minute * 60L + second) * 1_000_000_000L;
+        return (hour | minute | second | (23 - hour) | (59 - minute) | (59 - second)) >= 0
+                && (chars[at + 10] == ' ' || chars[at + 10] == 'T')
+                && chars[at + 13] == ':'
+                && chars[at + 16] == ':';
+    }
+
+    /** The two digits at an offset in the field, or -1. */
+    private int pairAt(int offset) {
+        int tens = chars[at + offset] - '0';
+        int ones = chars[at + offset + 1] - '0';
+        return (tens * 10 + ones) | (tens | ones | (9 - tens) | (9 - ones)) >> 31;
     }
 
     /** A time of day alone, with its seconds. */

@@ -8,7 +8,6 @@ import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.PqlabException;
 import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs FastCSV over some whole records, and hands on each field without making a string of it. */
@@ -26,8 +25,13 @@ abstract class RecordParser extends AbstractBaseCsvCallbackHandler<@Nullable Boo
         this.spaced = spaced;
     }
 
-    /** The cell is valid only during the call. */
+    /** The cell is valid only during the call. Unless spaces hid its quotes, it lies at its place among the records' characters. */
     abstract void field(int index, Cell field);
+
+    /** Returns true if it has dealt with a field, which then needs no cell. Most fields of a file end here. */
+    boolean takesAsItIs(int index, char[] chars, int offset, int length, boolean quoted) {
+        return false;
+    }
 
     abstract void endRecord(int fieldCount);
 
@@ -45,11 +49,9 @@ abstract class RecordParser extends AbstractBaseCsvCallbackHandler<@Nullable Boo
                     .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                     .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                     .maxBufferSize(4 * RecordSplitter.LONGEST_RECORD_BYTES)
-                    .build(this, CsvText.reader(records))
+                    .build(this, text.string(records, startLine))
                     .forEach(unused -> {});
-        } catch (UncheckedIOException undecodable) {
-            text.decode(records, startLine);
-            throw undecodable;
+
         } catch (CsvParseException e) {
             if (e.getCause() instanceof PqlabException refusal) {
                 throw refusal;
@@ -69,6 +71,13 @@ abstract class RecordParser extends AbstractBaseCsvCallbackHandler<@Nullable Boo
 
     @Override
     protected final void handleField(int index, char[] chars, int offset, int length, boolean quoted) {
+        if (spaced || !takesAsItIs(index, chars, offset, length, quoted)) {
+            handOn(index, chars, offset, length, quoted);
+        }
+    }
+
+    /** Valid until the next field. */
+    final Cell cellOf(char[] chars, int offset, int length, boolean quoted) {
         if (cell.chars != chars) {
             // Storing a reference costs a barrier, and the parser seldom changes its buffer.
             cell.chars = chars;
@@ -76,6 +85,11 @@ abstract class RecordParser extends AbstractBaseCsvCallbackHandler<@Nullable Boo
         cell.start = offset;
         cell.end = offset + length;
         cell.quoted = quoted;
+        return cell;
+    }
+
+    private void handOn(int index, char[] chars, int offset, int length, boolean quoted) {
+        cellOf(chars, offset, length, quoted);
         if (spaced && !quoted && !cell.dropPadding()) {
             throw new MalformedException(
                     "a quoted field that holds a delimiter or a line break must start with its quote; remove the space before it");

@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,9 +111,11 @@ final class Chunk {
     /** What has been wanted and is not here yet. */
     List<Part> missingParts() {
         BitSet missing = (BitSet) wanted.clone();
-        wanted.stream()
-                .filter(page -> page < pageBytes.length && pageBytes[page] != null)
-                .forEach(missing::clear);
+        for (int page = wanted.nextSetBit(0);
+                page >= 0 && page < pageBytes.length;
+                page = wanted.nextSetBit(page + 1)) {
+            missing.set(page, pageBytes[page] == null);
+        }
         return pages().parts(missing, dictionaryBytes == null);
     }
 
@@ -147,9 +148,9 @@ final class Chunk {
             dictionaryBytes = dictionaryBytes == null ? walk.dictionary() : dictionaryBytes;
             walked = walk.dataPages();
             use(walk.directory());
-            IntStream.range(0, pageBytes.length).forEach(page -> keep(page, part, bytes));
+            keep(0, pageBytes.length, part, bytes);
         } else {
-            IntStream.range(part.firstPage(), part.firstPage() + part.pages()).forEach(page -> keep(page, part, bytes));
+            keep(part.firstPage(), part.firstPage() + part.pages(), part, bytes);
         }
     }
 
@@ -167,10 +168,12 @@ final class Chunk {
         }
     }
 
-    private void keep(int page, Part part, ByteView bytes) {
+    private void keep(int from, int to, Part part, ByteView bytes) {
         PageDirectory pages = requireNonNull(directory);
-        pageBytes[page] = bytes.slice(pages.start(page) - part.offset(), pages.end(page) - pages.start(page));
-        trail.fetched(page);
+        for (int page = from; page < to; page++) {
+            pageBytes[page] = bytes.slice(pages.start(page) - part.offset(), pages.end(page) - pages.start(page));
+            trail.fetched(page);
+        }
     }
 
     /** A data page that has been received. */

@@ -8,6 +8,7 @@ import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Purpose;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -59,6 +60,12 @@ public final class ChunkMetadata {
         } catch (MalformedException e) {
             throw e.at(place());
         }
+    }
+
+    /** Decodes something of the chunk, unless an earlier read has kept it. A number tells things of one type apart. */
+    <T> T decodedOnce(Class<T> type, int number, long storedBytes, Supplier<T> decode) {
+        return footer.memory()
+                .ofPages(List.of(location, rowGroup, leaf.index(), type, number), storedBytes, type, decode);
     }
 
     public Leaf leaf() {
@@ -139,10 +146,14 @@ public final class ChunkMetadata {
 
     /** The number of data pages, if the footer has it. */
     OptionalLong dataPages() {
-        return stored.getEncoding_statsSize() == 0
-                ? OptionalLong.empty()
-                : OptionalLong.of(
-                        dataPageCounts().mapToLong(PageEncodingStats::getCount).sum());
+        if (stored.getEncoding_statsSize() == 0) {
+            return OptionalLong.empty();
+        }
+        long count = 0;
+        for (PageEncodingStats pages : stored.getEncoding_stats()) {
+            count += areData(pages) ? pages.getCount() : 0;
+        }
+        return OptionalLong.of(count);
     }
 
     /**
@@ -151,7 +162,9 @@ public final class ChunkMetadata {
      */
     Stream<Encoding> dataEncodings() {
         if (stored.getEncoding_statsSize() > 0) {
-            return dataPageCounts().filter(pages -> pages.getCount() > 0).map(PageEncodingStats::getEncoding);
+            return stored.getEncoding_stats().stream()
+                    .filter(pages -> areData(pages) && pages.getCount() > 0)
+                    .map(PageEncodingStats::getEncoding);
         }
         boolean booleans = leaf.stored().format() == ValueFormat.BOOLEAN;
         return stored.getEncodings().stream()
@@ -159,9 +172,7 @@ public final class ChunkMetadata {
                         encoding != null && encoding != Encoding.BIT_PACKED && (booleans || encoding != Encoding.RLE));
     }
 
-    private Stream<PageEncodingStats> dataPageCounts() {
-        return stored.getEncoding_stats().stream()
-                .filter(pages ->
-                        pages.getPage_type() == PageType.DATA_PAGE || pages.getPage_type() == PageType.DATA_PAGE_V2);
+    private static boolean areData(PageEncodingStats pages) {
+        return pages.getPage_type() == PageType.DATA_PAGE || pages.getPage_type() == PageType.DATA_PAGE_V2;
     }
 }

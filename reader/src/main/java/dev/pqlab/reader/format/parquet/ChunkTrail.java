@@ -11,7 +11,6 @@ import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.plan.Segment;
 import dev.pqlab.reader.scan.RowBatch;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +145,10 @@ public final class ChunkTrail {
     }
 
     private static long count(boolean[] flags) {
-        return IntStream.range(0, flags.length).filter(page -> flags[page]).count();
+        long count = 0;
+        for (boolean flag : flags) {
+            count += flag ? 1 : 0;
+        }
+        return count;
     }
 }

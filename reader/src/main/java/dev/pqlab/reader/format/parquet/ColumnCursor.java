@@ -10,13 +10,17 @@ import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.scan.RowBatch;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one column of a row group from its leaves, and counts what that costs. One thread's own. */
 final class ColumnCursor {
     private final ParquetColumns.Source source;
     private final List<Chunk> chunks;
-    private final List<LeafCursor> leaves;
+    /** Null for a nested column. */
+    private final @Nullable LeafCursor flat;
+
+    private final List<NestedLeafCursor> leaves;
+    private final BytesVector joined = new BytesVector(0);
     private long rowsRead;
     private long positions;
 
@@ -33,9 +37,12 @@ final class ColumnCursor {
     ColumnCursor(ParquetColumns.Source source, List<Chunk> chunks, boolean keepEncoded) {
         this.source = source;
         this.chunks = chunks;
-        leaves = chunks.stream()
-                .map(chunk -> new LeafCursor(chunk, source, keepEncoded))
-                .toList();
+        flat = source.isNested() ? null : new LeafCursor(chunks.get(0), source, keepEncoded);
+        leaves = source.isNested()
+                ? chunks.stream()
+                        .map(chunk -> new NestedLeafCursor(chunk, source.parentDefinition()))
+                        .toList()
+                : List.of();
     }
 
     /** The values of the rows left in a batch, valid until the next call. */
@@ -45,45 +52,41 @@ final class ColumnCursor {
         if (access == Access.SCAN) {
             chunks.forEach(chunk -> chunk.trail().scanned(batch));
         }
-        return source.isNested() ? join(batch) : leaves.get(0).read(batch);
+        return flat == null ? join(batch) : flat.read(batch);
     }
 
     /** How many rows from this one on are known to hold the same value. The row must be the next to be read. */
     int runAt(long row) {
-        return source.isNested() ? 0 : leaves.get(0).runAt(row);
+        return flat == null ? 0 : flat.runAt(row);
     }
 
     private Vector join(RowBatch batch) {
-        List<BytesVector> slices =
-                leaves.stream().map(leaf -> (BytesVector) leaf.read(batch)).toList();
         int present = requireNonNull(source.column().type().shape()).repetition() == Shape.Repetition.OPTIONAL ? 1 : 0;
-        if (slices.size() == 1
-                && IntStream.range(0, batch.size())
-                        .allMatch(index -> NestedEncoding.firstDefinition(slices.get(0), index) >= present)) {
-            return slices.get(0);
-        }
-        BytesVector joined = new BytesVector(batch.size());
-        joined.reserve(0, slices.stream().mapToLong(BytesVector::usedBytes).sum());
-        NestedEncoding row = new NestedEncoding();
+        NestedEncoding value = new NestedEncoding();
+        joined.clear();
         for (int index = 0; index < batch.size(); index++) {
-            if (NestedEncoding.firstDefinition(slices.get(0), index) < present) {
+            long row = batch.row(index);
+            if (!leaves.get(0).addTo(value, row, present)) {
                 joined.appendNull();
                 continue;
             }
-            for (BytesVector leaf : slices) {
-                row.addEntries(leaf, index);
+            for (int leaf = 1; leaf < leaves.size(); leaf++) {
+                leaves.get(leaf).addTo(value, row, Integer.MIN_VALUE);
             }
-            row.moveTo(joined);
+            value.moveTo(joined);
         }
         return joined;
     }
 
     void writeTo(Ledger ledger) {
-        for (int index = 0; index < leaves.size(); index++) {
+        for (int index = 0; index < chunks.size(); index++) {
             String name = chunks.get(index).leaf().name();
             ledger.add(name, Counter.VALUES_READ, rowsRead);
             ledger.add(name, Counter.ACCESSES, positions);
-            ledger.add(name, Counter.VALUES_DECODED, leaves.get(index).decoded());
+            ledger.add(
+                    name,
+                    Counter.VALUES_DECODED,
+                    flat == null ? leaves.get(index).decoded() : flat.decoded());
         }
     }
 }

@@ -27,10 +27,9 @@ import java.util.stream.IntStream;
 record FileJudge(ParquetScan file, Footer footer) {
 
     FilePlan plan() {
-        int[] judged = file.planner().judgedSlots(file.scan().spec().conditions()).stream()
-                .filter(slot -> file.scan().uses(Technique.ROW_GROUP_STATISTICS)
-                        && !file.source(slot).isNested())
-                .toArray();
+        int[] judged = file.scan().uses(Technique.ROW_GROUP_STATISTICS)
+                ? file.flat(file.planner().judgedSlots(file.scan().spec().conditions()))
+                : new int[0];
         Optional<List<Condition>> open = openInFile();
         Set<Integer> consulted = new HashSet<>();
         List<RowGroupPlan> rowGroups = new ArrayList<>();
@@ -73,7 +72,7 @@ record FileJudge(ParquetScan file, Footer footer) {
     }
 
     Zone zoneOf(int rowGroup, int slot) {
-        return slot == file.scan().spec().rowNumberSlot() || file.source(slot).isNested()
+        return file.scan().spec().isRowNumber(slot) || file.source(slot).isNested()
                 ? Zone.UNKNOWN
                 : statisticsOf(rowGroup, slot).orElse(Zone.UNKNOWN);
     }

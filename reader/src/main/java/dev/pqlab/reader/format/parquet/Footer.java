@@ -1,6 +1,7 @@
 package dev.pqlab.reader.format.parquet;
 
 import dev.pqlab.core.convention.NewerTypes;
+import dev.pqlab.core.convention.SparkCalendar;
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.core.io.Hashes;
@@ -15,6 +16,7 @@ import dev.pqlab.reader.log.Purpose;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Footer {
     static final ParquetMetadataConverter LIBRARY = new ParquetMetadataConverter();
 
+    private static final int BYTES_PER_FIELD = 64;
     private static final int MAGIC_BYTES = 4;
     private static final int TAIL_BYTES = Integer.BYTES + MAGIC_BYTES;
 
@@ -42,12 +45,25 @@ public final class Footer {
     private final ByteView bytes;
 
     private final @Nullable ByteView wholeFile;
+    private final DecodedMetadata memory;
     private @Nullable IndexChecksums checksums;
 
-    private Footer(FileMetaData metadata, Stored stored, ParquetColumns columns) {
-        bytes = stored.bytes();
+    /** The same footer, as another read has fetched it. */
+    private Footer(Footer known, Stored stored, ParquetColumns columns) {
+        metadata = known.metadata;
+        firstRows = known.firstRows;
+        memory = known.memory;
+        offset = known.offset;
+        bytes = known.bytes;
         wholeFile = stored.wholeFile();
+        this.columns = columns;
+    }
+
+    private Footer(FileMetaData metadata, Stored stored, ParquetColumns columns, DecodedMetadata memory) {
+        bytes = stored.bytes().followedBy(ByteView.allocate(0));
+        wholeFile = null;
         this.metadata = metadata;
+        this.memory = memory;
         offset = stored.offset();
         this.columns = columns;
         firstRows = new long[rowGroups() + 1];
@@ -78,12 +94,13 @@ public final class Footer {
 
     /** Fetches it as an engine does: once for each split of the file. */
     public static Footer read(CountedInput input, Fetching fetching, Ledger ledger) {
-        return read(input, fetching, fetching.splitsOf(input.length()), ledger);
+        return read(input, fetching, fetching.splitsOf(input.length()), DecodedMetadata.none(), ledger);
     }
 
-    /** The same for an engine whose tasks, so many, divide the file in another way. */
-    public static Footer read(CountedInput input, Fetching fetching, long splits, Ledger ledger) {
-        Footer footer = fetch(input, fetching, ledger).decode(input.location());
+    /** The same for an engine that divides the file among so many tasks. */
+    public static Footer read(
+            CountedInput input, Fetching fetching, long splits, DecodedMetadata memory, Ledger ledger) {
+        Footer footer = fetch(input, fetching, ledger).decode(input.location(), memory);
         for (long split = 1; split < splits; split++) {
             fetch(input, fetching, ledger);
         }
@@ -123,20 +140,41 @@ public final class Footer {
             return (wholeFile == null ? bytes : wholeFile).length();
         }
 
-        public Footer decode(String location) {
+        public Footer decode(String location, DecodedMetadata memory) {
             try {
-                FileMetaData metadata =
-                        Thrift.read("footer", bytes.stream(), in -> Util.readFileMetaData(in, bytes.length()));
-                return new Footer(metadata, this, new ParquetColumns(messageOf(metadata), keysOf(metadata)));
+                Footer known = memory.ofFile(location, bytes.length(), Footer.class, () -> {
+                    FileMetaData metadata =
+                            Thrift.read("footer", bytes.stream(), in -> Util.readFileMetaData(in, bytes.length()));
+                    return new Footer(metadata, this, columnsOf(metadata, memory), memory);
+                });
+                return new Footer(known, this, known.columns);
             } catch (MalformedException e) {
                 throw e.at(location);
             }
         }
     }
 
+    private static ParquetColumns columnsOf(FileMetaData metadata, DecodedMetadata memory) {
+        Map<String, String> keys = keysOf(metadata);
+        List<Object> declared = Arrays.asList(
+                metadata.getSchema(),
+                metadata.getColumn_orders(),
+                SparkCalendar.isSparks(keys),
+                SparkCalendar.of(keys));
+        return memory.ofFile(
+                declared,
+                (long) BYTES_PER_FIELD * metadata.getSchemaSize(),
+                ParquetColumns.class,
+                () -> new ParquetColumns(messageOf(metadata), keys));
+    }
+
+    DecodedMetadata memory() {
+        return memory;
+    }
+
     /** Holds no other bytes that were fetched with it, unless those are the whole file. */
     public Stored stored() {
-        return new Stored(offset, bytes.followedBy(ByteView.allocate(0)), wholeFile);
+        return new Stored(offset, bytes, wholeFile);
     }
 
     private static long footerLength(ByteView tail) {
@@ -200,7 +238,7 @@ public final class Footer {
     }
 
     private Footer with(ParquetColumns other) {
-        return new Footer(metadata, new Stored(offset, bytes, wholeFile), other);
+        return new Footer(this, stored(), other);
     }
 
     /** A key may have no value. */

@@ -13,10 +13,10 @@ import dev.pqlab.reader.scan.RowBatch;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads chosen rows of one chunk, going forward only. Pages that hold none of them are never decompressed. */
+/** Reads chosen rows of a column that is not nested, going forward only. Pages that hold none of them are never decompressed. */
 final class LeafCursor {
     private final Chunk chunk;
-    private final ParquetColumns.Source source;
+
     private final boolean keepEncoded;
     private final Decompressor decompressor = new Decompressor();
     private final PageReader.Scratch scratch = new PageReader.Scratch();
@@ -30,14 +30,14 @@ final class LeafCursor {
 
     LeafCursor(Chunk chunk, ParquetColumns.Source source, boolean keepEncoded) {
         this.chunk = chunk;
-        this.source = source;
+
         this.keepEncoded = keepEncoded;
         values = FlatVector.of(source.column().type(), 0);
     }
 
     /** How many values have been produced, wanted or not. */
     long decoded() {
-        return decoded + (page == null || source.isNested() ? 0 : page.decoded());
+        return decoded + (page == null ? 0 : page.decoded());
     }
 
     /** The values of the rows left in a batch, valid until the next call. */
@@ -112,20 +112,11 @@ final class LeafCursor {
         pageNumber = directory.pageOf(row);
         pageStart = directory.firstRow(pageNumber);
         pageEnd = pageStart + directory.rows(pageNumber);
-        if (source.isNested()) {
-            SlicedPage sliced = new SlicedPage(chunk, pageNumber, source.parentDefinition());
-            decoded += sliced.decoded();
-            page = new PageReader(sliced.rows(), scratch);
-        } else {
-            page = new PageReader(
-                    chunk,
-                    chunk.page(pageNumber).open(chunk.leaf(), chunk.metadata().codec(), decompressor),
-                    scratch);
-        }
-        if (page.entries() != directory.rows(pageNumber)) {
-            throw new MalformedException("the page holds %d rows, but the offset index says %d"
-                    .formatted(page.entries(), directory.rows(pageNumber)));
-        }
+        page = new PageReader(
+                chunk,
+                chunk.page(pageNumber).open(chunk.leaf(), chunk.metadata().codec(), decompressor),
+                scratch);
+        directory.requireRows(pageNumber, page.entries());
         return page;
     }
 }

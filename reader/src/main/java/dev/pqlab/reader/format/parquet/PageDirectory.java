@@ -3,10 +3,10 @@ package dev.pqlab.reader.format.parquet;
 import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.input.MalformedException;
 import dev.pqlab.reader.scan.RowBatch;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.List;
 import java.util.function.IntConsumer;
-import java.util.stream.LongStream;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Util;
 
@@ -25,6 +25,10 @@ public final class PageDirectory {
     }
 
     public static PageDirectory ofOffsetIndex(ChunkMetadata chunk, ByteView bytes) {
+        return chunk.decodedOnce(PageDirectory.class, 0, bytes.length(), () -> decode(chunk, bytes));
+    }
+
+    private static PageDirectory decode(ChunkMetadata chunk, ByteView bytes) {
         List<PageLocation> pages = Thrift.read("offset index", bytes.stream(), Util::readOffsetIndex)
                 .getPage_locations();
         PageDirectory directory =
@@ -62,8 +66,16 @@ public final class PageDirectory {
         return firstRows[page + 1] - firstRows[page];
     }
 
-    LongStream firstRows() {
-        return Arrays.stream(firstRows, 0, size());
+    /** Throws unless a page was found to hold as many rows as it is said to. */
+    void requireRows(int page, long found) {
+        if (found != rows(page)) {
+            throw new MalformedException(
+                    "the page holds %d rows, but the offset index or the footer says %d".formatted(found, rows(page)));
+        }
+    }
+
+    LongList firstRows() {
+        return LongArrayList.wrap(firstRows, size());
     }
 
     public long start(int page) {

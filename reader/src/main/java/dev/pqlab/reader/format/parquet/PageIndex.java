@@ -31,7 +31,11 @@ public record PageIndex(PageDirectory pages, List<Zone> zones) {
         }
         try {
             PageDirectory pages = PageDirectory.ofOffsetIndex(chunk, offsetIndex);
-            ColumnIndex index = Thrift.read("column index", columnIndex.stream(), Util::readColumnIndex);
+            ColumnIndex index = chunk.decodedOnce(
+                    ColumnIndex.class,
+                    0,
+                    columnIndex.length(),
+                    () -> Thrift.read("column index", columnIndex.stream(), Util::readColumnIndex));
             List<Zone> zones = ChunkZones.asStored(chunk, index, pages);
             if (!isInOrder(index.getBoundary_order(), zones)) {
                 faults.accept("says that its bounds are "

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
-import dev.pqlab.reader.decode.DecodedPage;
 import dev.pqlab.reader.decode.DictionaryIds;
 import dev.pqlab.reader.decode.RleDecoder;
 import dev.pqlab.reader.decode.ValueDecoder;
@@ -72,17 +71,6 @@ final class PageReader {
         ids = encoded ? new DictionaryIds(page.values(), nullId) : null;
         newValues = () ->
                 ValueDecoder.of(page.encoding(), page.values(), chunk.leaf().stored(), page.entries());
-    }
-
-    /** A page of values that are already decoded. */
-    PageReader(FlatVector decoded, Scratch scratch) {
-        this.scratch = scratch;
-        entries = decoded.size();
-        defined = 0;
-        definitions = null;
-        ids = null;
-        nullId = 0;
-        newValues = () -> new DecodedPage(decoded);
     }
 
     static boolean isDictionary(Encoding encoding) {
@@ -220,9 +208,13 @@ final class PageReader {
             excess |= missing;
         }
         if (excess < 0) {
-            throw new MalformedException("a definition level is above the column's highest, " + defined);
+            throw levelAbove(defined);
         }
         entriesPassed += count;
         valuesPassed += found;
+    }
+
+    static MalformedException levelAbove(int highest) {
+        return new MalformedException("a definition level is above the column's highest, " + highest);
     }
 }

@@ -32,9 +32,17 @@ record PageWalk(
                 dictionary = bytes.slice(at, page.length());
             } else if (page.isData()) {
                 entries += page.entries();
+                // Counting rows takes decompressing, so the last page's are checked only when it is read.
                 long rows = chunk.leaf().maxRepetition() == 0
                         ? page.entries()
-                        : SlicedPage.rowsStartingIn(page.open(chunk.leaf(), chunk.codec(), decompressor));
+                        : entries >= chunk.stored().getNum_values()
+                                ? Math.max(0, chunk.endRow() - firstRows.getLong(pages.size()))
+                                : chunk.decodedOnce(
+                                        Long.class,
+                                        pages.size(),
+                                        Long.BYTES,
+                                        () -> page.open(chunk.leaf(), chunk.codec(), decompressor)
+                                                .rows());
                 firstRows.add(firstRows.getLong(pages.size()) + rows);
                 starts.add(offset + at);
                 ends.add(offset + at + page.length());

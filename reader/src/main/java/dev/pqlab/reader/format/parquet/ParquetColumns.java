@@ -9,6 +9,7 @@ import dev.pqlab.core.vector.NestedEncoding;
 import dev.pqlab.reader.decode.StoredType;
 import dev.pqlab.reader.input.MalformedException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -135,15 +136,18 @@ public final class ParquetColumns {
         return index < columns.size() ? columns.get(index) : fields.get(index - columns.size());
     }
 
-    /** The leaves that a scan reads, in the file's order. */
-    List<Leaf> leavesOf(ScanSpec spec) {
-        return spec.neededSlots().stream()
-                .mapToObj(slot -> source(spec.sources().get(slot)))
-                .flatMap(source -> source.leaves().stream())
-                .map(Leaf::index)
-                .distinct()
-                .sorted()
-                .map(leaves::get)
-                .toList();
+    /** The leaves of some of a scan's stored slots, each once, in the file's order. */
+    List<Leaf> leavesOf(ScanSpec spec, BitSet slots) {
+        BitSet indexes = new BitSet();
+        for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+            for (Leaf leaf : source(spec.sources().get(slot)).leaves()) {
+                indexes.set(leaf.index());
+            }
+        }
+        List<Leaf> found = new ArrayList<>();
+        for (int index = indexes.nextSetBit(0); index >= 0; index = indexes.nextSetBit(index + 1)) {
+            found.add(leaves.get(index));
+        }
+        return found;
     }
 }

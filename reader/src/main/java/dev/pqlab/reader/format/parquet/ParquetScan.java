@@ -22,9 +22,10 @@ import dev.pqlab.reader.scan.FileScan;
 import dev.pqlab.reader.scan.Iterators;
 import dev.pqlab.reader.scan.Morsel;
 import dev.pqlab.reader.scan.Scan;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Deque;
@@ -33,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** The scan of one Parquet file: judges its row groups by the footer, and follows that plan. */
 final class ParquetScan implements FileScan {
@@ -64,7 +64,7 @@ final class ParquetScan implements FileScan {
                 : conditions.stream()
                         .filter(condition -> condition.canFail() || !rowFilter.takesWhole(condition))
                         .toList();
-        neededLeaves = footer.columns().leavesOf(scan.spec());
+        neededLeaves = leavesOf(scan.spec().neededSlots());
     }
 
     @Override
@@ -105,7 +105,7 @@ final class ParquetScan implements FileScan {
     /** The column at a slot, as this file stores it. */
     private Column storedColumn(int slot) {
         Column declared = scan.spec().columns().get(slot);
-        if (slot == scan.spec().rowNumberSlot() || source(slot).isNested()) {
+        if (scan.spec().isRowNumber(slot) || source(slot).isNested()) {
             return declared;
         }
         Leaf leaf = leafOf(slot);
@@ -177,7 +177,7 @@ final class ParquetScan implements FileScan {
         return Usage.of(requests);
     }
 
-    List<Request> requestsFor(List<Part> parts, Phase phase) {
+    List<Request> requestsFor(Collection<Part> parts, Phase phase) {
         return input.requestsFor(parts, phase, scan.engine().fetching());
     }
 
@@ -198,19 +198,21 @@ final class ParquetScan implements FileScan {
     }
 
     private long bytesOf(List<Leaf> leaves, int rowGroup) {
-        return leaves.stream()
-                .mapToLong(leaf -> metadata(rowGroup, leaf).stored().getTotal_compressed_size())
-                .sum();
+        long bytes = 0;
+        for (Leaf leaf : leaves) {
+            bytes += metadata(rowGroup, leaf).stored().getTotal_compressed_size();
+        }
+        return bytes;
     }
 
     /**
      * Fewer row groups are fetched ahead when they are large beside the heap, or so long that one keeps a thread busy.
      */
     private int window() {
-        long largest = IntStream.range(0, footer.rowGroups())
-                .mapToLong(this::neededBytes)
-                .max()
-                .orElse(0);
+        long largest = 0;
+        for (int rowGroup = 0; rowGroup < footer.rowGroups(); rowGroup++) {
+            largest = Math.max(largest, neededBytes(rowGroup));
+        }
         boolean lengthy = footer.rows() > (long) LONG_ROW_GROUP * footer.rowGroups();
         int most = Math.min(scan.window(), lengthy ? scan.workers().threads() : Integer.MAX_VALUE);
         return (int) Math.max(1, Math.min(most, Runtime.getRuntime().maxMemory() / 8 / Math.max(1, largest)));
@@ -246,17 +248,29 @@ final class ParquetScan implements FileScan {
     }
 
     void skip(int rowGroup, Skip.Reason reason, Ledger ledger) {
-        int[] pages = neededLeaves.stream()
-                .mapToInt(leaf -> ChunkTrail.countPages(metadata(rowGroup, leaf), ledger))
-                .toArray();
-        boolean counted = pages.length > 0 && Arrays.stream(pages).allMatch(count -> count > 0);
-        ledger.skip(new Skip(
-                input.name(),
-                rowGroup,
-                null,
-                Part.NONE,
-                counted ? Arrays.stream(pages).sum() : Skip.UNCOUNTED,
-                reason));
+        int pages = 0;
+        boolean counted = !neededLeaves.isEmpty();
+        for (Leaf leaf : neededLeaves) {
+            int own = ChunkTrail.countPages(metadata(rowGroup, leaf), ledger);
+            pages += own;
+            counted &= own > 0;
+        }
+        ledger.skip(new Skip(input.name(), rowGroup, null, Part.NONE, counted ? pages : Skip.UNCOUNTED, reason));
+    }
+
+    List<Leaf> leavesOf(BitSet slots) {
+        return footer.columns().leavesOf(scan.spec(), slots);
+    }
+
+    /** Those of some stored slots that are not nested. */
+    int[] flat(BitSet slots) {
+        IntList flat = new IntArrayList();
+        for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
+            if (!source(slot).isNested()) {
+                flat.add(slot);
+            }
+        }
+        return flat.toIntArray();
     }
 
     List<Leaf> neededLeaves() {

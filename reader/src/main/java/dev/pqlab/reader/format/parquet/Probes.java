@@ -18,6 +18,7 @@ import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.plan.RowGroupPlan;
 import dev.pqlab.reader.plan.Segment;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,11 +64,10 @@ final class Probes {
         frugal = file.scan().uses(Technique.FRUGAL_PROBES);
         apart = file.scan().engine().has(Trait.PROBES_TESTS_APART);
         // A condition that some pages prove true has a match, so no probe can rule it out.
-        List<Condition> undecided = group.rows().undecided().stream()
-                .filter(condition ->
-                        left.stream().allMatch(rows -> rows.undecided().contains(condition)))
-                .toList();
-        open = left.isEmpty() ? List.of() : undecided;
+        open = new ArrayList<>(left.isEmpty() ? List.of() : group.rows().undecided());
+        for (Segment rows : left) {
+            open.retainAll(rows.undecided());
+        }
         stake = open.isEmpty()
                 ? 0
                 : (long) ((double) Segment.rowsOf(left)
@@ -77,12 +77,14 @@ final class Probes {
 
     /** Those that the engine uses, in the order in which it tries them. */
     private List<Kind> kinds() {
-        return (comeLast(file.scan().engine())
-                        ? Stream.of(Kind.BLOOM_FILTER, Kind.DICTIONARY)
-                        : Stream.of(Kind.DICTIONARY, Kind.BLOOM_FILTER))
-                .filter(kind -> file.scan()
-                        .uses(kind == Kind.DICTIONARY ? Technique.DICTIONARY_FILTER : Technique.BLOOM_FILTER))
-                .toList();
+        List<Kind> kinds = new ArrayList<>();
+        if (file.scan().uses(Technique.DICTIONARY_FILTER)) {
+            kinds.add(Kind.DICTIONARY);
+        }
+        if (file.scan().uses(Technique.BLOOM_FILTER)) {
+            kinds.add(comeLast(file.scan().engine()) ? 0 : kinds.size(), Kind.BLOOM_FILTER);
+        }
+        return kinds;
     }
 
     private Condition pushedFor(Kind kind) {
@@ -91,11 +93,9 @@ final class Probes {
     }
 
     /** What is probed for, whatever the probes for the others showed. */
-    private Stream<Condition> separately(Kind kind) {
+    private List<Condition> separately(Kind kind) {
         Condition pushed = pushedFor(kind);
-        return file.scan().engine().has(Trait.PROBES_EVERY_COLUMN)
-                ? Junction.conjuncts(pushed).stream()
-                : Stream.of(pushed);
+        return file.scan().engine().has(Trait.PROBES_EVERY_COLUMN) ? Junction.conjuncts(pushed) : List.of(pushed);
     }
 
     private Verdict byStatistics(Condition condition) {
@@ -105,7 +105,7 @@ final class Probes {
     /** Every probe that a read could make, in order. Nothing is fetched. */
     List<Probe> possible() {
         return kinds().stream()
-                .flatMap(kind -> separately(kind)
+                .flatMap(kind -> separately(kind).stream()
                         .flatMap(this::undecidedParts)
                         .filter(part -> isWorthProbing(kind, part))
                         .map(Probes::slotOf)
@@ -126,12 +126,12 @@ final class Probes {
 
     /** What proves that no row matches, if anything does. Each probe is fetched at most once, when it is first needed. */
     Optional<Skip.Reason> exclude(RowGroupChunks chunks) {
-        for (Kind kind : kinds()) {
-            if (!open.isEmpty()
-                    && separately(kind)
-                            .map(part -> excludes(part, kind, chunks))
-                            .toList()
-                            .contains(true)) {
+        for (Kind kind : open.isEmpty() ? List.<Kind>of() : kinds()) {
+            boolean excluded = false;
+            for (Condition part : separately(kind)) {
+                excluded |= excludes(part, kind, chunks);
+            }
+            if (excluded) {
                 return Optional.of(kind == Kind.DICTIONARY ? Skip.Reason.DICTIONARY : Skip.Reason.BLOOM_FILTER);
             }
         }
@@ -151,10 +151,16 @@ final class Probes {
                 return true;
             }
         }
-        return condition instanceof Junction junction
-                && (junction.all()
-                        ? junction.inputs().stream().anyMatch(part -> excludes(part, kind, chunks))
-                        : junction.inputs().stream().allMatch(part -> excludes(part, kind, chunks)));
+        if (!(condition instanceof Junction junction)) {
+            return false;
+        }
+        // One excluded part settles an AND, and one that is not settles an OR.
+        for (Condition part : junction.inputs()) {
+            if (excludes(part, kind, chunks) == junction.all()) {
+                return junction.all();
+            }
+        }
+        return !junction.all();
     }
 
     private static int slotOf(Condition condition) {
@@ -164,7 +170,7 @@ final class Probes {
     private boolean isWorthProbing(Kind kind, Condition condition) {
         int slot = slotOf(condition);
         if (condition.slots().cardinality() != 1
-                || slot == file.scan().spec().rowNumberSlot()
+                || file.scan().spec().isRowNumber(slot)
                 || file.source(slot).isNested()
                 || condition.canFail()
                 || (apart && condition instanceof Junction)

@@ -8,6 +8,7 @@ import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Phase;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class RowGroupChunks {
 
     private final Buffers buffers = new Buffers();
     private final AtomicInteger readers = new AtomicInteger();
-    private final Map<Integer, List<Chunk>> bySlot = new TreeMap<>();
+
     /** A struct and one of its fields can share a chunk. */
     private final Map<Integer, Chunk> byLeaf = new TreeMap<>();
 
@@ -39,29 +40,23 @@ final class RowGroupChunks {
                             file.input().name(),
                             ledger));
         }
-        for (int slot : file.scan().spec().neededSlots().stream().toArray()) {
-            bySlot.put(
-                    slot,
-                    file.source(slot).leaves().stream()
-                            .map(leaf -> byLeaf.get(leaf.index()))
-                            .toList());
-        }
     }
 
     Collection<Chunk> all() {
         return byLeaf.values();
     }
 
-    List<Chunk> of(int slot) {
-        return requireNonNull(bySlot.get(slot));
+    private List<Chunk> of(List<Leaf> leaves) {
+        List<Chunk> chunks = new ArrayList<>(leaves.size());
+        for (Leaf leaf : leaves) {
+            chunks.add(of(leaf));
+        }
+        return chunks;
     }
 
     /** The chunks that are needed after the filter. */
     List<Chunk> outputs() {
-        return file.laterSlots().stream()
-                .boxed()
-                .flatMap(slot -> of(slot).stream())
-                .toList();
+        return of(file.leavesOf(file.laterSlots()));
     }
 
     Chunk of(Leaf leaf) {
@@ -70,7 +65,7 @@ final class RowGroupChunks {
 
     /** The chunk of a column that is not nested. */
     Chunk only(int slot) {
-        return of(slot).get(0);
+        return of(file.leafOf(slot));
     }
 
     /** How many rows take about so many bytes once their pages are decompressed. */
@@ -91,8 +86,12 @@ final class RowGroupChunks {
     /** Fetches, as one phase, the pages that have been wanted. Returns whether there were any. */
     boolean fetchWanted(Phase phase, @Nullable ReadAhead planned) {
         Map<Chunk, List<Part>> missing = new LinkedHashMap<>();
-        all().forEach(chunk -> missing.put(chunk, chunk.missingParts()));
-        List<Part> wanted = missing.values().stream().flatMap(List::stream).toList();
+        List<Part> wanted = new ArrayList<>();
+        for (Chunk chunk : all()) {
+            List<Part> parts = chunk.missingParts();
+            missing.put(chunk, parts);
+            wanted.addAll(parts);
+        }
         Map<Part, ByteView> bytes = planned != null
                 ? planned.fetch(wanted, ledger)
                 : file.input()
@@ -120,6 +119,7 @@ final class RowGroupChunks {
     }
 
     ColumnCursor newCursor(int slot) {
-        return new ColumnCursor(file.source(slot), of(slot), file.scan().uses(Technique.ENCODED_EXECUTION));
+        return new ColumnCursor(
+                file.source(slot), of(file.source(slot).leaves()), file.scan().uses(Technique.ENCODED_EXECUTION));
     }
 }

@@ -15,19 +15,17 @@ import dev.pqlab.reader.log.Phase;
 import dev.pqlab.reader.plan.RowGroupPlan;
 import dev.pqlab.reader.plan.Segment;
 import dev.pqlab.reader.scan.Scan;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongList;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Plans the pages of a row group that its statistics kept. It reads page indexes, and nothing else. */
 final class RowGroupPlanner {
@@ -54,13 +52,14 @@ final class RowGroupPlanner {
     }
 
     private PagePlan plan() {
-        List<Segment> positional =
-                file.planner().split(group.rows(), LongStream.empty(), (slot, row) -> group.zone(slot));
+        List<Segment> positional = file.planner().split(group.rows(), LongList.of(), (slot, row) -> group.zone(slot));
         if (!group.rows().undecided().isEmpty()) {
             readIndexes(Segment.rowsOf(positional) < group.rows().rows());
         }
-        LongStream boundaries = pageZonesOfSlot.keySet().stream()
-                .flatMapToLong(slot -> directoryOf(slot).firstRows());
+        LongList boundaries = new LongArrayList();
+        for (int slot : pageZonesOfSlot.keySet()) {
+            boundaries.addAll(directoryOf(slot).firstRows());
+        }
         List<Segment> segments = file.planner().split(group.rows(), boundaries, (slot, row) -> {
             List<Zone> zones = pageZonesOfSlot.get(slot);
             return zones == null
@@ -94,17 +93,17 @@ final class RowGroupPlanner {
                 // It fetches the columns of its lists too, though it tests them later.
                 fetchedFirst.or(file.planner().judgedSlots(segment.undecided()));
             }
-            leavesOf(fetchedFirst.stream())
+            file.leavesOf(fetchedFirst)
                     .forEach(leaf -> testedRowsOfLeaf
                             .computeIfAbsent(leaf.index(), unused -> new ArrayList<>())
                             .add(segment));
         }
-        Set<Integer> outputs =
-                leavesOf(file.laterSlots().stream()).map(Leaf::index).collect(Collectors.toSet());
+        BitSet outputs = new BitSet();
+        file.leavesOf(file.laterSlots()).forEach(leaf -> outputs.set(leaf.index()));
         SortedMap<Integer, PagePlan.ChunkPlan> chunks = new TreeMap<>();
         for (Leaf leaf : file.neededLeaves()) {
             ChunkPages pages = new ChunkPages(metadata(leaf), directoryOfLeaf.get(leaf.index()));
-            boolean output = outputs.contains(leaf.index());
+            boolean output = outputs.get(leaf.index());
             BitSet first =
                     pages.holding(output && !late ? segments : testedRowsOfLeaf.getOrDefault(leaf.index(), List.of()));
             BitSet later = pages.holding(output && late ? segments : List.of());
@@ -118,29 +117,37 @@ final class RowGroupPlanner {
     private void readIndexes(boolean cutByPosition) {
         BitSet tested = spec.storedSlotsOf(group.rows().undecided());
         Map<Integer, Part> columnIndexes = new TreeMap<>();
-        file.planner().judgedSlots(group.rows().undecided()).stream()
-                .filter(slot ->
-                        scan.uses(Technique.PAGE_INDEX) && !file.source(slot).isNested())
-                .forEach(slot ->
-                        metadata(file.leafOf(slot)).columnIndex().ifPresent(part -> columnIndexes.put(slot, part)));
+        for (int slot : scan.uses(Technique.PAGE_INDEX)
+                ? file.flat(file.planner().judgedSlots(group.rows().undecided()))
+                : new int[0]) {
+            metadata(file.leafOf(slot)).columnIndex().ifPresent(part -> columnIndexes.put(slot, part));
+        }
 
         boolean byPosition = scan.uses(Technique.LATE_MATERIALIZATION) && scan.uses(Technique.OFFSET_INDEX);
         boolean mayDropRows = !columnIndexes.isEmpty() || (byPosition && cutByPosition);
         Map<Leaf, Part> offsetIndexes = new TreeMap<>(Comparator.comparingInt(Leaf::index));
-        leavesOf(spec.neededSlots().stream()
-                        .filter(slot -> tested.get(slot)
-                                ? mayDropRows
-                                : (mayDropRows || byPosition) && spec.outputs().contains(slot)))
+        BitSet inPart = mayDropRows || byPosition ? spec.stored(spec.outputSlots()) : new BitSet();
+        if (mayDropRows) {
+            inPart.or(tested);
+        } else {
+            inPart.andNot(tested);
+        }
+        file.leavesOf(inPart)
                 .forEach(leaf -> metadata(leaf).offsetIndex().ifPresent(part -> offsetIndexes.put(leaf, part)));
+        if (offsetIndexes.isEmpty()) {
+            return;
+        }
 
         Map<Part, ByteView> bytes;
         if (scan.engine().has(Trait.OFFSET_INDEXES_LAST)) {
             // The plan needs them now, but they count when the engine would fetch them.
             lastIndexes = List.copyOf(offsetIndexes.values());
-            bytes = fetch(columnIndexes.values().stream(), ledger);
-            bytes.putAll(fetch(lastIndexes.stream(), new Ledger()));
+            bytes = fetch(columnIndexes.values(), ledger);
+            bytes.putAll(fetch(lastIndexes, new Ledger()));
         } else {
-            bytes = fetch(Stream.concat(columnIndexes.values().stream(), offsetIndexes.values().stream()), ledger);
+            List<Part> both = new ArrayList<>(columnIndexes.values());
+            both.addAll(offsetIndexes.values());
+            bytes = fetch(both, ledger);
         }
         columnIndexes.forEach((slot, part) -> usePageIndex(
                 slot,
@@ -156,9 +163,8 @@ final class RowGroupPlanner {
         });
     }
 
-    private Map<Part, ByteView> fetch(Stream<Part> indexes, Ledger log) {
-        return file.input()
-                .fetch(file.requestsFor(indexes.toList(), Phase.INDEXES), ByteView::allocate, scan.workers(), log);
+    private Map<Part, ByteView> fetch(Collection<Part> indexes, Ledger log) {
+        return file.input().fetch(file.requestsFor(indexes, Phase.INDEXES), ByteView::allocate, scan.workers(), log);
     }
 
     private void usePageIndex(int slot, ByteView columnIndex, ByteView offsetIndex) {
@@ -182,10 +188,6 @@ final class RowGroupPlanner {
                             leaf.name(), Counter.VALUES_READ, 2L * index.zones().size());
                     ledger.add(leaf.name(), Counter.ACCESSES, 1);
                 });
-    }
-
-    private Stream<Leaf> leavesOf(IntStream slots) {
-        return slots.boxed().flatMap(slot -> file.source(slot).leaves().stream());
     }
 
     private ChunkMetadata metadata(Leaf leaf) {

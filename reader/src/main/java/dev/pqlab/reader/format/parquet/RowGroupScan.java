@@ -10,9 +10,7 @@ import dev.pqlab.reader.plan.Segment;
 import dev.pqlab.reader.scan.Scan;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -150,15 +148,17 @@ final class RowGroupScan {
                         VALUES_PER_MORSEL / Math.max(1, chunks.all().size())));
         long light = chunks.rowsIn(MOST_BYTES_PER_MORSEL);
         // Huge pages are left to one thread, as each other would hold one more of them.
-        boolean finer = !scan.stopsEarly()
-                && chunks.all().stream().allMatch(chunk -> chunk.bytesPerPage() <= MOST_BYTES_PER_MORSEL);
+        boolean finer = !scan.stopsEarly();
+        PageDirectory coarsest = null;
+        for (Chunk chunk : chunks.all()) {
+            finer &= chunk.bytesPerPage() <= MOST_BYTES_PER_MORSEL;
+            PageDirectory own = chunk.directory();
+            coarsest = own != null && (coarsest == null || own.size() < coarsest.size()) ? own : coarsest;
+        }
         long target =
                 finer ? Math.min(Math.min(usual, light), Math.max(FEWEST_ROWS_TO_SHARE, rows / FEWEST_MORSELS)) : usual;
         long slack = 4 * (finer ? Math.min(usual, light) : usual);
-        Optional<PageDirectory> coarsest = chunks.all().stream()
-                .map(Chunk::directory)
-                .filter(Objects::nonNull)
-                .min(Comparator.comparingInt(PageDirectory::size));
+
         List<List<Segment>> morsels = new ArrayList<>();
         long filled = target;
         for (Segment segment : segments) {
@@ -168,8 +168,7 @@ final class RowGroupScan {
                     filled = 0;
                 }
                 long ideal = Math.min(segment.to(), from + target - filled);
-                long pageEnd = coarsest.map(pages -> pages.firstRow(pages.pageOf(ideal - 1) + 1))
-                        .orElse(ideal);
+                long pageEnd = coarsest == null ? ideal : coarsest.firstRow(coarsest.pageOf(ideal - 1) + 1);
                 long to = Math.min(segment.to(), pageEnd - ideal <= slack ? pageEnd : ideal);
                 morsels.get(morsels.size() - 1).add(new Segment(from, to, segment.undecided()));
                 filled += to - from;

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.format.parquet;
 
+import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
 import dev.pqlab.reader.decode.Decompressor;
 import dev.pqlab.reader.decode.RleDecoder;
@@ -31,7 +32,27 @@ record StoredPage(PageHeader header, ByteView body, int length) {
             @Nullable RleDecoder definitions,
             Encoding encoding,
             ByteView values,
-            int entries) {}
+            int entries) {
+        /** How many rows start in the page. */
+        long rows() {
+            if (repetitions == null) {
+                return entries;
+            }
+            RleDecoder decoder = repetitions.restarted();
+            int[] levels = new int[Math.min(Batch.ROWS, entries)];
+            long rows = 0;
+            for (int first = 0; first < entries; first += levels.length) {
+                int count = Math.min(levels.length, entries - first);
+                decoder.range(first, count, levels, 0);
+                int starts = 0;
+                for (int i = 0; i < count; i++) {
+                    starts += (levels[i] - 1) >>> 31;
+                }
+                rows += starts;
+            }
+            return rows;
+        }
+    }
 
     /** The page at the start of some bytes. */
     static StoredPage at(ByteView bytes) {

@@ -172,7 +172,7 @@ public final class StockTable implements Table {
                     .toString();
             configuration.set(AvroReadSupport.AVRO_REQUESTED_PROJECTION, projection);
             configuration.set("parquet.avro.read.schema", projection);
-            LibraryFilter pushdown = new LibraryFilter(slot -> slot == spec.rowNumberSlot()
+            LibraryFilter pushdown = new LibraryFilter(slot -> spec.isRowNumber(slot)
                     ? Optional.empty()
                     : Optional.of(leafOf(spec.sources().get(slot))));
             return AvroParquetReader.<GenericRecord>builder(new CountedInputFile(input, ledger, map), configuration)
