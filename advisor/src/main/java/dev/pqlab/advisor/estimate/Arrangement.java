@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a sample in the order that the writer would give them. One thread's own. */
+/** The rows of a sample in the order that the writer would give them. Threads may share it; they may then work out the same thing twice. */
 public final class Arrangement {
     private static final int STRETCHES = 6;
     private static final int STRETCH_ROWS = 1 << 13;
@@ -37,8 +37,8 @@ public final class Arrangement {
     /** Where each leaf of a tree ends; empty for other orders. */
     private final int[] leafEnds;
 
-    private @Nullable BlockZones finest;
-    private @Nullable ColumnSizes sizes;
+    private volatile @Nullable BlockZones finest;
+    private volatile @Nullable ColumnSizes sizes;
 
     /** The places of a row group among the rows, and those at which the leaves within it end. */
     public record RowGroup(int from, int to, IntList leafEnds) {
@@ -128,18 +128,22 @@ public final class Arrangement {
 
     /** The min and max of blocks that end at some places. The finest so far are kept, since others are made of them. */
     BlockZones zones(int[] ends) {
-        if (finest == null || !finest.endsAtAll(ends)) {
-            finest = BlockZones.of(this, ends);
+        BlockZones known = finest;
+        if (known == null || !known.endsAtAll(ends)) {
+            known = BlockZones.of(this, ends);
+            finest = known;
         }
-        return finest.joined(ends);
+        return known.joined(ends);
     }
 
-    /** What the columns take in this order, with the setup's codec and default encodings. Worked out once. */
+    /** What the columns take in this order, with the setup's codec and default encodings. */
     public ColumnSizes sizes(TrialSetup setup) {
-        if (sizes == null) {
-            sizes = ColumnSizes.of(setup, this, STRETCHES, STRETCH_ROWS);
+        ColumnSizes known = sizes;
+        if (known == null) {
+            known = ColumnSizes.of(setup, this, setup.columns(), STRETCHES, STRETCH_ROWS);
+            sizes = known;
         }
-        return sizes;
+        return known;
     }
 
     int rowAt(int place) {

@@ -3,20 +3,20 @@ package dev.pqlab.advisor.estimate;
 import dev.pqlab.advisor.sample.TableSample;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.doubles.DoubleList;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * What the columns of an arrangement take, by really encoding stretches of it: so much for each row, and so much more
- * for each chunk. Columns that the workload does not read are left at nothing.
+ * for each chunk. Columns that are not asked for are left at nothing.
  */
 public record ColumnSizes(DoubleList perRow, DoubleList perChunk) {
     private static final int SPLIT = 4;
 
     /** Each of a number of evenly spaced stretches is encoded whole, and in quarters. */
-    public static ColumnSizes of(TrialSetup setup, Arrangement arranged, int stretches, int stretchRows) {
+    public static ColumnSizes of(
+            TrialSetup setup, Arrangement arranged, List<Integer> columns, int stretches, int stretchRows) {
         int rows = Math.max(1, Math.min(stretchRows, arranged.size() / stretches));
         int count = Math.min(stretches, arranged.size());
         List<Arrangement.RowGroup> whole = new ArrayList<>();
@@ -29,13 +29,13 @@ public record ColumnSizes(DoubleList perRow, DoubleList perChunk) {
                 from = to;
             }
         }
-        long[] large = encode(setup, arranged, whole);
-        long[] small = encode(setup, arranged, parts);
+        long[] large = encode(setup, arranged, columns, whole);
+        long[] small = encode(setup, arranged, columns, parts);
         int width = arranged.sample().table().schema().size();
         ColumnSizes sizes =
                 new ColumnSizes(DoubleArrayList.wrap(new double[width]), DoubleArrayList.wrap(new double[width]));
         for (int index = 0; index < large.length; index++) {
-            int column = setup.columns().get(index);
+            int column = columns.get(index);
             double perChunk = (double) (small[index] - large[index]) / Math.max(1, parts.size() - count);
             perChunk = Math.max(0, Math.min(perChunk, (double) large[index] / count / 2));
             sizes.perChunk.set(column, perChunk);
@@ -44,15 +44,25 @@ public record ColumnSizes(DoubleList perRow, DoubleList perChunk) {
         return sizes;
     }
 
-    private static long[] encode(TrialSetup setup, Arrangement arranged, List<Arrangement.RowGroup> groups) {
-        TableSample narrow = arranged.sample().table().project(setup.columns());
-        return SampleWriter.write(
-                narrow.schema(),
-                Map.of(),
-                setup.base(),
-                List.of(),
-                SampleWriter.pieces(arranged, narrow.rows(), groups),
-                OutputStream.nullOutputStream(),
-                setup.workers());
+    private static long[] encode(
+            TrialSetup setup, Arrangement arranged, List<Integer> columns, List<Arrangement.RowGroup> groups) {
+        TableSample narrow = arranged.sample().table().project(columns);
+        return columns.isEmpty()
+                ? new long[0]
+                : SampleWriter.measure(
+                        narrow.schema(),
+                        setup.base(),
+                        SampleWriter.pieces(arranged, narrow.rows(), groups),
+                        setup.workers());
+    }
+
+    /** Together with the sizes of other columns. */
+    public ColumnSizes plus(ColumnSizes other) {
+        return new ColumnSizes(sum(perRow, other.perRow), sum(perChunk, other.perChunk));
+    }
+
+    private static DoubleList sum(DoubleList one, DoubleList other) {
+        return DoubleArrayList.toList(
+                IntStream.range(0, one.size()).mapToDouble(column -> one.getDouble(column) + other.getDouble(column)));
     }
 }

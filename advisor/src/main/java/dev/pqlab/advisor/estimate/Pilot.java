@@ -16,11 +16,15 @@ import dev.pqlab.reader.workload.SetKind;
 import dev.pqlab.reader.workload.WeightedPick;
 import dev.pqlab.reader.workload.WeightedScan;
 import dev.pqlab.reader.workload.Workload;
+import dev.pqlab.writer.EncodedChunks;
 import dev.pqlab.writer.Layout;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Predicts what a layout costs by writing and scanning a few of its row groups. The planner's verdicts on all of them
@@ -28,6 +32,10 @@ import java.util.stream.IntStream;
  */
 public final class Pilot {
     private static final int MOST_ROWS = 200_000;
+    /** A pilot of wide rows has fewer of them. */
+    private static final int MOST_VALUES = 16 * MOST_ROWS;
+
+    private static final int MOST_BYTES = 32 << 20;
     private static final int SHARE_OF_ROWS = 8;
     private static final int FEWEST_ROW_GROUPS = 3;
     private static final int ENOUGH_ROW_GROUPS = 8;
@@ -36,12 +44,19 @@ public final class Pilot {
     private final Arrangement arranged;
     private final double[] inflations;
 
+    /** By the sizes of the blocks, which a writer's limits may change from one layout to the next. */
+    private final Map<List<@Nullable Integer>, EncodedChunks> encoded = new HashMap<>();
+
     /** It serves any layout that cuts the same blocks as the given one. Its size grows with the effort, from 1. */
     public Pilot(TrialSetup setup, Arrangement arranged, Layout layout, Workload workload, int effort) {
         this.setup = setup;
         this.arranged = arranged;
         List<Arrangement.RowGroup> groups = arranged.rowGroups(layout);
-        long rows = effort > 1 ? (long) effort * MOST_ROWS : Math.min(MOST_ROWS, arranged.size() / SHARE_OF_ROWS);
+        TableSample read = arranged.sample().table().project(setup.columns());
+        long mostRows = Math.min(
+                Math.min(MOST_ROWS, MOST_VALUES / read.leaves()),
+                (long) MOST_BYTES * read.size() / Math.max(1, read.rows().usedBytes()));
+        long rows = effort > 1 ? effort * mostRows : Math.min(mostRows, arranged.size() / SHARE_OF_ROWS);
         int fewest = Math.max(
                 effort > 1 ? ENOUGH_ROW_GROUPS : FEWEST_ROW_GROUPS,
                 Math.min(effort * ENOUGH_ROW_GROUPS, effort * groups.size() / 6));
@@ -127,12 +142,21 @@ public final class Pilot {
         return hits;
     }
 
+    /** Encodes only the columns whose settings no earlier call had. */
     public TrialFile write(Layout layout) {
-        return new TrialFile(setup, arranged, layout, rowsToWrite(), inflations);
+        return new TrialFile(
+                setup,
+                arranged,
+                layout,
+                rowsToWrite(),
+                inflations,
+                encoded.computeIfAbsent(
+                        Arrays.asList(layout.rowGroupRows(), layout.pageRows()),
+                        blocks -> EncodedChunks.forManyFiles()));
     }
 
     public Usage predict(Layout layout, Workload workload) {
-        try (TrialFile file = write(layout)) {
+        try (TrialFile file = new TrialFile(setup, arranged, layout, rowsToWrite(), inflations, EncodedChunks.none())) {
             return workload.total(file.usages(workload));
         }
     }

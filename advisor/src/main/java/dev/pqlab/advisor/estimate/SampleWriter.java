@@ -7,8 +7,10 @@ import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.work.Workers;
+import dev.pqlab.writer.EncodedChunks;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.ParquetOutput;
+import dev.pqlab.writer.StoredForm;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Writes rows of a sample with the real writer, in blocks that end where they are told to. */
 public final class SampleWriter {
@@ -48,41 +51,70 @@ public final class SampleWriter {
     }
 
     /** A layout whose pages are shrunk as a sample is. */
-    static Layout shrunk(Layout layout, int shrink) {
+    private static Layout shrunk(Layout layout, int shrink) {
         return shrink == 1
                 ? layout
                 : layout.withPageRows(
                         Math.max(FEWEST_PAGE_ROWS, requireNonNullElse(layout.pageRows(), DEFAULT_PAGE_ROWS) / shrink));
     }
 
-    /** Returns the bytes that each column takes. */
-    public static long[] write(
-            Schema schema,
-            Map<String, String> metadata,
-            Layout layout,
+    /** Writes a whole file of a sample, and returns the bytes that each column takes. */
+    static long[] write(
+            StoredForm form,
+            int shrink,
             List<SortKey> sortedBy,
             List<Piece> pieces,
+            EncodedChunks earlier,
             OutputStream out,
             Workers workers) {
         try (out) {
-            ParquetOutput file =
-                    new ParquetOutput(schema, FileMetadata.ofWhole(schema, metadata), layout, sortedBy, out, workers);
-            Iterator<Batch> batches = workers.map(
-                    pieces.iterator(),
-                    8 * workers.threads(),
-                    piece -> piece.rows().get());
-            for (Piece piece : pieces) {
-                file.accept(batches.next());
-                if (piece.endsRowGroup()) {
-                    file.endRowGroup();
-                } else if (piece.endsPage()) {
-                    file.endPage();
-                }
-            }
+            ParquetOutput file = new ParquetOutput(
+                    form.schema(),
+                    FileMetadata.ofWhole(form.schema(), form.metadata()),
+                    shrunk(form.layout(), shrink),
+                    form.sortKeys(sortedBy),
+                    out,
+                    workers);
+            file.share(earlier);
+            writeRowGroups(
+                    file,
+                    pieces.stream()
+                            .map(piece -> new Piece(
+                                    () -> form.rows(piece.rows().get()), piece.endsPage(), piece.endsRowGroup()))
+                            .toList(),
+                    workers);
             file.finish();
-            return IntStream.range(0, schema.size()).mapToLong(file::bytesOf).toArray();
+            return IntStream.range(0, form.schema().size())
+                    .mapToLong(file::bytesOf)
+                    .toArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The same bytes, without making a file of them. */
+    public static long[] measure(Schema schema, Layout layout, List<Piece> pieces, Workers workers) {
+        ParquetOutput file = Uncheck.get(() -> new ParquetOutput(
+                schema,
+                FileMetadata.ofWhole(schema, Map.of()),
+                layout,
+                List.of(),
+                OutputStream.nullOutputStream(),
+                workers));
+        writeRowGroups(file, pieces, workers);
+        return IntStream.range(0, schema.size()).mapToLong(file::bytesOf).toArray();
+    }
+
+    private static void writeRowGroups(ParquetOutput file, List<Piece> pieces, Workers workers) {
+        Iterator<Batch> batches = workers.map(
+                pieces.iterator(), 8 * workers.threads(), piece -> piece.rows().get());
+        for (Piece piece : pieces) {
+            file.accept(batches.next());
+            if (piece.endsRowGroup()) {
+                file.endRowGroup();
+            } else if (piece.endsPage()) {
+                file.endPage();
+            }
         }
     }
 }

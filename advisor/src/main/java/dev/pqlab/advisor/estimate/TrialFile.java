@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.advisor.sample.TableSample;
-import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.store.Staging;
 import dev.pqlab.core.vector.Batch;
@@ -23,10 +22,9 @@ import dev.pqlab.reader.query.ScanRunner;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.snapshot.TableSchema;
 import dev.pqlab.reader.workload.Workload;
+import dev.pqlab.writer.EncodedChunks;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.StoredForm;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,6 +36,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Some or all row groups of a candidate, really written, for the real scan to read. The file is gone when closed. */
 public final class TrialFile implements AutoCloseable {
@@ -64,7 +63,13 @@ public final class TrialFile implements AutoCloseable {
     public record Itemized(Usage total, Map<String, Usage> columns) {}
 
     /** The rows are the sample's, perhaps with stand-ins for columns that nothing reads. */
-    TrialFile(TrialSetup setup, Arrangement arranged, Layout layout, Batch rows, double[] inflationOfGroup) {
+    TrialFile(
+            TrialSetup setup,
+            Arrangement arranged,
+            Layout layout,
+            Batch rows,
+            double[] inflationOfGroup,
+            EncodedChunks earlier) {
         table = arranged.sample().table();
         file = setup.scratch().get();
         List<Arrangement.RowGroup> groups = arranged.rowGroups(layout);
@@ -75,10 +80,12 @@ public final class TrialFile implements AutoCloseable {
         exact = inflations.length == allGroups && table.size() == table.tableRows();
         Engine engine = setup.engine();
         fetching = engine.fetching();
-        this.setup = exact
-                ? setup
-                : setup.with(engine.with(engine.pushdown(), fetching.forSample(table.scale()))
-                        .lacking(Trait.JUDGES_WHOLE_FILE));
+        this.setup = setup.decodingOnce()
+                .with(
+                        exact
+                                ? engine
+                                : engine.with(engine.pushdown(), fetching.forSample(table.scale()))
+                                        .lacking(Trait.JUDGES_WHOLE_FILE));
         List<Arrangement.RowGroup> chosen = IntStream.range(0, allGroups)
                 .filter(group -> inflationOfGroup[group] > 0)
                 .mapToObj(groups::get)
@@ -86,7 +93,14 @@ public final class TrialFile implements AutoCloseable {
         fileBytes = requireNonNullElse(layout.splitting().fileBytes(), Long.MAX_VALUE);
         falsePositives = new FalsePositives(arranged, layout, chosen);
         StoredForm form = StoredForm.of(table.schema(), table.metadata(), layout);
-        long[] stored = write(form, arranged.sortedBy(), SampleWriter.pieces(arranged, rows, chosen));
+        long[] stored = SampleWriter.write(
+                form,
+                table.shrink(),
+                arranged.sortedBy(),
+                SampleWriter.pieces(arranged, rows, chosen),
+                earlier,
+                Uncheck.get(() -> Staging.create(file)),
+                setup.workers());
         columnBytes = table.schema().names().stream()
                 .mapToInt(form.schema().names()::indexOf)
                 .mapToLong(place -> place < 0 ? 0 : stored[place])
@@ -98,36 +112,17 @@ public final class TrialFile implements AutoCloseable {
                         alone.source(), Snapshot.Kind.MANY_FILES, alone.files(), TableSchema.declared(table.schema()));
     }
 
-    private long[] write(StoredForm form, List<SortKey> sortedBy, List<SampleWriter.Piece> pieces) {
-
-        try {
-            return SampleWriter.write(
-                    form.schema(),
-                    form.metadata(),
-                    SampleWriter.shrunk(form.layout(), table.shrink()),
-                    form.sortKeys(sortedBy),
-                    pieces.stream()
-                            .map(piece -> new SampleWriter.Piece(
-                                    () -> form.rows(piece.rows().get()), piece.endsPage(), piece.endsRowGroup()))
-                            .toList(),
-                    Staging.create(file),
-                    setup.workers());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     /** Every row and column of the sample. */
     public static TrialFile whole(TrialSetup setup, Arrangement arranged, Layout layout) {
         double[] once = new double[arranged.rowGroups(layout).size()];
         Arrays.fill(once, 1);
-        return new TrialFile(setup, arranged, layout, arranged.sample().table().rows(), once);
+        return new TrialFile(setup, arranged, layout, arranged.sample().table().rows(), once, EncodedChunks.none());
     }
 
     /** The size that the whole table would have. */
     public long tableBytes() {
         long data = Arrays.stream(columnBytes).sum();
-        return file.toFile().length() - data + Math.round((double) data * table.scale());
+        return snapshot.bytes() - data + Math.round((double) data * table.scale());
     }
 
     /** What each scan would do on the whole table. */
@@ -202,10 +197,11 @@ public final class TrialFile implements AutoCloseable {
         List<Request> ofRowGroups = requireNonNull(ofFooter.get(false));
         Map<String, Usage> columns = new HashMap<>();
         for (Request request : ofRowGroups) {
+            double stoodFor = times.applyAsDouble(request);
             request.parts()
                     .forEach(part -> columns.merge(
                             String.valueOf(part.column()),
-                            Usage.of(grown(part), 1.0 / request.parts().size()).times(times.applyAsDouble(request)),
+                            Usage.of(grown(part), 1.0 / request.parts().size()).times(stoodFor),
                             Usage::plus));
         }
         Usage total = Usage.of(ofRowGroups, this::grown, times)

@@ -2,6 +2,8 @@ package dev.pqlab.advisor.estimate;
 
 import dev.pqlab.advisor.sample.Axis;
 import dev.pqlab.advisor.sample.CodedSample;
+import dev.pqlab.advisor.sample.TableSample;
+import dev.pqlab.core.sort.RowSorter;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.Engine;
@@ -104,6 +106,11 @@ public record TrialSetup(
         return with(engine.without(Technique.PAGE_INDEX, Technique.OFFSET_INDEX));
     }
 
+    /** For many scans of the same few files. */
+    public TrialSetup decodingOnce() {
+        return new TrialSetup(tables.decodingOnce(), engine, pricing, base, columns, scratch, limits);
+    }
+
     public TrialSetup with(Pricing other) {
         return new TrialSetup(tables, engine, other, base, columns, scratch, limits);
     }
@@ -121,11 +128,23 @@ public record TrialSetup(
         return new ScanRunner(tables, snapshot, engine).run(spec, depth, change);
     }
 
+    /** The results of some trials of a sample, in order. As many run at once as the workers and the heap allow. */
+    public <T, R> List<R> atOnce(TableSample sample, List<T> trials, Function<T, R> trial) {
+        long bytesOfOne =
+                (long) RowSorter.BYTES_PER_ROW * sample.size() + sample.rows().usedBytes();
+        long fitting = Runtime.getRuntime().maxMemory() / 4 / Math.max(1, bytesOfOne);
+        List<R> results = new ArrayList<>();
+        workers()
+                .map(trials.iterator(), (int) Math.max(1, Math.min(workers().threads(), fitting)), trial)
+                .forEachRemaining(results::add);
+        return results;
+    }
+
     /** A result for each scan, worked out on all the workers. */
     public <T> List<T> forEachScan(Workload workload, Function<ScanSpec, T> work) {
         List<T> results = new ArrayList<>();
         workers()
-                .map(workload.scans().iterator(), workers().threads(), scan -> work.apply(scan.spec()))
+                .map(workload.scans().iterator(), 4 * workers().threads(), scan -> work.apply(scan.spec()))
                 .forEachRemaining(results::add);
         return results;
     }

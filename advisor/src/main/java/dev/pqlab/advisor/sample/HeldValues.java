@@ -6,16 +6,16 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.RowHashes;
 import dev.pqlab.core.vector.RunVector;
 import dev.pqlab.core.vector.Vector;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Which values some rows of a column hold, by their hashes. */
 public final class HeldValues {
-    private final long[] hashes;
+    private final LongSet hashes;
 
     public HeldValues(Vector values) {
-        hashes = Arrays.stream(hashesOf(values)).sorted().toArray();
+        hashes = new LongOpenHashSet(hashesOf(values));
     }
 
     private static long[] hashesOf(Vector values) {
@@ -23,12 +23,10 @@ public final class HeldValues {
     }
 
     public boolean holds(ColumnType type, Value value) {
-        return Arrays.binarySearch(hashes, hashesOf(RunVector.of(type, value, 1))[0]) >= 0;
+        return hashes.contains(hashesOf(RunVector.of(type, value, 1))[0]);
     }
 
     public long distinct() {
-        return IntStream.range(0, hashes.length)
-                .filter(at -> at == 0 || hashes[at] != hashes[at - 1])
-                .count();
+        return hashes.size();
     }
 }

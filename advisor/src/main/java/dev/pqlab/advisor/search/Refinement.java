@@ -13,9 +13,11 @@ import dev.pqlab.writer.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -63,7 +65,7 @@ public final class Refinement {
     private final TrialSetup setup;
     private final Workload workload;
     private final List<Fit> others;
-    private final Map<Layout, Double> costs = new HashMap<>();
+    private final Map<Layout, Double> costs = new ConcurrentHashMap<>();
     private final Map<Layout, ColumnTuning.Piloted> tunings = new HashMap<>();
     /** By the wish for other keys, which spares sorting the rows again. */
     private final Map<Layout, Double> costsOfKeys = new HashMap<>();
@@ -116,8 +118,8 @@ public final class Refinement {
                         Stream.of(OrderTerm.of(axis)).filter(unused -> !axis.isNearlyUnique()),
                         CoarseKeys.of(axis, workload, false).stream().limit(1)))
                 .map(lead -> changed(near, keys -> inserted(keys, List.of(lead), coarseKeysOf(keys))));
-        Candidate far = leads.flatMap(lead -> farSizes.stream()
-                        .map(rows -> piloted(resized(lead.layout(), rows), lead.arranged(), lead.sqlOrder())))
+        Candidate far = leads.flatMap(lead ->
+                        piloted(lead, farSizes.stream().map(rows -> resized(lead.layout(), rows))))
                 .min(Comparator.comparingDouble(Candidate::cost))
                 .filter(other -> other.cost() < HOPELESS * near.cost())
                 .map(this::improved)
@@ -149,14 +151,22 @@ public final class Refinement {
 
     private Candidate piloted(Layout wish, Arrangement arranged, @Nullable SqlOrder order) {
         Layout layout = setup.asWritten(wish, arranged);
-        return new Candidate(
-                layout,
-                arranged,
-                order,
-                costs.computeIfAbsent(
-                        layout,
-                        unused -> Candidate.piloted(setup, workload, layout, arranged, order)
-                                .cost()));
+        Double known = costs.get(layout);
+        double cost = known != null
+                ? known
+                : Candidate.piloted(setup, workload, layout, arranged, order).cost();
+        costs.put(layout, cost);
+        return new Candidate(layout, arranged, order, cost);
+    }
+
+    /** The same rows in other blocks. */
+    private Stream<Candidate> piloted(Candidate start, Stream<Layout> wishes) {
+        return setup
+                .atOnce(
+                        start.arranged().sample().table(),
+                        wishes.toList(),
+                        layout -> piloted(layout, start.arranged(), start.sqlOrder()))
+                .stream();
     }
 
     /** The next one if it costs less than a share of what the last does, in all the fitted partitions together. */
@@ -171,15 +181,22 @@ public final class Refinement {
     private double costOfOthers(Layout layout) {
         return costsOfOthers.computeIfAbsent(
                 layout,
-                unused -> others.stream()
-                        .mapToDouble(other -> Candidate.piloted(
-                                        setup,
-                                        other.workload(),
-                                        layout,
-                                        setup.arrange(other.sample(), layout.order()),
-                                        null)
-                                .cost())
-                        .sum());
+                unused -> others.isEmpty()
+                        ? 0
+                        : setup
+                                .atOnce(
+                                        others.get(0).sample().table(),
+                                        others,
+                                        other -> Candidate.piloted(
+                                                        setup,
+                                                        other.workload(),
+                                                        layout,
+                                                        setup.arrange(other.sample(), layout.order()),
+                                                        null)
+                                                .cost())
+                                .stream()
+                                .mapToDouble(Double::doubleValue)
+                                .sum());
     }
 
     /** With the best sizes of pages, row groups and files. */
@@ -193,10 +210,7 @@ public final class Refinement {
                 last = best;
                 best = better(
                         last,
-                        Candidate.cheapest(Stream.concat(
-                                Stream.of(last),
-                                steps.apply(last.layout())
-                                        .map(layout -> piloted(layout, start.arranged(), start.sqlOrder())))),
+                        Candidate.cheapest(Stream.concat(Stream.of(last), piloted(start, steps.apply(last.layout())))),
                         CHANGE_MUST_BEAT);
             }
         }
@@ -247,13 +261,20 @@ public final class Refinement {
     /** Ranks every change by what it gains alone, and then applies each that still gains after those before it. */
     private Candidate rekeyed(Candidate start, boolean expressions) {
         Map<UnaryOperator<List<OrderTerm>>, Double> alone = new LinkedHashMap<>();
-        changes(start, expressions)
-                .forEach(change -> alone.put(
-                        change,
-                        costsOfKeys.computeIfAbsent(
-                                start.layout()
-                                        .withOrder(orderAfter(start, change).rowOrder()),
-                                unused -> changed(start, change).cost())));
+        Function<UnaryOperator<List<OrderTerm>>, Layout> wishOf =
+                change -> start.layout().withOrder(orderAfter(start, change).rowOrder());
+        List<UnaryOperator<List<OrderTerm>>> changes =
+                changes(start, expressions).toList();
+        Map<Layout, UnaryOperator<List<OrderTerm>>> untried = new LinkedHashMap<>();
+        changes.forEach(change -> untried.putIfAbsent(wishOf.apply(change), change));
+        untried.keySet().removeAll(costsOfKeys.keySet());
+        Iterator<Double> found = setup.atOnce(
+                        start.arranged().sample().table(),
+                        List.copyOf(untried.values()),
+                        change -> changed(start, change).cost())
+                .iterator();
+        untried.keySet().forEach(wish -> costsOfKeys.put(wish, found.next()));
+        changes.forEach(change -> alone.put(change, requireNonNull(costsOfKeys.get(wishOf.apply(change)))));
         Candidate best = start;
         for (UnaryOperator<List<OrderTerm>> change : alone.entrySet().stream()
                 .filter(each -> each.getValue() < CHANGE_MUST_BEAT * start.cost())

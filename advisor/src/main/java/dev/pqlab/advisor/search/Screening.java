@@ -1,5 +1,7 @@
 package dev.pqlab.advisor.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.advisor.estimate.Arrangement;
 import dev.pqlab.advisor.estimate.ColumnSizes;
 import dev.pqlab.advisor.estimate.SizeRanking;
@@ -7,6 +9,7 @@ import dev.pqlab.advisor.estimate.TrialSetup;
 import dev.pqlab.advisor.sample.CodedSample;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
+import dev.pqlab.core.vector.Batch;
 import dev.pqlab.reader.workload.Workload;
 import dev.pqlab.writer.order.Curve;
 import dev.pqlab.writer.order.RowOrder;
@@ -14,9 +17,11 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Ranks sort keys and curves on a small sample. */
@@ -27,6 +32,8 @@ final class Screening {
     private static final int MOST_KEYS = 5;
     private static final int MOST_COLUMNS = 8;
     private static final int MOST_TAILS = 4;
+    private static final int MOST_REENCODED = 32;
+    private static final int WIDEST_REENCODED_BYTES = 1024;
 
     private final TrialSetup setup;
     private final CodedSample sample;
@@ -37,6 +44,12 @@ final class Screening {
     private final List<OrderTerm> tails;
 
     private final KeyLists sorts;
+
+    /** The columns that are encoded in every order: those that may be keys, and the most read of the narrow ones. */
+    private final List<Integer> reencoded;
+
+    /** What the other columns take as the rows come. */
+    private final ColumnSizes ofOthers;
 
     Screening(TrialSetup setup, CodedSample sample, Workload workload) {
         this.setup = setup;
@@ -56,6 +69,21 @@ final class Screening {
                 .limit(MOST_TAILS)
                 .map(slot -> OrderTerm.column(slot, schema.column(slot)))
                 .toList();
+        Batch rows = sample.table().rows();
+        Set<Integer> narrow = setup.columns().stream()
+                .filter(slot -> rows.column(slot).usedBytes() <= (long) WIDEST_REENCODED_BYTES * rows.size())
+                .limit(MOST_REENCODED)
+                .collect(Collectors.toSet());
+        Map<Boolean, List<Integer>> byNeed = setup.columns().stream()
+                .collect(Collectors.partitioningBy(slot -> narrow.contains(slot)
+                        || Stream.concat(columns.stream(), tails.stream()).anyMatch(key -> key.slot() == slot)));
+        reencoded = requireNonNull(byNeed.get(true));
+        ofOthers = ColumnSizes.of(
+                setup,
+                setup.arrange(sample, RowOrder.AS_IS),
+                requireNonNull(byNeed.get(false)),
+                STRETCHES,
+                STRETCH_ROWS);
         sorts.search(
                 List.of(List.of()),
                 keys -> Stream.concat(KeyLists.insertions(keys, columns), appended(keys)),
@@ -74,7 +102,10 @@ final class Screening {
         if (known == null) {
             Arrangement arranged = setup.arrange(sample, order);
             known = new SizeRanking(setup, arranged, MOST_BLOCKS)
-                    .best(workload, ColumnSizes.of(setup, arranged, STRETCHES, STRETCH_ROWS))
+                    .best(
+                            workload,
+                            ColumnSizes.of(setup, arranged, reencoded, STRETCHES, STRETCH_ROWS)
+                                    .plus(ofOthers))
                     .cost();
             ranked.put(order, known);
         }

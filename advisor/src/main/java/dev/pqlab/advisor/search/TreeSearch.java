@@ -20,12 +20,10 @@ import dev.pqlab.reader.workload.Workload;
 import dev.pqlab.writer.ColumnSettings;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.ValueEncoding;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -140,16 +138,13 @@ final class TreeSearch {
                     List<SortKey> order = keys.stream()
                             .map(key -> SortKey.ascending(setup.columns().indexOf(key.slot())))
                             .toList();
-                    long[] bytes = SampleWriter.write(
+                    long[] bytes = SampleWriter.measure(
                             narrow.schema(),
-                            Map.of(),
                             setup.base().withSettings(ColumnSettings.encodedAs(ValueEncoding.AUTO)),
-                            List.of(),
                             encoded.stream()
                                     .map(rows -> new SampleWriter.Piece(
                                             () -> rows.select(RowSorter.order(rows, order), rows.size()), true, true))
                                     .toList(),
-                            OutputStream.nullOutputStream(),
                             setup.workers());
                     return IntStream.range(0, reads.length)
                             .mapToDouble(column -> reads[column] * (double) bytes[column])
