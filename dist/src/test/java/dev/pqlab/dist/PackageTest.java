@@ -61,7 +61,7 @@ class PackageTest {
                 ../links/pqlab query "SELECT upper('straße é') || count(*) FROM 'Zähler.parquet'"
                 ../links/pqlab write Zähler.parquet zu-tief.parquet --codec zstd --level 99 2>&1 || true
                 ../links/pqlab --version
-                find ../meine*/ -name '*.jsa' -size +1000
+                find ../meine*/ -name 'classes-*' -size +1000
                 """);
 
         assertThat(printed.out())
