@@ -11,7 +11,7 @@ import java.util.List;
 /** {@code pqlab advise} as a whole process: the files that it left, its answer, and its time. */
 record AdviceProcess(AdviceFiles files, JsonNode answer, double millis) {
     static final Path FOLDER = Benchmarks.DATA.resolve("advice");
-    static final String HEAP = "-Xmx2g";
+    static final String HEAP = "-Xmx1g";
 
     static AdviceProcess run(WorkloadTable table, String reader, String requestCost) throws Exception {
         return run(

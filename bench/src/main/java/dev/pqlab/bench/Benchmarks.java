@@ -41,6 +41,9 @@ public final class Benchmarks {
         suites.put("formats", FormatSuite::run);
         suites.put("join", JoinSuite::run);
         suites.put("rewrite", RewriteSuite::run);
+        suites.put("shapes", ShapeSuite::run);
+        suites.put("many-partitions", RewriteSuite::runPartitioned);
+        suites.put("embeddings", RewriteSuite::runEmbeddings);
         suites.put("spill", RewriteSuite::runSpilling);
         suites.put("planning", ScaleSuite::runPlanning);
         suites.put("spark", ScaleSuite::runSpark);
@@ -52,6 +55,7 @@ public final class Benchmarks {
         suites.put("stars", StarSuite::run);
         suites.put("techniques", TechniqueSuite::run);
         suites.put("advice", AdviceSuite::run);
+        suites.put("advice-time", AdviceTimeSuite::run);
         suites.put("partitions-bytes", PartitionSuite::runBytes);
         suites.put("partitions-cpu", PartitionSuite::runCpu);
         suites.put("partitions-recipes", PartitionRecipeSuite::run);
@@ -60,6 +64,7 @@ public final class Benchmarks {
         suites.put("iceberg", TableFormatSuite::runIceberg);
         suites.put("delta", TableFormatSuite::runDelta);
         suites.put("manifests", ManifestSuite::run);
+        suites.put("deletes", DeleteSuite::run);
         suites.put("overhead", OverheadSuite::run);
         List<String> chosen = names.length == 0
                 ? List.copyOf(suites.keySet())

@@ -39,6 +39,65 @@ final class RewriteSuite {
         Benchmarks.row("DuckDB", Benchmarks.millis(millis[1]), NumberText.count(Files.size(theirs)), "");
     }
 
+    /** Sorts 40,000 embeddings beside pyarrow, which {@code PYARROW_PYTHON} has. */
+    static void runEmbeddings(DuckDbPeer duck) throws Exception {
+        String python = System.getenv("PYARROW_PYTHON");
+        if (python == null) {
+            System.out.println("Skipped: set PYARROW_PYTHON to a Python that has pyarrow.");
+            return;
+        }
+        Path input = ShapedTable.EMBEDDINGS.written(ShapedTable.EMBEDDINGS.rows(), duck);
+        double[] millis = Processes.medians(
+                RUNS,
+                List.of(
+                        write(input, Benchmarks.DATA.resolve("sorted-by-pqlab.parquet"), "tenant", ""),
+                        new ProcessBuilder(
+                                python,
+                                "-c",
+                                "import sys, pyarrow.parquet as pq; pq.write_table(pq.read_table(sys.argv[1]).sort_by('tenant'), sys.argv[2])",
+                                input.toString(),
+                                Benchmarks.DATA
+                                        .resolve("sorted-by-pyarrow.parquet")
+                                        .toString())));
+        Benchmarks.heading("pqlab (ms)", "pyarrow (ms)", "Speed against pyarrow");
+        Benchmarks.row(
+                Benchmarks.millis(millis[0]), Benchmarks.millis(millis[1]), Benchmarks.speed(millis[0], millis[1]));
+    }
+
+    /** Writes partitions of 200 rows each, from one file in which their rows are mixed. */
+    static void runPartitioned(DuckDbPeer duck) throws Exception {
+        Benchmarks.heading("Partitions", "pqlab (ms)", "DuckDB (ms)", "Speed against DuckDB");
+        for (int partitions : new int[] {500, 5000}) {
+            Path input = new ShapedTable(
+                            "mixed partitions",
+                            "i %% %d part, hash(i, 2) %% 10000 / 100 amount".formatted(partitions),
+                            "FORMAT parquet",
+                            0,
+                            "")
+                    .written(200 * partitions, duck);
+            Path ours = Benchmarks.DATA.resolve("partitioned-by-pqlab");
+            Path theirs = Benchmarks.DATA.resolve("partitioned-by-duckdb");
+            double[] millis = Processes.medians(
+                    3,
+                    List.of(
+                            new ProcessBuilder(
+                                    "bin/pqlab",
+                                    "write",
+                                    input.toString(),
+                                    ours.toString(),
+                                    "--partition-by=part",
+                                    "--overwrite"),
+                            Processes.duckDb(
+                                    "COPY (FROM %s ORDER BY part) TO %s (FORMAT parquet, PARTITION_BY part, OVERWRITE)"
+                                            .formatted(DuckDbPeer.quoted(input), DuckDbPeer.quoted(theirs)))));
+            Benchmarks.row(
+                    NumberText.count((long) partitions),
+                    Benchmarks.millis(millis[0]),
+                    Benchmarks.millis(millis[1]),
+                    Benchmarks.speed(millis[0], millis[1]));
+        }
+    }
+
     /** The same sort under a small heap, at two scales. */
     static void runSpilling(DuckDbPeer unused) throws Exception {
         Benchmarks.heading("Scale", "Time (ms)", "For each unit of scale (ms)");
