@@ -89,6 +89,7 @@ public record Events(TrialSetup setup, Samples samples, Workload workload) {
         return setup.pricing()
                 .of(workload.total(setup.forEachScan(
                         workload,
+                        0,
                         spec -> Usage.of(setup.trace(Snapshot.of(file), spec, ScanRunner.Depth.MATCH, plan -> plan)
                                 .requests()))));
     }

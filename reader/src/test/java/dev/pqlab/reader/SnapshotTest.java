@@ -4,21 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.core.store.ForwardingFile;
 import dev.pqlab.core.store.Storage;
+import dev.pqlab.core.store.StoredFile;
 import dev.pqlab.core.text.JavaValues;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.log.Phase;
+import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.query.QueryRunner;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;
 import dev.pqlab.testkit.DuckDb;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +60,43 @@ class SnapshotTest {
             }
         }
         return folder.resolve("t");
+    }
+
+    /** Each read of data waits for one of another file, so a scan that took the files in turn would fail. */
+    @Test
+    void smallFilesAreFetchedTogetherAndLoggedInOrder() throws Exception {
+        Path table = table(2, 1);
+        CountDownLatch reading = new CountDownLatch(2);
+        TableOpener waiting = new TableOpener(
+                listed -> {
+                    StoredFile file = Storage.ANYWHERE.open(listed);
+                    return new ForwardingFile(file) {
+                        @Override
+                        public void read(long position, byte[] into, int offset, int length) {
+                            if (position == "PAR1".length()) {
+                                reading.countDown();
+                                assertThat(Uncheck.get(() -> opens(reading))).isTrue();
+                            }
+                            file.read(position, into, offset, length);
+                        }
+                    };
+                },
+                new Workers(3));
+        String sql = "SELECT sum(amount) FROM t";
+
+        Answer answer = Answer.of(waiting, TableSource.of(table), sql, ReaderProfile.FULL);
+
+        assertThat(reading.getCount()).isZero();
+        assertThat(answer.joined()).isEqualTo("13");
+        assertThat(answer.trace().requests()).extracting(Request::file).isSorted();
+    }
+
+    private static boolean opens(CountDownLatch latch) throws IOException {
+        try {
+            return latch.await(1, TimeUnit.MINUTES);
+        } catch (InterruptedException e) {
+            throw new IOException(e);
+        }
     }
 
     @Test

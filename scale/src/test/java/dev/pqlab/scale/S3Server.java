@@ -1,5 +1,6 @@
 package dev.pqlab.scale;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
@@ -7,11 +8,13 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import org.apache.commons.io.input.BrokenInputStream;
@@ -44,6 +47,9 @@ final class S3Server implements AutoCloseable {
 
     /** How many more long answers to cut off half way. */
     final AtomicInteger answersToCut = new AtomicInteger();
+
+    /** The first bytes of data of a file are sent only once so many files have asked for theirs. */
+    volatile CountDownLatch together = new CountDownLatch(0);
 
     volatile Predicate<String> refusesToWrite = key -> false;
 
@@ -118,6 +124,12 @@ final class S3Server implements AutoCloseable {
                             ? 0
                             : Long.parseLong(options.getRanges().get(0).split("-")[0]),
                     length));
+            if (options.getRanges().stream().anyMatch(range -> range.startsWith("4-"))) {
+                together.countDown();
+                if (!Uninterruptibles.awaitUninterruptibly(together, Duration.ofMinutes(1))) {
+                    throw new IllegalStateException("the files were asked for in turn");
+                }
+            }
             if (length > 20_000 && answersToCut.getAndDecrement() > 0) {
                 try {
                     MutableContentMetadata claimed = blob.getPayload().getContentMetadata();

@@ -6,11 +6,13 @@ import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.log.ReadLogReader;
 import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Trace;
+import dev.pqlab.testkit.DuckDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -103,6 +105,24 @@ class StoresTest {
                                 trace.setup().values().stream().flatMap(List::stream))
                         .map(request -> new S3Server.Get(request.file(), request.offset(), request.length()))
                         .toList());
+    }
+
+    @Test
+    void theRequestsOfSmallFilesOverlap() throws Exception {
+        Path one = folder.resolve("small.parquet");
+        DuckDb.run("COPY (SELECT i FROM range(10) r(i)) TO '%s'", one);
+        for (int file = 0; file < 24; file++) {
+            s3.put("small/" + file + ".parquet", one);
+        }
+        CountDownLatch twelve = new CountDownLatch(12);
+        s3.together = twelve;
+
+        assertThat(pqlab("query", "--format=csv", "--table=t=" + S3 + "/small", "SELECT sum(i) FROM t")
+                        .succeeded()
+                        .out())
+                .contains("1080");
+        assertThat(twelve.getCount()).isZero();
+        assertThat(s3.gets).filteredOn(get -> get.offset() == 4).hasSize(24);
     }
 
     @Test

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Levels are null where they are all the same: no repetition, or every entry defined. Their arrays may be longer than the entries.
  */
 final class ColumnEntries {
+    private static final double SPARE_ROOM = 1.05;
+    private static final double MOST_GROWTH = 100;
+
     final int @Nullable [] repetitions;
     final int @Nullable [] definitions;
     final int count;
@@ -130,7 +133,18 @@ final class ColumnEntries {
     private static List<ColumnEntries> ofNested(Column column, Shape shape, List<Vector> pieces) {
         List<Shape.Leaf> leaves = shape.leaves();
         List<NestedEncoding.Entries> entries = NestedEncoding.emptyEntries(leaves);
+        long total = pieces.stream().mapToLong(Vector::usedBytes).sum();
+        long read = 0;
         for (Vector piece : pieces) {
+            // What has been read shows how much room the rest will take. Growing step by step would copy it all several
+            // times.
+            if (read > 0 && read == pieces.get(0).usedBytes()) {
+                double growth = SPARE_ROOM * (double) total / (double) read;
+                entries = entries.stream()
+                        .map(leaf -> leaf.withRoom(Math.min(growth, MOST_GROWTH)))
+                        .toList();
+            }
+            read += piece.usedBytes();
             BytesVector slices = (BytesVector) piece.flat();
             for (int row = 0; row < slices.size(); row++) {
                 if (slices.isNull(row)) {

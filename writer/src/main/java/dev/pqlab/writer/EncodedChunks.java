@@ -24,8 +24,10 @@ public final class EncodedChunks {
         return new EncodedChunks(0);
     }
 
-    public static EncodedChunks forManyFiles() {
-        return new EncodedChunks(Runtime.getRuntime().maxMemory() / 16);
+    /** It keeps nothing if the rows of one file, which take so many bytes, might not even fit when compressed. */
+    public static EncodedChunks forManyFiles(long rowBytes) {
+        long room = Runtime.getRuntime().maxMemory() / 16;
+        return new EncodedChunks(rowBytes <= 2 * room ? room : 0);
     }
 
     /** The finished chunk of each of the column's leaves, or null. */

@@ -96,7 +96,7 @@ class ParquetOutputTest {
                 .withRowGroupRows(10_000)
                 .withPageRows(1000)
                 .withColumn("turning", ColumnSettings.BLOOM);
-        EncodedChunks shared = EncodedChunks.forManyFiles();
+        EncodedChunks shared = EncodedChunks.forManyFiles(0);
 
         for (Layout layout :
                 List.of(usual, usual.withColumn("id", ColumnSettings.encodedAs(ValueEncoding.DELTA)), usual)) {

@@ -13,11 +13,21 @@ import java.util.stream.IntStream;
  */
 public record ColumnSizes(DoubleList perRow, DoubleList perChunk) {
     private static final int SPLIT = 4;
+    private static final int MOST_CHUNKS = 192;
 
-    /** Each of a number of evenly spaced stretches is encoded whole, and in quarters. */
+    /** A stretch of wider rows has fewer of them. */
+    private static final int USUAL_ROW_BYTES = 384;
+
+    /** Each of some evenly spaced stretches is encoded whole, and in quarters. Many columns get fewer stretches. */
     public static ColumnSizes of(
-            TrialSetup setup, Arrangement arranged, List<Integer> columns, int stretches, int stretchRows) {
-        int rows = Math.max(1, Math.min(stretchRows, arranged.size() / stretches));
+            TrialSetup setup, Arrangement arranged, List<Integer> columns, int mostStretches, int stretchRows) {
+        int stretches = Math.max(1, Math.min(mostStretches, MOST_CHUNKS / Math.max(1, columns.size())));
+        int most = arranged.sample()
+                .table()
+                .project(columns)
+                .rows()
+                .rowsIn((long) USUAL_ROW_BYTES * stretchRows, stretchRows);
+        int rows = Math.max(1, Math.min(most, arranged.size() / stretches));
         int count = Math.min(stretches, arranged.size());
         List<Arrangement.RowGroup> whole = new ArrayList<>();
         List<Arrangement.RowGroup> parts = new ArrayList<>();

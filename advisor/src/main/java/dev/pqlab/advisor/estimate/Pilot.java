@@ -43,6 +43,7 @@ public final class Pilot {
     private final TrialSetup setup;
     private final Arrangement arranged;
     private final double[] inflations;
+    private final long rowBytes;
 
     /** By the sizes of the blocks, which a writer's limits may change from one layout to the next. */
     private final Map<List<@Nullable Integer>, EncodedChunks> encoded = new HashMap<>();
@@ -53,9 +54,7 @@ public final class Pilot {
         this.arranged = arranged;
         List<Arrangement.RowGroup> groups = arranged.rowGroups(layout);
         TableSample read = arranged.sample().table().project(setup.columns());
-        long mostRows = Math.min(
-                Math.min(MOST_ROWS, MOST_VALUES / read.leaves()),
-                (long) MOST_BYTES * read.size() / Math.max(1, read.rows().usedBytes()));
+        long mostRows = read.rows().rowsIn(MOST_BYTES, Math.min(MOST_ROWS, MOST_VALUES / read.leaves()));
         long rows = effort > 1 ? effort * mostRows : Math.min(mostRows, arranged.size() / SHARE_OF_ROWS);
         int fewest = Math.max(
                 effort > 1 ? ENOUGH_ROW_GROUPS : FEWEST_ROW_GROUPS,
@@ -64,6 +63,7 @@ public final class Pilot {
         inflations = count >= groups.size()
                 ? DoubleStream.generate(() -> 1).limit(groups.size()).toArray()
                 : picked(groups, count, layout, workload);
+        rowBytes = read.rows().usedBytes() * Math.min(count, groups.size()) / groups.size();
     }
 
     /** The layouts of a partition are told apart by small steps, which takes larger pilots. */
@@ -152,7 +152,7 @@ public final class Pilot {
                 inflations,
                 encoded.computeIfAbsent(
                         Arrays.asList(layout.rowGroupRows(), layout.pageRows()),
-                        blocks -> EncodedChunks.forManyFiles()));
+                        blocks -> EncodedChunks.forManyFiles(rowBytes)));
     }
 
     public Usage predict(Layout layout, Workload workload) {

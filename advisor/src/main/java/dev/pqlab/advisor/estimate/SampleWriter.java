@@ -27,6 +27,7 @@ public final class SampleWriter {
     private static final int DEFAULT_PAGE_ROWS = 20_000;
     private static final int FEWEST_PAGE_ROWS = 64;
     private static final int GATHERED_ROWS = 1 << 14;
+    private static final int GATHERED_BYTES = 1 << 20;
 
     private SampleWriter() {}
 
@@ -36,10 +37,11 @@ public final class SampleWriter {
     /** The pieces of some row groups. */
     static List<Piece> pieces(Arrangement arranged, Batch rows, List<Arrangement.RowGroup> groups) {
         List<Piece> pieces = new ArrayList<>();
+        int gathered = rows.rowsIn(GATHERED_BYTES, GATHERED_ROWS);
         for (Arrangement.RowGroup group : groups) {
             int from = group.from();
             for (int end : group.leafEnds().toIntArray()) {
-                for (int to : BlockZones.evenEnds(from, end, GATHERED_ROWS)) {
+                for (int to : BlockZones.evenEnds(from, end, gathered)) {
                     int start = from;
                     pieces.add(new Piece(
                             () -> rows.select(arranged.rowsAt(start, to), to - start), to == end, to == group.to()));

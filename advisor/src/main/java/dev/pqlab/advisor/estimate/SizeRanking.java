@@ -22,12 +22,16 @@ public final class SizeRanking {
     private static final int FEWEST_PAGE_ROWS = 1 << 9;
     private static final int MOST_PAGE_ROWS = 1 << 15;
 
+    /** Of all the columns together. Writers and readers hold a whole page at once. */
+    private static final int MOST_PAGE_BYTES = 12 << 20;
+
     /** The min and max of fewer sampled rows than this say too little of the block that they stand for. */
     private static final int FEWEST_SAMPLED_ROWS = 32;
 
     private final TrialSetup setup;
     private final Arrangement arranged;
     private final int finestRows;
+    private final int mostPageRows;
 
     /** Blocks of the finest size, and then of each double of it. */
     private final List<BlockZones> levels = new ArrayList<>();
@@ -46,6 +50,8 @@ public final class SizeRanking {
             rows *= 2;
         }
         finestRows = rows;
+        mostPageRows = Integer.highestOneBit(
+                Math.max(FEWEST_PAGE_ROWS, arranged.sample().table().rows().rowsIn(MOST_PAGE_BYTES, MOST_PAGE_ROWS)));
         for (; rows <= MOST_ROW_GROUP_ROWS; rows *= 2) {
             int[] ends = BlockZones.evenEnds(0, arranged.size(), arranged.shrunk(finestRows) << levels.size());
             levels.add(arranged.zones(ends));
@@ -104,7 +110,7 @@ public final class SizeRanking {
         List<Ranked> ranked = new ArrayList<>();
         for (int group = levels.size() - 1; group >= 0 && finestRows << group >= FEWEST_ROW_GROUP_ROWS; group--) {
             for (int page = group; page >= (setup.skipsPages() ? 0 : group); page--) {
-                if (!setup.skipsPages() || page == 0 || finestRows << page <= MOST_PAGE_ROWS) {
+                if (!setup.skipsPages() || page == 0 || finestRows << page <= mostPageRows) {
                     double cost = 0;
                     for (int scan = 0; scan < reaches.size(); scan++) {
                         cost += reaches.get(scan).cost(prices.get(scan), group, page);
@@ -112,7 +118,7 @@ public final class SizeRanking {
                     Layout layout = setup.base().withRowGroupRows(finestRows << group);
                     ranked.add(new Ranked(
                             setup.skipsPages()
-                                    ? layout.withPageRows(Math.min(MOST_PAGE_ROWS, finestRows << page))
+                                    ? layout.withPageRows(Math.min(mostPageRows, finestRows << page))
                                     : layout,
                             cost));
                 }

@@ -127,7 +127,10 @@ public final class TrialFile implements AutoCloseable {
 
     /** What each scan would do on the whole table. */
     public List<Itemized> scan(Workload workload) {
-        return setup.forEachScan(workload, spec -> itemize(spec, trace(setup, spec, ScanRunner.Depth.FETCH)));
+        return setup.forEachScan(
+                workload,
+                snapshot.bytes() / inflations.length,
+                spec -> itemize(spec, trace(setup, spec, ScanRunner.Depth.FETCH)));
     }
 
     private Trace trace(TrialSetup reading, ScanSpec spec, ScanRunner.Depth depth) {
@@ -143,7 +146,7 @@ public final class TrialFile implements AutoCloseable {
 
     /** Runs each scan to its end. */
     public List<Drained> drain(Workload workload) {
-        return setup.forEachScan(workload, spec -> {
+        return setup.forEachScan(workload, snapshot.bytes() / inflations.length, spec -> {
             Trace trace = trace(setup, spec, ScanRunner.Depth.MATCH);
             double share =
                     requireNonNull(trace.total().get(Counter.ROWS_MATCHED)).doubleValue() / table.size();

@@ -43,6 +43,7 @@ public record TrialSetup(
         List<Integer> columns,
         Supplier<Path> scratch,
         Limits limits) {
+    private static final int ROW_GROUPS_HELD = 3;
 
     public TrialSetup(
             TableOpener tables,
@@ -130,22 +131,21 @@ public record TrialSetup(
 
     /** The results of some trials of a sample, in order. As many run at once as the workers and the heap allow. */
     public <T, R> List<R> atOnce(TableSample sample, List<T> trials, Function<T, R> trial) {
-        long bytesOfOne =
-                (long) RowSorter.BYTES_PER_ROW * sample.size() + sample.rows().usedBytes();
-        long fitting = Runtime.getRuntime().maxMemory() / 4 / Math.max(1, bytesOfOne);
-        List<R> results = new ArrayList<>();
-        workers()
-                .map(trials.iterator(), (int) Math.max(1, Math.min(workers().threads(), fitting)), trial)
-                .forEachRemaining(results::add);
-        return results;
+        return atOnce(
+                (long) RowSorter.BYTES_PER_ROW * sample.size() + sample.rows().usedBytes(), trials, trial);
     }
 
-    /** A result for each scan, worked out on all the workers. */
-    public <T> List<T> forEachScan(Workload workload, Function<ScanSpec, T> work) {
-        List<T> results = new ArrayList<>();
-        workers()
-                .map(workload.scans().iterator(), 4 * workers().threads(), scan -> work.apply(scan.spec()))
-                .forEachRemaining(results::add);
+    /** A result for each scan of files whose row groups take about so many bytes. A scan holds a few of those. */
+    public <T> List<T> forEachScan(Workload workload, long rowGroupBytes, Function<ScanSpec, T> work) {
+        return atOnce(ROW_GROUPS_HELD * rowGroupBytes, workload.scans(), scan -> work.apply(scan.spec()));
+    }
+
+    /** If the heap has room for all the workers, tasks queue up, so that no worker waits for the slowest. */
+    private <T, R> List<R> atOnce(long bytesOfOne, List<T> tasks, Function<T, R> work) {
+        long fitting = Runtime.getRuntime().maxMemory() / 4 / Math.max(1, bytesOfOne);
+        int window = fitting > workers().threads() ? 4 * workers().threads() : (int) Math.max(1, fitting);
+        List<R> results = new ArrayList<>();
+        workers().map(tasks.iterator(), window, work).forEachRemaining(results::add);
         return results;
     }
 }

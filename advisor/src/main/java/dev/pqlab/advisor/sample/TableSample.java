@@ -35,13 +35,19 @@ import org.jspecify.annotations.Nullable;
 public record TableSample(
         Schema schema, Map<String, String> metadata, Batch rows, long tableRows, int shrink, boolean inStretches) {
     private static final int SLICE_ROWS = 1 << 15;
+    private static final int SLICE_BYTES = 8 << 20;
+
+    /** A column is held twice while its pieces are joined, and so much more may be taken for that moment. */
+    private static final double ROOM_WHILE_JOINING = 1.4;
 
     /** Reads a local table once, and of a remote one that is too large to hold only some stretches. */
     public static TableSample of(TableOpener tables, WholeTable table, long mostRows, long mostBytes, long seed) {
         RowSample sampler = new RowSample(
                 table.schema().types(),
                 seed,
-                rows -> rows.size() > mostRows || rows.usedBytes() > mostBytes,
+                rows -> rows.size() > mostRows
+                        || rows.usedBytes() > mostBytes
+                        || rows.usedBytes() + rows.largestColumnBytes() > ROOM_WHILE_JOINING * (double) mostBytes,
                 tables.workers());
         Stretches some = Store.of(table.snapshot().files().get(0).path()).isSlow()
                 ? Stretches.of(
@@ -119,11 +125,12 @@ public record TableSample(
     }
 
     static <T> Iterator<T> mapSlices(Batch rows, Workers workers, Function<Batch, T> work) {
+        int step = rows.rowsIn(SLICE_BYTES, SLICE_ROWS);
         return workers.map(
-                IntStream.iterate(0, from -> from < rows.size(), from -> from + SLICE_ROWS)
+                IntStream.iterate(0, from -> from < rows.size(), from -> from + step)
                         .iterator(),
-                rows.size() <= SLICE_ROWS ? 1 : 2 * workers.threads(),
-                from -> work.apply(rows.slice(from, Math.min(SLICE_ROWS, rows.size() - from))));
+                rows.size() <= step ? 1 : 2 * workers.threads(),
+                from -> work.apply(rows.slice(from, Math.min(step, rows.size() - from))));
     }
 
     /** A column as a workload's scans will find it, which may be in another storage than INT96. */

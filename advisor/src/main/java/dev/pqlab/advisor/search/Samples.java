@@ -21,12 +21,12 @@ import java.util.stream.IntStream;
 public record Samples(CodedSample whole, CodedSample medium, CodedSample small, Batch even) {
     private static final int MEDIUM_ROWS = 1 << 20;
     private static final int SMALL_ROWS = 1 << 15;
+    private static final int SMALL_BYTES = 16 << 20;
     private static final int ROWS_OF_AN_END = 192;
 
     /** It also has the fields that a workload filters. */
     public static Batch even(TableSample table, Workload workload, SplittableRandom random) {
-        return table.only(table.thinnedRows(SMALL_ROWS, random))
-                .withFields(workload.slotsByWeight(ScanSpec::filterSlots));
+        return table.only(smallRows(table, random)).withFields(workload.slotsByWeight(ScanSpec::filterSlots));
     }
 
     public static Samples of(
@@ -34,10 +34,14 @@ public record Samples(CodedSample whole, CodedSample medium, CodedSample small, 
         CodedSample whole = CodedSample.of(table, even, workload, workers);
         IntStream ends =
                 IntStream.range(0, whole.axes().size()).flatMap(axis -> whole.extremeRows(axis, ROWS_OF_AN_END));
-        int[] small = IntStream.concat(Arrays.stream(table.thinnedRows(SMALL_ROWS, random)), ends)
+        int[] small = IntStream.concat(Arrays.stream(smallRows(table, random)), ends)
                 .distinct()
                 .sorted()
                 .toArray();
         return new Samples(whole, whole.only(table.thinnedRows(MEDIUM_ROWS, random)), whole.only(small), even);
+    }
+
+    private static int[] smallRows(TableSample table, SplittableRandom random) {
+        return table.thinnedRows(table.rows().rowsIn(SMALL_BYTES, SMALL_ROWS), random);
     }
 }

@@ -45,7 +45,7 @@ final class Screening {
 
     private final KeyLists sorts;
 
-    /** The columns that are encoded in every order: those that may be keys, and the most read of the narrow ones. */
+    /** The columns that are encoded in every order: those that may be keys, and the narrow ones, or a few if there are many. */
     private final List<Integer> reencoded;
 
     /** What the other columns take as the rows come. */
@@ -72,7 +72,7 @@ final class Screening {
         Batch rows = sample.table().rows();
         Set<Integer> narrow = setup.columns().stream()
                 .filter(slot -> rows.column(slot).usedBytes() <= (long) WIDEST_REENCODED_BYTES * rows.size())
-                .limit(MOST_REENCODED)
+                .limit(setup.columns().size() <= MOST_REENCODED ? MOST_REENCODED : MOST_COLUMNS)
                 .collect(Collectors.toSet());
         Map<Boolean, List<Integer>> byNeed = setup.columns().stream()
                 .collect(Collectors.partitioningBy(slot -> narrow.contains(slot)

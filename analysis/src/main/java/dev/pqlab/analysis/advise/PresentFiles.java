@@ -47,7 +47,8 @@ final class PresentFiles {
         return profile.files() == 1 && !profile.hasParquet() && workload.size() > 0
                 ? Collections.nCopies(
                         workload.size(), usage(workload.scans().get(0).spec()))
-                : setup.forEachScan(workload, this::usage);
+                : setup.forEachScan(
+                        workload, profile.bytes() / Math.max(profile.files(), profile.rowGroups()), this::usage);
     }
 
     private Usage usage(ScanSpec spec) {

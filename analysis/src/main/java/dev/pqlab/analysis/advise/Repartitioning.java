@@ -87,8 +87,7 @@ public record Repartitioning(Layout layout, double bytes, long count, double byt
             return Optional.empty();
         }
         MeasuredLayout found = testbed.trials()
-                .write(testbed.refinement(setup, testbed.draws().choosing()).sized(start))
-                .measured();
+                .measure(testbed.refinement(setup, testbed.draws().choosing()).sized(start));
         // Fewer files save time that the pricing does not count.
         ToDoubleFunction<MeasuredLayout> seconds = layout -> subject.request()
                 .goal()

@@ -79,9 +79,7 @@ public record Retyping(Map<String, Pushdown.StoredAs> columns, MeasuredLayout be
                 .min(Comparator.comparingDouble(Candidate::cost))
                 .map(best -> new Retyping(
                         columns,
-                        new Trials(setup, trials.standIns(), samples, trials.own(), trials.unseen())
-                                .write(best)
-                                .measured()));
+                        new Trials(setup, trials.standIns(), samples, trials.own(), trials.unseen()).measure(best)));
     }
 
     private static TableSample retyped(TableSample table, Set<String> columns) {

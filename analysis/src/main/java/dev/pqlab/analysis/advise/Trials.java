@@ -84,7 +84,21 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
         return new Trials(other, standIns, samples, own, unseen);
     }
 
+    /** With what pilots predict for it. */
     Written write(Candidate candidate) {
+        return write(
+                candidate,
+                scans -> new Pilot(
+                                setup, candidate.arranged(), candidate.layout(), scans.ofTypical(), PREDICTION_EFFORT)
+                        .predict(candidate.layout(), scans.ofTypical()));
+    }
+
+    /** Without predictions. */
+    MeasuredLayout measure(Candidate candidate) {
+        return write(candidate, scans -> null).measured();
+    }
+
+    private Written write(Candidate candidate, Function<Scans, @Nullable Usage> predicted) {
         Layout layout = candidate.layout();
         List<List<TrialFile.Drained>> ofOwn = new ArrayList<>();
         List<List<TrialFile.Drained>> ofUnseen = new ArrayList<>();
@@ -97,9 +111,7 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
                 bytes += shares[index] * (double) file.tableBytes();
             }
         }
-        Function<Scans, Usage> predicted =
-                scans -> new Pilot(setup, candidate.arranged(), layout, scans.ofTypical(), PREDICTION_EFFORT)
-                        .predict(layout, scans.ofTypical());
+
         Function<TrialFile.Drained, Usage> floor = scan -> Usage.of(scan.floor(), 0);
         return new Written(
                 new MeasuredLayout(

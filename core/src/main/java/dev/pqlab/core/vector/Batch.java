@@ -114,6 +114,11 @@ public final class Batch {
         return bytes;
     }
 
+    /** How many of its rows take about so many bytes, but at least one and at most a limit. */
+    public int rowsIn(long bytes, int most) {
+        return (int) Math.max(1, Math.min(most, bytes * Math.max(1, size) / Math.max(1, usedBytes())));
+    }
+
     /** Without the columns at other places than some. */
     public Batch only(BitSet kept) {
         @Nullable Vector[] left = new Vector[columns.length];

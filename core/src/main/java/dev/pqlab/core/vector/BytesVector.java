@@ -18,7 +18,6 @@ public final class BytesVector extends FlatVector {
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private static final int SPARE_BYTES = 2 * Long.BYTES;
-    private static final int LONGEST_BY_LONGS = 3 * SPARE_BYTES;
 
     /** Always has spare bytes after the last value, so that short values move as whole longs. */
     private byte[] data;
@@ -91,9 +90,8 @@ public final class BytesVector extends FlatVector {
             INTS.set(target, end, lengths[i]);
             end += Integer.BYTES;
             if (lengths[i] <= SPARE_BYTES) {
-                copySixteen(source, starts[i], target, end);
-            } else if (lengths[i] <= LONGEST_BY_LONGS) {
-                copyByLongs(source, starts[i], target, end, lengths[i]);
+                LONGS.set(target, end, (long) LONGS.get(source, starts[i]));
+                LONGS.set(target, end + Long.BYTES, (long) LONGS.get(source, starts[i] + Long.BYTES));
             } else {
                 System.arraycopy(source, starts[i], target, end, lengths[i]);
             }
@@ -101,19 +99,6 @@ public final class BytesVector extends FlatVector {
             ends[size + 1 + i] = end;
         }
         size += count;
-    }
-
-    /** For 16 to 48 bytes, in pieces that may overlap. */
-    private static void copyByLongs(byte[] source, int from, byte[] target, int to, int length) {
-        int middle = (length - SPARE_BYTES) / 2;
-        copySixteen(source, from, target, to);
-        copySixteen(source, from + middle, target, to + middle);
-        copySixteen(source, from + length - SPARE_BYTES, target, to + length - SPARE_BYTES);
-    }
-
-    private static void copySixteen(byte[] source, int from, byte[] target, int to) {
-        LONGS.set(target, to, (long) LONGS.get(source, from));
-        LONGS.set(target, to + Long.BYTES, (long) LONGS.get(source, from + Long.BYTES));
     }
 
     /** Appends values in the plain encoding, and returns where they end; or appends none and returns -1, if they run

@@ -42,6 +42,20 @@ public final class NestedEncoding {
             definitions.add(definition);
         }
 
+        /** A copy with room for so many times as much. */
+        public Entries withRoom(double times) {
+            int entries = (int) (times * definitions.size());
+            Entries larger = new Entries(
+                    new IntArrayList(entries), new IntArrayList(entries), values.empty((int) (times * values.size())));
+            if (larger.values instanceof BytesVector texts) {
+                texts.reserve(0, (long) (times * (double) values.usedBytes()));
+            }
+            larger.repetitions.addAll(repetitions);
+            larger.definitions.addAll(definitions);
+            larger.values.append(values, 0, values.size());
+            return larger;
+        }
+
         public void clear() {
             repetitions.clear();
             definitions.clear();

@@ -23,6 +23,8 @@ public final class Decompressor {
 
     private static final int SNAPPY_LITERAL_TAG = 61 << 2;
 
+    private static final long MOST_SPARE_BYTES = 1 << 20;
+
     private byte[] buffer = {};
 
     public static boolean supports(CompressionCodec codec) {
@@ -53,7 +55,10 @@ public final class Decompressor {
             return stored.from(stored.length() - size);
         }
         if (buffer.length < size + ByteView.PADDING) {
-            buffer = new byte[(int) Math.min(Integer.MAX_VALUE - 32, size + (size >> 3) + (long) ByteView.PADDING)];
+            buffer = new byte
+                    [(int) Math.min(
+                            Integer.MAX_VALUE - 32,
+                            size + Math.min(size >> 3, MOST_SPARE_BYTES) + (long) ByteView.PADDING)];
         }
         try {
             int produced = expand(codec, stored, size);

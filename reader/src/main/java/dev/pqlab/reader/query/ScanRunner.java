@@ -26,7 +26,7 @@ public record ScanRunner(TableOpener tables, Snapshot snapshot, Predicate<String
     public enum Depth {
         /** The most that it could fetch is logged, and no data is read. */
         PLAN,
-        /** Rows are decoded only as far as that decides what is fetched. Row files need more. */
+        /** Its requests are logged, and rows are read only as far as they decide those. Row files need more. */
         FETCH,
         MATCH
     }
@@ -55,7 +55,7 @@ public record ScanRunner(TableOpener tables, Snapshot snapshot, Predicate<String
                     FilePlan plan = changed.apply(file.plan());
                     switch (depth) {
                         case PLAN -> file.logMost(plan);
-                        case FETCH -> file.read(plan).forEachRemaining(fetched -> {});
+                        case FETCH -> file.logRequestsOf(plan);
                         case MATCH -> scan.drain(file.read(plan));
                     }
                 });

@@ -17,8 +17,12 @@ public interface FileScan {
         return read(plan());
     }
 
-    /**
-     * Logs the most that a read could fetch: as if no probe ruled anything out, every row that is left matched, and there
+    /** Logs the requests of a read. Only what decides them needs to be fetched, so the counts of pages and values may be short. */
+    default void logRequestsOf(FilePlan plan) {
+        read(plan).forEachRemaining(fetched -> {});
+    }
+
+    /** Logs the most that a read could fetch: as if no probe ruled anything out, every row that is left matched, and there
      * were no LIMIT. Page indexes are read for it, but no data.
      */
     void logMost(FilePlan plan);

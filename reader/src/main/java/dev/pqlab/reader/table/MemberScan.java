@@ -113,6 +113,14 @@ final class MemberScan implements FileScan {
         return adapt(stored.read(plan));
     }
 
+    @Override
+    public void logRequestsOf(FilePlan plan) {
+        if (deleted != null) {
+            deleted.load(file, ledger());
+        }
+        stored.logRequestsOf(plan);
+    }
+
     private Iterator<Morsel> adapt(Iterator<Morsel> morsels) {
         BitSet outputs = scan.spec().outputSlots();
         List<Integer> madeDouble = outputs.stream()

@@ -3,6 +3,7 @@ package dev.pqlab.reader.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.UnsupportedDataException;
+import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.reader.Engine;
@@ -24,6 +25,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -172,8 +174,8 @@ final class SnapshotTable implements Table {
         /** Whether any thread may fetch it. Files can share their deletes, which are logged with the first that needs them. */
         boolean isPlainParquet() {
             return skipped == null
-                    && file.contents().rows() != null
-                    && file.deletes().isEmpty();
+                    && file.deletes().isEmpty()
+                    && (file.contents().rows() != null || file.format().equals(Optional.of(FileFormat.PARQUET)));
         }
 
         OpenFile open() {

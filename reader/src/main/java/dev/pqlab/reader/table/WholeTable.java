@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class WholeTable implements BatchSource {
     /** The rows of one take up to about 16 MB, and all of them together may take an eighth of the heap. */
     private static final int MOST_MORSELS_KEPT =
-            (int) Math.max(1, Runtime.getRuntime().maxMemory() / 8 >> 24);
+            (int) Math.max(1, Runtime.getRuntime().maxMemory() / 8 / (16 << 20));
 
     private final TableOpener tables;
     private final Snapshot snapshot;

@@ -45,6 +45,7 @@ final class ParquetScan implements FileScan {
     private final Planner planner;
     private final List<Leaf> neededLeaves;
     private final List<Condition> testedLast;
+    private boolean onlyRequests;
 
     /** A row group that the plan keeps, and the section of the ledger for all that is done with it. */
     record Kept(RowGroupPlan plan, Ledger ledger) {}
@@ -78,6 +79,17 @@ final class ParquetScan implements FileScan {
                 ? new RowGroupSequence(this).fetch(follow(plan))
                 : scan.workers().map(follow(plan), window(), group -> new RowGroupScan(this, group).prepare());
         return Iterators.flatten(Iterators.map(groups, Iterators::<Morsel>draining));
+    }
+
+    @Override
+    public void logRequestsOf(FilePlan plan) {
+        onlyRequests = true;
+        FileScan.super.logRequestsOf(plan);
+    }
+
+    /** Whether no morsel will be read. */
+    boolean isOnlyForRequests() {
+        return onlyRequests;
     }
 
     /** An answer must hold every matching row, so a file with values that the engine would miss is read with more care. */

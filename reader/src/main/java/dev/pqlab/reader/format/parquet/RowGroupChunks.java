@@ -2,14 +2,18 @@ package dev.pqlab.reader.format.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pqlab.reader.Fetching;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.input.Buffers;
 import dev.pqlab.reader.input.ByteView;
 import dev.pqlab.reader.log.Ledger;
 import dev.pqlab.reader.log.Part;
 import dev.pqlab.reader.log.Phase;
+import dev.pqlab.reader.log.Request;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,25 +87,37 @@ final class RowGroupChunks {
         return ledger;
     }
 
-    /** Fetches, as one phase, the pages that have been wanted. Returns whether there were any. */
-    boolean fetchWanted(Phase phase, @Nullable ReadAhead planned) {
+    /**
+     * Fetches, as one phase, the pages that have been wanted. Returns whether there were any.
+     *
+     * @param tested the slots that are decoded before the next phase
+     */
+    boolean fetchWanted(Phase phase, @Nullable ReadAhead planned, BitSet tested) {
         Map<Chunk, List<Part>> missing = new LinkedHashMap<>();
-        List<Part> wanted = new ArrayList<>();
-        for (Chunk chunk : all()) {
-            List<Part> parts = chunk.missingParts();
-            missing.put(chunk, parts);
-            wanted.addAll(parts);
+        all().forEach(chunk -> missing.put(chunk, chunk.missingParts()));
+        List<Part> wanted = partsOf(missing);
+        Map<Part, ByteView> bytes;
+        if (planned != null) {
+            bytes = planned.fetch(wanted, ledger);
+        } else if (file.isOnlyForRequests() && file.input().held() == null) {
+            file.logRequests(wanted, phase, ledger);
+            missing.keySet().retainAll(new HashSet<>(of(file.leavesOf(tested))));
+            bytes = fetch(file.input().requestsFor(partsOf(missing), phase, Fetching.EXACT), new Ledger());
+        } else {
+            bytes = fetch(file.requestsFor(wanted, phase), ledger);
         }
-        Map<Part, ByteView> bytes = planned != null
-                ? planned.fetch(wanted, ledger)
-                : file.input()
-                        .fetch(
-                                file.requestsFor(wanted, phase),
-                                buffers::lend,
-                                file.scan().workers(),
-                                ledger);
         missing.forEach((chunk, parts) -> parts.forEach(part -> chunk.receive(part, requireNonNull(bytes.get(part)))));
-        return !bytes.isEmpty();
+        return !wanted.isEmpty();
+    }
+
+    private static List<Part> partsOf(Map<Chunk, List<Part>> chunks) {
+        List<Part> parts = new ArrayList<>();
+        chunks.values().forEach(parts::addAll);
+        return parts;
+    }
+
+    private Map<Part, ByteView> fetch(List<Request> requests, Ledger log) {
+        return file.input().fetch(requests, buffers::lend, file.scan().workers(), log);
     }
 
     /** Says how many morsels will read the fetched bytes. */

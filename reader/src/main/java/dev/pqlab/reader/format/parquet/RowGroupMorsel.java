@@ -30,7 +30,7 @@ final class RowGroupMorsel implements Morsel {
 
     private final ParquetScan file;
     private final RowGroupChunks chunks;
-    private final long batchRows;
+    private final int batchRows;
     private final Scan scan;
     private final ScanSpec spec;
     private final List<Segment> segments;
@@ -55,8 +55,8 @@ final class RowGroupMorsel implements Morsel {
         this.segments = segments;
         access = byPosition ? Access.POSITIONS : Access.SCAN;
         outputs = spec.outputSlots();
-        batchRows = Math.min(
-                scan.engine().batchRows(), scan.stopsEarly() ? Long.MAX_VALUE : chunks.rowsIn(MOST_BYTES_PER_BATCH));
+        long most = Math.min(scan.engine().batchRows(), Segment.rowsOf(segments));
+        batchRows = (int) Math.min(most, scan.stopsEarly() ? Long.MAX_VALUE : chunks.rowsIn(MOST_BYTES_PER_BATCH));
     }
 
     /**
@@ -95,11 +95,7 @@ final class RowGroupMorsel implements Morsel {
     @Override
     public void read(Sink sink) {
         if (!file.testedLast().isEmpty()) {
-            lastSteps = new FilterSteps(
-                    spec,
-                    file.testedLast(),
-                    outputs,
-                    new RowBatch.Scratch(scan.engine().batchRows()));
+            lastSteps = new FilterSteps(spec, file.testedLast(), outputs, new RowBatch.Scratch(batchRows));
         }
         if (filtered == null) {
             filter(true, batch -> complete(batch, sink));
@@ -115,7 +111,7 @@ final class RowGroupMorsel implements Morsel {
 
     /** Hands over each batch that has a match, until the consumer returns false. */
     private void filter(boolean outputsFetched, Predicate<Filtered> matches) {
-        RowBatch.Scratch scratch = new RowBatch.Scratch(scan.engine().batchRows());
+        RowBatch.Scratch scratch = new RowBatch.Scratch(batchRows);
         for (Segment segment : segments) {
             List<Condition> conditions = file.testedFirst(segment);
             FilterSteps steps = new FilterSteps(spec, conditions, file.laterSlots(), scratch);

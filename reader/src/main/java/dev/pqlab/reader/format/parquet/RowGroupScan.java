@@ -103,7 +103,7 @@ final class RowGroupScan {
         long rows = Segment.rowsOf(plan.segments());
         chunks.ledger().add(null, Counter.ROWS_KEPT, rows);
         boolean byPosition = Segment.rowsOf(plan.positional()) < group.rows().rows();
-        boolean fetched = chunks.fetchWanted(Phase.PAGES, planned);
+        boolean fetched = chunks.fetchWanted(Phase.PAGES, planned, plan.late() ? spec.filterSlots() : new BitSet());
         List<RowGroupMorsel> morsels = divide(plan.segments(), rows).stream()
                 .map(part -> new RowGroupMorsel(file, chunks, part, byPosition))
                 .toList();
@@ -114,7 +114,7 @@ final class RowGroupScan {
             boolean compact = rows * (held.cardinality() + 1) > MOST_VALUES_HELD;
             morsels = filterAhead(morsels, compact);
             morsels.forEach(morsel -> morsel.wantMatches(compact));
-            fetched |= chunks.fetchWanted(Phase.MATCHING_PAGES, planned);
+            fetched |= chunks.fetchWanted(Phase.MATCHING_PAGES, planned, new BitSet());
         }
         chunks.ledger().add(null, Counter.ROW_GROUPS_READ, fetched ? 1 : 0);
         chunks.expect(morsels.size());
