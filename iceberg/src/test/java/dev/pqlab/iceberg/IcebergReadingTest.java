@@ -57,6 +57,18 @@ class IcebergReadingTest {
                 .isEqualTo(lake.ids());
     }
 
+    /** The deletes of all commits share one lookup, in which a key must count only for the files that are older than it. */
+    @Test
+    void aKeyThatIsDeletedAndAddedAgainAndAgainKeepsItsLastRow() {
+        Lake lake = Lake.at(folder(), 2);
+        for (long commit = 0; commit < 5; commit++) {
+            lake.deleteByKey(1, "id", 1L, 4 + 3 * commit);
+            lake.append(0, 30);
+        }
+
+        assertThat(Lake.ourIds(folder(), "true")).isEqualTo(lake.ids()).containsOnlyOnce(1L, 16L);
+    }
+
     @Test
     void deletesByAColumnHoldAfterItIsDropped() {
         Lake lake = Lake.at(folder(), 2);

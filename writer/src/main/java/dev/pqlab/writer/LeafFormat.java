@@ -19,7 +19,6 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** How the values of one leaf become Parquet's physical values. None of the values given is null. */
 final class LeafFormat {
-
     private static final int INT96_BYTES = 12;
 
     private final Column column;

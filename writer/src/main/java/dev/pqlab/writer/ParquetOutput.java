@@ -19,7 +19,6 @@ import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.BatchPile;
 import dev.pqlab.core.vector.BytesVector;
 import dev.pqlab.core.vector.DictionaryVector;
-import dev.pqlab.core.vector.Vector;
 import dev.pqlab.core.work.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -66,10 +65,9 @@ public final class ParquetOutput implements FormatOutput {
     private final BatchPile waiting;
     private final long[] columnBytes;
     private final long[] waitingWeights;
-    /** For each column, one for each of its leaves in the open row group. */
-    private final List<List<ChunkEncoder>> encoders = new ArrayList<>();
+    /** For each column of the open row group, once some of its rows have been encoded. */
+    private final @Nullable ColumnEncoder[] encoders;
 
-    private final List<List<ChunkStore>> stores = new ArrayList<>();
     private PageMemory pageMemory = new PageMemory();
     private long waitingBytes;
     private int groupRows;
@@ -95,8 +93,6 @@ public final class ParquetOutput implements FormatOutput {
         List<ColumnSettings> settings = layout.settingsOf(schema);
         for (int index = 0; index < schema.size(); index++) {
             plans.add(plansOf(schema.column(index), types.get(index), settings.get(index)));
-            encoders.add(new ArrayList<>());
-            stores.add(new ArrayList<>());
         }
         if (settings.stream().anyMatch(each -> each.bloomFpp() != null)
                 && settings.stream().noneMatch(each -> each.bloomFpp() != null && Boolean.TRUE.equals(each.bloom()))) {
@@ -106,6 +102,7 @@ public final class ParquetOutput implements FormatOutput {
         waiting = new BatchPile(schema.types());
         columnBytes = new long[schema.size()];
         waitingWeights = new long[schema.size()];
+        encoders = new ColumnEncoder[schema.size()];
         content = layout.companions().isEmpty() ? null : Hashes.sha256();
         stream = new ParquetStream(content == null ? out : new DigestOutputStream(out, content));
         file = new ParquetFileWriter(
@@ -265,46 +262,20 @@ public final class ParquetOutput implements FormatOutput {
 
     private void encode(int column, boolean endsStretch, boolean endsRowGroup) {
         waitingWeights[column] = 0;
-        List<Vector> pieces = waiting.take(column);
+
         try {
-            if (stores.get(column).isEmpty()) {
-                startChunks(column);
+            ColumnEncoder encoder = encoders[column];
+            if (encoder == null) {
+                encoder = new ColumnEncoder(schema.column(column), plans.get(column), rowGroups, pageMemory, earlier);
+                encoders[column] = encoder;
             }
-            List<ChunkEncoder> own = encoders.get(column);
-            List<ColumnEntries> leaves = own.isEmpty() ? List.of() : ColumnEntries.of(schema.column(column), pieces);
-            for (int leaf = 0; leaf < leaves.size(); leaf++) {
-                own.get(leaf).append(leaves.get(leaf), pageEnds, endsStretch);
-                if (endsRowGroup) {
-                    own.get(leaf).finish();
-                }
-            }
-            // Thousands of chunks may wait for their row group, so only their pages are kept.
+            encoder.append(waiting.take(column), pageEnds, endsStretch);
             if (endsRowGroup) {
-                own.clear();
+                encoder.finish();
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    /** A chunk that an earlier file has needs no encoder. */
-    private void startChunks(int column) throws IOException {
-        List<ChunkStore> known = earlier.get(keyOf(column));
-        for (int leaf = 0; leaf < plans.get(column).size(); leaf++) {
-            ChunkEncoder.Plan plan = plans.get(column).get(leaf);
-            ChunkStore store = known != null
-                    ? known.get(leaf).copy(pageMemory)
-                    : new ChunkStore(plan, pageMemory, earlier.hasRoom());
-            stores.get(column).add(store);
-            if (known == null) {
-                encoders.get(column).add(new ChunkEncoder(plan, rowGroups == 0, store));
-            }
-        }
-    }
-
-    private EncodedChunks.Key keyOf(int column) {
-        return new EncodedChunks.Key(
-                rowGroups, schema.column(column), plans.get(column).get(0).settings());
     }
 
     private void writeRowGroup() {
@@ -312,12 +283,9 @@ public final class ParquetOutput implements FormatOutput {
             file.startBlock(groupRows);
             for (int column = 0; column < schema.size(); column++) {
                 long start = file.getPos();
-                for (ChunkStore store : stores.get(column)) {
-                    store.moveTo(file);
-                }
+                requireNonNull(encoders[column]).moveTo(file);
+                encoders[column] = null;
                 columnBytes[column] += file.getPos() - start;
-                earlier.offer(keyOf(column), List.copyOf(stores.get(column)));
-                stores.get(column).clear();
             }
             file.endBlock();
         } catch (IOException e) {

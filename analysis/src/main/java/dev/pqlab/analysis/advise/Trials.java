@@ -111,7 +111,6 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
                 bytes += shares[index] * (double) file.tableBytes();
             }
         }
-
         Function<TrialFile.Drained, Usage> floor = scan -> Usage.of(scan.floor(), 0);
         return new Written(
                 new MeasuredLayout(

@@ -101,7 +101,8 @@ public final class BytesVector extends FlatVector {
         size += count;
     }
 
-    /** Appends values in the plain encoding, and returns where they end; or appends none and returns -1, if they run
+    /**
+     * Appends values in the plain encoding, and returns where they end; or appends none and returns -1, if they run
      * past the limit. The array must go on for four bytes beyond that.
      */
     public int appendPlain(byte[] source, int from, int limit, int count) {

@@ -21,7 +21,8 @@ import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A file whose every read is written to a ledger. Reads are positional, so threads may share it.
+/**
+ * A file whose every read is written to a ledger. Reads are positional, so threads may share it.
  * @param name stands for the file in logs, which hold no paths
  * @param held all the file's bytes, if one request has fetched them. Reads are then served from them
  */
@@ -100,7 +101,8 @@ public record CountedInput(
         return requests;
     }
 
-    /** Makes some requests. They are logged in order, and large ones are made at the same
+    /**
+     * Makes some requests. They are logged in order, and large ones are made at the same
      * time.
      */
     public Map<Part, ByteView> fetch(

@@ -22,7 +22,8 @@ public interface FileScan {
         read(plan).forEachRemaining(fetched -> {});
     }
 
-    /** Logs the most that a read could fetch: as if no probe ruled anything out, every row that is left matched, and there
+    /**
+     * Logs the most that a read could fetch: as if no probe ruled anything out, every row that is left matched, and there
      * were no LIMIT. Page indexes are read for it, but no data.
      */
     void logMost(FilePlan plan);

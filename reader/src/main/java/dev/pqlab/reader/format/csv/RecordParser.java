@@ -51,7 +51,6 @@ abstract class RecordParser extends AbstractBaseCsvCallbackHandler<@Nullable Boo
                     .maxBufferSize(4 * RecordSplitter.LONGEST_RECORD_BYTES)
                     .build(this, text.string(records, startLine))
                     .forEach(unused -> {});
-
         } catch (CsvParseException e) {
             if (e.getCause() instanceof PqlabException refusal) {
                 throw refusal;

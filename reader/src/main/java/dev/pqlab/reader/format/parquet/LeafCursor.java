@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads chosen rows of a column that is not nested, going forward only. Pages that hold none of them are never decompressed. */
 final class LeafCursor {
     private final Chunk chunk;
-
     private final boolean keepEncoded;
     private final Decompressor decompressor = new Decompressor();
     private final PageReader.Scratch scratch = new PageReader.Scratch();
@@ -30,7 +29,6 @@ final class LeafCursor {
 
     LeafCursor(Chunk chunk, ParquetColumns.Source source, boolean keepEncoded) {
         this.chunk = chunk;
-
         this.keepEncoded = keepEncoded;
         values = FlatVector.of(source.column().type(), 0);
     }

@@ -32,11 +32,11 @@ record PageWalk(
                 dictionary = bytes.slice(at, page.length());
             } else if (page.isData()) {
                 entries += page.entries();
-                // Counting rows takes decompressing, so the last page's are checked only when it is read.
+                // Counting rows takes decompressing. A chunk's only page is checked by any read of it.
                 long rows = chunk.leaf().maxRepetition() == 0
                         ? page.entries()
-                        : entries >= chunk.stored().getNum_values()
-                                ? Math.max(0, chunk.endRow() - firstRows.getLong(pages.size()))
+                        : pages.isEmpty() && entries >= chunk.stored().getNum_values()
+                                ? chunk.endRow() - chunk.firstRow()
                                 : chunk.decodedOnce(
                                         Long.class,
                                         pages.size(),

@@ -158,7 +158,6 @@ final class RowGroupScan {
         long target =
                 finer ? Math.min(Math.min(usual, light), Math.max(FEWEST_ROWS_TO_SHARE, rows / FEWEST_MORSELS)) : usual;
         long slack = 4 * (finer ? Math.min(usual, light) : usual);
-
         List<List<Segment>> morsels = new ArrayList<>();
         long filled = target;
         for (Segment segment : segments) {
