@@ -27,6 +27,9 @@ final class Chunk {
     private final ChunkTrail trail;
     private final BitSet wanted = new BitSet();
 
+    /** Pages that were counted as fetched, with the dictionary, though nothing will read them. */
+    private final BitSet counted = new BitSet();
+
     private @Nullable PageDirectory directory;
     private @Nullable ByteView[] pageBytes = {};
     /** Headers that were decoded while walking a chunk that has no directory. */
@@ -116,7 +119,13 @@ final class Chunk {
                 page = wanted.nextSetBit(page + 1)) {
             missing.set(page, pageBytes[page] == null);
         }
-        return pages().parts(missing, dictionaryBytes == null);
+        missing.andNot(counted);
+        return pages().parts(missing, dictionaryBytes == null && counted.isEmpty());
+    }
+
+    /** Takes what has been wanted for fetched, without its bytes. */
+    void countAsFetched() {
+        counted.or(wanted);
     }
 
     /** The dictionary page, unless it is here already or cannot be found. */

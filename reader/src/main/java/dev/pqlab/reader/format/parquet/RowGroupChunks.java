@@ -102,6 +102,7 @@ final class RowGroupChunks {
         } else if (file.isOnlyForRequests() && file.input().held() == null) {
             file.logRequests(wanted, phase, ledger);
             missing.keySet().retainAll(new HashSet<>(of(file.leavesOf(tested))));
+            all().stream().filter(chunk -> !missing.containsKey(chunk)).forEach(Chunk::countAsFetched);
             bytes = fetch(file.input().requestsFor(partsOf(missing), phase, Fetching.EXACT), new Ledger());
         } else {
             bytes = fetch(file.requestsFor(wanted, phase), ledger);
