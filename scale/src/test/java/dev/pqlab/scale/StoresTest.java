@@ -118,8 +118,7 @@ class StoresTest {
         s3.together = twelve;
 
         assertThat(pqlab("query", "--format=csv", "--table=t=" + S3 + "/small", "SELECT sum(i) FROM t")
-                        .succeeded()
-                        .out())
+                        .succeeded())
                 .contains("1080");
         assertThat(twelve.getCount()).isZero();
         assertThat(s3.gets).filteredOn(get -> get.offset() == 4).hasSize(24);
