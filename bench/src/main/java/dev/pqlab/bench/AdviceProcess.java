@@ -11,7 +11,7 @@ import java.util.List;
 /** {@code pqlab advise} as a whole process: the files that it left, its answer, and its time. */
 record AdviceProcess(AdviceFiles files, JsonNode answer, double millis) {
     static final Path FOLDER = Benchmarks.DATA.resolve("advice");
-    static final String HEAP = "-Xmx1g";
+    static final String HEAP = "-Xmx2g";
 
     static AdviceProcess run(WorkloadTable table, String reader, String requestCost) throws Exception {
         return run(
@@ -23,6 +23,11 @@ record AdviceProcess(AdviceFiles files, JsonNode answer, double millis) {
 
     /** Its files get the name. */
     static AdviceProcess run(String name, Path table, Path workload, List<String> options) throws Exception {
+        return run(name, table, workload, options, HEAP);
+    }
+
+    static AdviceProcess run(String name, Path table, Path workload, List<String> options, String heap)
+            throws Exception {
         AdviceFiles files = new AdviceFiles(Files.createDirectories(FOLDER).resolve(name + ".yaml"));
         Path printed = FOLDER.resolve(name + ".json");
         ProcessBuilder command = new ProcessBuilder(
@@ -35,7 +40,7 @@ record AdviceProcess(AdviceFiles files, JsonNode answer, double millis) {
                         "--format=json")
                 .redirectOutput(printed.toFile());
         command.command().addAll(options);
-        command.environment().put("PQLAB_OPTS", HEAP);
+        command.environment().put("PQLAB_OPTS", heap);
         double millis = Processes.time(command);
         return new AdviceProcess(files, new ObjectMapper().readTree(printed.toFile()), millis);
     }

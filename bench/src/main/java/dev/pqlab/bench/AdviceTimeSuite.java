@@ -70,7 +70,7 @@ final class AdviceTimeSuite {
     private static void time(String name, Path table, String key, String reader, Path workload) throws Exception {
         double rewrite = Processes.time(
                 RewriteSuite.write(table, Benchmarks.DATA.resolve("sorted-by-pqlab.parquet"), key, HEAP));
-        double advice = AdviceProcess.run("timed", table, workload, List.of("--reader=" + reader))
+        double advice = AdviceProcess.run("timed", table, workload, List.of("--reader=" + reader), HEAP)
                 .millis();
         Benchmarks.row(name, Benchmarks.millis(advice / 1000), Benchmarks.millis(advice / rewrite));
     }
