@@ -55,7 +55,14 @@ final class Rehearsal {
         rehearse("compare", log, log);
         rehearse("write", sorted, path("parts"), "--partition-by=period", "--overwrite");
         rehearse("query", "--table=t=" + path("parts"), sql);
-        advise(sorted, sql, "duckdb");
+        Path workload = Files.writeString(folder.resolve("workload.sql"), sql);
+        rehearse(
+                "advise",
+                sorted,
+                "--workload=" + workload,
+                "--reader=duckdb",
+                "--out=" + path("advised.yaml"),
+                "--overwrite");
     }
 
     private void onSales() throws IOException {
@@ -85,17 +92,6 @@ final class Rehearsal {
                 SELECT store, min(date_key), sum(price) FROM t WHERE channel IN ('web', 'phone') AND quantity > %1$d GROUP BY store ORDER BY 3 LIMIT 3;
                 SELECT order_id, price FROM t WHERE weight_kg < 0.06 AND store LIKE '%%%1$d' ORDER BY order_id LIMIT 9;
                 """.formatted(round + 1);
-    }
-
-    private void advise(String table, String sql, String reader) throws IOException {
-        Path workload = Files.writeString(folder.resolve("workload.sql"), sql);
-        rehearse(
-                "advise",
-                table,
-                "--workload=" + workload,
-                "--reader=" + reader,
-                "--out=" + path("advised.yaml"),
-                "--overwrite");
     }
 
     /** A command that fails ends the process, and so the build. */

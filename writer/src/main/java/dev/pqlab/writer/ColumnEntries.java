@@ -46,11 +46,7 @@ final class ColumnEntries {
 
     /** How many of some entries are at the definition level of a value. */
     int valuesAmong(int from, int to, int defined) {
-        int absent = 0;
-        for (int entry = from; definitions != null && entry < to; entry++) {
-            absent += (definitions[entry] - defined) >>> 31;
-        }
-        return to - from - absent;
+        return definitions == null ? to - from : NestedEncoding.valuesAmong(definitions, from, to, defined);
     }
 
     ColumnEntries withValues(UnaryOperator<FlatVector> change) {

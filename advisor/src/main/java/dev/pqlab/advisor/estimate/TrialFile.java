@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -127,10 +128,11 @@ public final class TrialFile implements AutoCloseable {
 
     /** What each scan would do on the whole table. */
     public List<Itemized> scan(Workload workload) {
-        return setup.forEachScan(
-                workload,
-                snapshot.bytes() / inflations.length,
-                spec -> itemize(spec, trace(setup, spec, ScanRunner.Depth.FETCH)));
+        return forEachScan(workload, spec -> itemize(spec, trace(setup, spec, ScanRunner.Depth.FETCH)));
+    }
+
+    private <T> List<T> forEachScan(Workload workload, Function<ScanSpec, T> work) {
+        return setup.forEachScan(workload, snapshot.bytes() / inflations.length, work);
     }
 
     private Trace trace(TrialSetup reading, ScanSpec spec, ScanRunner.Depth depth) {
@@ -146,7 +148,7 @@ public final class TrialFile implements AutoCloseable {
 
     /** Runs each scan to its end. */
     public List<Drained> drain(Workload workload) {
-        return setup.forEachScan(workload, snapshot.bytes() / inflations.length, spec -> {
+        return forEachScan(workload, spec -> {
             Trace trace = trace(setup, spec, ScanRunner.Depth.MATCH);
             double share =
                     requireNonNull(trace.total().get(Counter.ROWS_MATCHED)).doubleValue() / table.size();

@@ -79,7 +79,7 @@ public record ScanSpec(
     /** The slot of {@code _row}, or -1. */
     public int rowNumberSlot() {
         for (int slot = 0; slot < sources.size(); slot++) {
-            if (sources.get(slot) == ROW_NUMBER) {
+            if (isRowNumber(slot)) {
                 return slot;
             }
         }
@@ -121,7 +121,7 @@ public record ScanSpec(
     /** Removes {@code _row} from some slots, and returns them. */
     public BitSet stored(BitSet slots) {
         for (int slot = slots.nextSetBit(0); slot >= 0; slot = slots.nextSetBit(slot + 1)) {
-            slots.set(slot, sources.get(slot) != ROW_NUMBER);
+            slots.set(slot, !isRowNumber(slot));
         }
         return slots;
     }

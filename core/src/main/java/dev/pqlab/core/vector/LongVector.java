@@ -141,8 +141,11 @@ public final class LongVector extends FlatVector {
     }
 
     public BigInteger big(int row) {
-        if (!isWide(row) || isHuge(carry(row))) {
-            return isWide(row) ? requireNonNull(requireNonNull(huge)[row]) : BigInteger.valueOf(values[row]);
+        if (!isWide(row)) {
+            return BigInteger.valueOf(values[row]);
+        }
+        if (isHuge(carry(row))) {
+            return requireNonNull(requireNonNull(huge)[row]);
         }
         byte[] digits = new byte[2 * Long.BYTES];
         putBytes(row, digits, 0, digits.length);

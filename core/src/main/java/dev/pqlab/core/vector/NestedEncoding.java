@@ -234,6 +234,15 @@ public final class NestedEncoding {
         return values;
     }
 
+    /** How many of some entries are at the definition level of a value. None is above it. */
+    public static int valuesAmong(int[] definitions, int from, int to, int defined) {
+        int absent = 0;
+        for (int entry = from; entry < to; entry++) {
+            absent += (definitions[entry] - defined) >>> 31;
+        }
+        return to - from - absent;
+    }
+
     /** Adds zeros to some levels, and returns their live array. */
     public static int[] extended(IntArrayList levels, int count) {
         if (levels.elements().length - levels.size() < count) {

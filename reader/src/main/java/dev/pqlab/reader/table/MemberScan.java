@@ -99,26 +99,26 @@ final class MemberScan implements FileScan {
 
     @Override
     public Iterator<Morsel> read() {
-        if (deleted != null) {
-            deleted.load(file, ledger());
-        }
+        loadDeletes();
         return adapt(stored.read());
     }
 
     @Override
     public Iterator<Morsel> read(FilePlan plan) {
-        if (deleted != null) {
-            deleted.load(file, ledger());
-        }
+        loadDeletes();
         return adapt(stored.read(plan));
     }
 
     @Override
     public void logRequestsOf(FilePlan plan) {
+        loadDeletes();
+        stored.logRequestsOf(plan);
+    }
+
+    private void loadDeletes() {
         if (deleted != null) {
             deleted.load(file, ledger());
         }
-        stored.logRequestsOf(plan);
     }
 
     private Iterator<Morsel> adapt(Iterator<Morsel> morsels) {

@@ -196,13 +196,7 @@ final class NestedLeafCursor {
     }
 
     private int valuesAmong(int from, int to) {
-        int[] definitions = held.definitions().elements();
-        int highest = defined;
-        int absent = 0;
-        for (int at = from; at < to; at++) {
-            absent += (definitions[at] - highest) >>> 31;
-        }
-        return to - from - absent;
+        return NestedEncoding.valuesAmong(held.definitions().elements(), from, to, defined);
     }
 
     /** Decodes the values of the last entries that were read. */
