@@ -1,5 +1,7 @@
 package dev.pqlab.writer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.sort.SortKey;
 import dev.pqlab.core.store.Staging;
@@ -14,11 +16,17 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
-/** Orders a table, or each of its partitions in turn, and writes the files into a hidden folder. */
+/** Orders a table, or each of its partitions, and writes the files into a hidden folder. */
 final class WriteJob {
+    private static final long MOST_BYTES_SIDE_BY_SIDE = 1 << 20;
+
     private final TableWriter writer;
     private final Schema schema;
     private final Map<String, String> metadata;
@@ -28,7 +36,7 @@ final class WriteJob {
     private final List<SortKey> sortedBy;
     private final Staging staging;
     private final Progress progress;
-    private int partitionsWritten;
+    private final AtomicInteger partitionsWritten = new AtomicInteger();
 
     /** Takes only the columns and the metadata of the table, which all its partitions share. */
     WriteJob(TableWriter writer, BatchSource table, Layout layout, Staging staging, Progress progress) {
@@ -52,7 +60,7 @@ final class WriteJob {
                 write(piece.rows(), known, table.folders());
             }
         }
-        if (partitionsWritten == 0) {
+        if (partitionsWritten.get() == 0) {
             write(
                     BatchSource.of(schema, metadata, consumer -> {}),
                     table.folders().ofNoRows(),
@@ -60,7 +68,7 @@ final class WriteJob {
         }
     }
 
-    /** Puts the rows aside by partition, so that only one file is open at a time. */
+    /** Puts the rows aside by partition, so that each thread has only one file open. */
     private void distribute(BatchSource rows, KeyColumns columns, PartitionFolders folders) throws IOException {
         PartitionNumbers numbers = new PartitionNumbers(columns.keys());
         List<Partition> found = numbers.partitions();
@@ -71,23 +79,26 @@ final class WriteJob {
                 groups.add(batch, numbers.of(columns.keysOf(batch)));
                 // A value that no folder can have is refused at once, and not after the last row.
                 found.subList(before, found.size()).forEach(folders::pathOf);
-                PartitionNumbers.requireFewEnough(partitionsWritten + found.size());
+                PartitionNumbers.requireFewEnough(partitionsWritten.get() + found.size());
             });
             groups.finish();
             folders.settle(found);
-            for (int number = 0; number < found.size(); number++) {
-                int group = number;
-                write(
-                        BatchSource.of(schema, metadata, consumer -> groups.forEach(group, consumer)),
-                        found.get(number),
-                        folders);
-            }
+            Consumer<Integer> writeGroup = group -> Uncheck.run(() -> write(
+                    BatchSource.of(schema, metadata, consumer -> groups.forEach(group, consumer)),
+                    found.get(group),
+                    folders));
+            // A large partition keeps all cores busy by itself, and may need all the memory.
+            Map<Boolean, List<Integer>> bySize = IntStream.range(0, found.size())
+                    .boxed()
+                    .collect(Collectors.partitioningBy(group -> groups.bytesOf(group) <= MOST_BYTES_SIDE_BY_SIDE));
+            requireNonNull(bySize.get(false)).forEach(writeGroup);
+            writer.workers().forEach(requireNonNull(bySize.get(true)), writeGroup);
         }
     }
 
     private void write(BatchSource rows, Partition partition, PartitionFolders folders) throws IOException {
         write(rows, staging.content().resolve(folders.pathOf(partition)));
-        partitionsWritten++;
+        partitionsWritten.incrementAndGet();
     }
 
     /** Orders some rows, and writes them to a file or as the parts of a folder. */

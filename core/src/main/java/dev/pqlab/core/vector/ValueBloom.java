@@ -11,7 +11,12 @@ public final class ValueBloom {
     /** Nulls are left out. */
     public ValueBloom(FlatVector values) {
         words = new long[HashCommon.nextPowerOfTwo(Math.max(2, values.size() / VALUES_PER_WORD))];
-        for (int row = 0; row < values.size(); row++) {
+        add(values, 0);
+    }
+
+    /** Takes in the values from a row on. The filter does not grow, so each makes it less exact. */
+    public void add(FlatVector values, int from) {
+        for (int row = from; row < values.size(); row++) {
             long hash = HashCommon.mix(values.hash(row));
             words[wordOf(hash)] |= values.isNull(row) ? 0 : bitsOf(hash);
         }

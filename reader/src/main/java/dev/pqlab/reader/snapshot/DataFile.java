@@ -70,7 +70,7 @@ public record DataFile(
 
     /** The format that its name promises. */
     public Optional<FileFormat> format() {
-        return FileFormat.ofName(name);
+        return FileFormat.ofName(name.substring(name.lastIndexOf('/') + 1));
     }
 
     public boolean isCsv() {

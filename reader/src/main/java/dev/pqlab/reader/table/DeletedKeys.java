@@ -10,9 +10,12 @@ import dev.pqlab.core.expression.Zones;
 import dev.pqlab.core.schema.Schema;
 import dev.pqlab.core.vector.Batch;
 import dev.pqlab.core.vector.FlatVector;
+import dev.pqlab.core.vector.Marks;
+import dev.pqlab.core.vector.ValueBloom;
 import dev.pqlab.core.vector.ValueIds;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -37,12 +40,18 @@ final class DeletedKeys {
     private final List<ValueIds.Finder> finders;
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
+    /** The first column's values. Most rows fail this cheap test, and need no lookup. */
+    private ValueBloom firstValues;
+
+    private int valuesWhenSized;
+
     DeletedKeys(Schema columns) {
         values = IntStream.range(0, columns.sources())
                 .mapToObj(source -> ValueIds.keepingBits(
                         FlatVector.of(columns.column(source).type(), 0)))
                 .toList();
         finders = values.stream().map(ValueIds::finder).toList();
+        firstValues = new ValueBloom(values.get(0).distinct());
     }
 
     void add(int file, Batch rows) {
@@ -55,6 +64,8 @@ final class DeletedKeys {
     }
 
     private void addLocked(int file, Batch rows) {
+        FlatVector first = values.get(0).distinct();
+        int valuesBefore = first.size();
         int[][] ids = new int[rows.size()][values.size()];
         for (int column = 0; column < values.size(); column++) {
             FlatVector flat = rows.column(column).flat();
@@ -62,6 +73,12 @@ final class DeletedKeys {
                 ids[row][column] =
                         flat.isNull(row) ? NULL_ID : values.get(column).idOf(flat, row);
             }
+        }
+        if (first.size() > 2 * valuesWhenSized) {
+            firstValues = new ValueBloom(first);
+            valuesWhenSized = first.size();
+        } else {
+            firstValues.add(first, valuesBefore);
         }
         for (int[] key : ids) {
             filesOfKey
@@ -99,7 +116,13 @@ final class DeletedKeys {
     private void mark(Batch rows, BitSet files, byte[] marks) {
         int[] ids = new int[values.size()];
         IntList key = IntArrayList.wrap(ids);
-        for (int row = 0; row < rows.size(); row++) {
+        FlatVector first = rows.column(0).flat();
+        firstValues.mark(first, marks);
+        Marks.setNulls(first, true, marks);
+        int[] doubtful = new int[Marks.count(marks, rows.size())];
+        Marks.toRows(marks, rows.size(), doubtful);
+        Arrays.fill(marks, 0, rows.size(), (byte) 1);
+        for (int row : doubtful) {
             boolean known = true;
             for (int column = 0; known && column < ids.length; column++) {
                 FlatVector flat = rows.column(column).flat();

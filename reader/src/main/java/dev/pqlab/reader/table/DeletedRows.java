@@ -36,11 +36,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The deletes of one scan's files. Each is read once, when the first file is read that it applies to. Loading is one
- * thread's work, and any thread may then test rows.
+ * The deletes of one scan's files. Each is read once, when the first file is read that it applies to. One thread
+ * lists and loads them, and any thread may then test rows.
  */
 final class DeletedRows {
     private static final Schema POSITION_COLUMNS = new Schema(
@@ -55,42 +56,57 @@ final class DeletedRows {
     private final Map<Schema, DeletedKeys> keys = new HashMap<>();
     private final Map<String, Integer> numberOfKeyFile = new HashMap<>();
 
-    /** Those of the data file whose tests were last asked for. */
-    private RoaringBitmap positions = new RoaringBitmap();
-
-    private boolean loaded;
-
     DeletedRows(FileOpener opener) {
         this.opener = opener;
     }
 
-    /** Conditions that the rows which still count pass, once the file's deletes have been loaded. */
-    List<Condition> testsOf(DataFile file, MemberSlots slots) {
-        positions = new RoaringBitmap();
-        loaded = false;
-        List<Condition> tests = new ArrayList<>();
-        if (file.deletes().stream().anyMatch(deletes -> !(deletes instanceof Deletes.Keys))) {
-            tests.add(new Undeleted(slots.position(), positions));
-        }
-        Map<Schema, BitSet> filesByColumns = new LinkedHashMap<>();
-        for (Deletes deletes : file.deletes()) {
-            if (deletes instanceof Deletes.Keys byKey) {
-                filesByColumns
-                        .computeIfAbsent(byKey.keys(), unused -> new BitSet())
-                        .set(numberOf(byKey));
+    /** The deletes that apply to one data file. */
+    final class OfFile {
+        private final List<Deletes> all;
+        private final RoaringBitmap positions = new RoaringBitmap();
+
+        /** The numbers of its files of keys, by the columns that they compare. */
+        private final Map<Schema, KeyFiles> keyFiles = new LinkedHashMap<>();
+
+        private @Nullable Ledger reads;
+        private boolean readsLogged;
+
+        OfFile(DataFile file) {
+            all = file.deletes();
+            for (Deletes deletes : all) {
+                if (deletes instanceof Deletes.Keys byKey) {
+                    keyFiles.computeIfAbsent(
+                                    byKey.keys(),
+                                    columns ->
+                                            new KeyFiles(keys.computeIfAbsent(columns, DeletedKeys::new), new BitSet()))
+                            .numbers()
+                            .set(numberOf(byKey));
+                }
             }
         }
-        filesByColumns.forEach((columns, files) ->
-                tests.add(keys.computeIfAbsent(columns, DeletedKeys::new).passing(slots.valuesOf(columns), files)));
-        return tests;
-    }
 
-    private int numberOf(Deletes.Keys file) {
-        return numberOfKeyFile.computeIfAbsent(file.name(), unused -> numberOfKeyFile.size());
-    }
+        /** Conditions that the rows which still count pass, once the deletes have been loaded. */
+        List<Condition> tests(MemberSlots slots) {
+            List<Condition> tests = new ArrayList<>();
+            if (all.stream().anyMatch(deletes -> !(deletes instanceof Deletes.Keys))) {
+                tests.add(new Undeleted(slots.position(), positions));
+            }
+            keyFiles.forEach(
+                    (columns, files) -> tests.add(files.keys().passing(slots.valuesOf(columns), files.numbers())));
+            return tests;
+        }
 
-    void load(DataFile file, Ledger ledger) {
-        for (Deletes deletes : loaded ? List.<Deletes>of() : file.deletes()) {
+        /** Loads them, unless that is done, and returns what it read. */
+        Ledger load() {
+            if (reads == null) {
+                Ledger own = new Ledger();
+                all.forEach(deletes -> load(deletes, own));
+                reads = own;
+            }
+            return reads;
+        }
+
+        private void load(Deletes deletes, Ledger ledger) {
             if (deletes instanceof Deletes.Vector vector) {
                 vector.decoder()
                         .forEachPosition(
@@ -101,21 +117,35 @@ final class DeletedRows {
                         .getOrDefault(list.dataFile(), new RoaringBitmap()));
             } else if (deletes instanceof Deletes.Keys byKey && logged.add(byKey.name())) {
                 DeletedKeys alike = requireNonNull(keys.get(byKey.keys()));
-                read(opener, byKey.file(), byKey.keys(), ledger, rows -> alike.add(numberOf(byKey), rows));
+                int number = numberOf(byKey);
+                read(opener, byKey.file(), byKey.keys(), ledger, rows -> alike.add(number, rows));
             }
         }
-        loaded = true;
+
+        /** Loads them if need be, and logs the reads once. */
+        void loadInto(Ledger ledger) {
+            if (!readsLogged) {
+                ledger.attach(load());
+                readsLogged = true;
+            }
+        }
+
+        /** Logs what loading would fetch at most. */
+        void logMost(Ledger ledger) {
+            for (Deletes deletes : all) {
+                long offset = deletes instanceof Deletes.Vector vector ? vector.offset() : 0;
+                if (deletes.bytes() > 0 && logged.add(deletes.name() + "@" + offset)) {
+                    Part part = Part.ofFile(offset, deletes.bytes(), Purpose.DATA);
+                    ledger.request(new Request(deletes.name(), offset, part.length(), List.of(part), Phase.STREAM));
+                }
+            }
+        }
     }
 
-    /** Logs what loading would fetch at most. */
-    void logMost(DataFile file, Ledger ledger) {
-        for (Deletes deletes : file.deletes()) {
-            long offset = deletes instanceof Deletes.Vector vector ? vector.offset() : 0;
-            if (deletes.bytes() > 0 && logged.add(deletes.name() + "@" + offset)) {
-                Part part = Part.ofFile(offset, deletes.bytes(), Purpose.DATA);
-                ledger.request(new Request(deletes.name(), offset, part.length(), List.of(part), Phase.STREAM));
-            }
-        }
+    private record KeyFiles(DeletedKeys keys, BitSet numbers) {}
+
+    private int numberOf(Deletes.Keys file) {
+        return numberOfKeyFile.computeIfAbsent(file.name(), unused -> numberOfKeyFile.size());
     }
 
     private Map<String, RoaringBitmap> positionsIn(Deletes.Positions list, Ledger ledger) {

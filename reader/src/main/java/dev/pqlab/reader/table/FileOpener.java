@@ -25,6 +25,7 @@ import dev.pqlab.reader.log.Purpose;
 import dev.pqlab.reader.scan.Table;
 import dev.pqlab.reader.snapshot.DataFile;
 import dev.pqlab.reader.snapshot.DeclaredColumns;
+import dev.pqlab.reader.snapshot.Snapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +49,12 @@ record FileOpener(
         @Nullable DeclaredColumns declared,
         DecodedMetadata decoded) {
     private static final int MAGIC_BYTES = 4;
+    private static final int FEWEST_FILES_AHEAD = 32;
+
+    /** How many files to have under way. CSV files stay in turn, since each is read through and may print notes. */
+    int filesAhead(Snapshot table) {
+        return table.isCsv() ? 1 : Math.max(FEWEST_FILES_AHEAD, 2 * workers.threads());
+    }
 
     /** For files that do not hold the table's columns. */
     FileOpener keepingNames() {

@@ -40,11 +40,16 @@ final class MemberScan implements FileScan {
     private final Map<Integer, Expression> adapted;
     private final ScanSpec inner;
     private final FileScan stored;
-    private final @Nullable DeletedRows deleted;
+    private final DeletedRows.@Nullable OfFile deleted;
 
     /** The deleted rows are null for a file without deletes. {@code _row} counts on from the given first row. */
     MemberScan(
-            Scan scan, TableSchema table, OpenFile open, @Nullable DeletedRows deleted, long firstRow, Ledger ledger) {
+            Scan scan,
+            TableSchema table,
+            OpenFile open,
+            DeletedRows.@Nullable OfFile deleted,
+            long firstRow,
+            Ledger ledger) {
         this.scan = scan;
         file = open.file();
         this.firstRow = firstRow;
@@ -55,7 +60,7 @@ final class MemberScan implements FileScan {
         // Deleted rows go first, so that no condition can fail on one.
         List<ScanSpec.Conjunct> filter = new ArrayList<>();
         if (deleted != null) {
-            deleted.testsOf(file, slots).forEach(test -> filter.add(new ScanSpec.Conjunct(test, "")));
+            deleted.tests(slots).forEach(test -> filter.add(new ScanSpec.Conjunct(test, "")));
         }
         spec.filter()
                 .forEach(conjunct -> Junction.conjuncts(translate(conjunct.condition()))
@@ -87,7 +92,7 @@ final class MemberScan implements FileScan {
     @Override
     public void logMost(FilePlan plan) {
         if (deleted != null) {
-            deleted.logMost(file, ledger());
+            deleted.logMost(ledger());
         }
         stored.logMost(plan);
     }
@@ -117,7 +122,7 @@ final class MemberScan implements FileScan {
 
     private void loadDeletes() {
         if (deleted != null) {
-            deleted.load(file, ledger());
+            deleted.loadInto(ledger());
         }
     }
 

@@ -26,8 +26,6 @@ import java.util.function.Consumer;
  */
 final class SchemaSurvey {
 
-    private static final int FEWEST_FILES_AHEAD = 32;
-
     /** Footers beyond these bytes are read again. The limit is fixed, so that logs do not depend on the heap. */
     private static final long MOST_FOOTER_BYTES = 64 << 20;
 
@@ -85,15 +83,14 @@ final class SchemaSurvey {
 
     /** Hands over what each file shows, in order. No file is looked at twice. */
     private void look(List<DataFile> files, Consumer<Seen> visit) {
-        // CSV files stay in turn, since each is read through and may print notes.
-        int ahead = snapshot.isCsv() ? 1 : filesAhead();
+
         Iterator<Look> looks = opener.workers()
                 .map(
                         files.stream()
                                 .filter(file -> !seen.containsKey(file.name()))
                                 .toList()
                                 .iterator(),
-                        ahead,
+                        filesAhead(),
                         this::look);
         files.forEach(file -> visit.accept(seen.computeIfAbsent(file.name(), unused -> keep(looks.next()))));
     }
@@ -126,9 +123,8 @@ final class SchemaSurvey {
         return look.seen();
     }
 
-    /** How many files to have under way. A store answers slowly, but many requests at once. */
     int filesAhead() {
-        return Math.max(FEWEST_FILES_AHEAD, 2 * opener.workers().threads());
+        return opener.filesAhead(snapshot);
     }
 
     FileOpener opener() {

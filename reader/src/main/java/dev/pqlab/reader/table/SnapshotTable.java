@@ -90,9 +90,9 @@ final class SnapshotTable implements Table {
         long largest = Math.min(LARGEST_FILE_AHEAD, Runtime.getRuntime().maxMemory() / 8 / survey.filesAhead());
         return Iterators.flatten(asked.workers()
                 .map(
-                        members.all(),
+                        Iterators.map(members.all(), Member::withDeletesLoaded),
                         survey.filesAhead(),
-                        member -> member.isPlainParquet() && member.file.bytes() <= largest
+                        member -> member.isParquetToRead() && member.file.bytes() <= largest
                                 ? member.fetchWhole()
                                 : Iterators.deferred(() -> openAlone(member).read())));
     }
@@ -159,6 +159,7 @@ final class SnapshotTable implements Table {
         private final DataFile file;
         private final long firstRow;
         private final Skip.@Nullable Reason skipped;
+        private final DeletedRows.@Nullable OfFile deleted;
         private final Ledger ledger;
 
         Member(Members all, int index) {
@@ -168,13 +169,20 @@ final class SnapshotTable implements Table {
             skipped = ruledOut.contains(file.name())
                     ? Skip.Reason.PARTITION
                     : all.filter.reasonToSkip(columns, file).orElse(null);
+            deleted = skipped != null || file.deletes().isEmpty() ? null : all.deleted.new OfFile(file);
             ledger = all.ledger.section();
         }
 
-        /** Whether any thread may fetch it. Files can share their deletes, which are logged with the first that needs them. */
-        boolean isPlainParquet() {
+        /** Files can share deletes, which are logged with the first that needs them. So they are loaded in order. */
+        Member withDeletesLoaded() {
+            if (deleted != null) {
+                deleted.load();
+            }
+            return this;
+        }
+
+        boolean isParquetToRead() {
             return skipped == null
-                    && file.deletes().isEmpty()
                     && (file.contents().rows() != null || file.format().equals(Optional.of(FileFormat.PARQUET)));
         }
 
@@ -195,7 +203,7 @@ final class SnapshotTable implements Table {
                     apart ? all.scan.lacking(Trait.MERGES_ACROSS_ROW_GROUPS) : all.scan,
                     columns,
                     opened,
-                    file.deletes().isEmpty() ? null : all.deleted,
+                    deleted,
                     firstRow,
                     ledger);
         }

@@ -17,8 +17,12 @@ import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.snapshot.TableLog;
 import dev.pqlab.reader.snapshot.TableSchema;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,10 +102,21 @@ public record TableOpener(
         return openerOf(table, column -> true, ReaderProfile.FULL.engine()).open(file, new Ledger());
     }
 
+    /** Visits the files in order. Several are opened at once, since a store answers slowly. */
     public void forEachFile(Snapshot table, Consumer<OpenFile> visit) {
-        for (DataFile file : table.files()) {
-            try (OpenFile open = openFile(table, file)) {
-                visit.accept(open);
+        FileOpener opener = openerOf(table, column -> true, ReaderProfile.FULL.engine());
+        List<DataFile> files = table.files();
+        int together = opener.filesAhead(table);
+        for (int from = 0; from < files.size(); from += together) {
+            List<DataFile> some = files.subList(from, Math.min(files.size(), from + together));
+            Map<Integer, OpenFile> open = new ConcurrentSkipListMap<>();
+            try {
+                workers.forEach(
+                        IntStream.range(0, some.size()).boxed().toList(),
+                        index -> open.put(index, opener.open(some.get(index), new Ledger())));
+                open.values().forEach(visit);
+            } finally {
+                open.values().forEach(OpenFile::close);
             }
         }
     }

@@ -79,6 +79,14 @@ public final class GroupedRows implements AutoCloseable {
         }
     }
 
+    /** What a group takes in the scratch file. */
+    public long bytesOf(long group) {
+        return blocks.getOrDefault(group, List.of()).stream()
+                .mapToLong(SpillFile.Block::length)
+                .sum();
+    }
+
+    /** Threads may read groups at the same time. */
     public void forEach(long group, Consumer<Batch> consumer) {
         blocks.getOrDefault(group, List.of()).forEach(block -> consumer.accept(spill.read(block)));
     }
