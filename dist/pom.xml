@@ -22,6 +22,11 @@
       <groupId>dev.pqlab</groupId>
       <artifactId>pqlab-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.pqlab</groupId>
+      <artifactId>pqlab-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

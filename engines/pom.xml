@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>dev.pqlab</groupId>
+      <artifactId>pqlab-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pqlab</groupId>
       <artifactId>pqlab-iceberg</artifactId>
     </dependency>
     <dependency>

@@ -1,5 +1,8 @@
 version: 1
 title: Bitmap indexes against min and max, on sorted and shuffled rows
+about: >
+  A bitmap index lists the rows that hold each value of a column. A filter then combines those lists, and need not read the column.
+  It gains when few rows match and the table is not sorted by the filter. It loses when most rows match.
 
 table: {name: sales, generate: sales}
 
@@ -18,11 +21,11 @@ readers: [zone-maps, bitmaps]
 repeats: 9
 
 views:
-  - title: IN is an OR of bitmaps, and AND is their AND
+  - title: "Gain: few rows match"
     counters: [rows_matched, values_read, bytes_fetched, requests]
     reads: [{queries: [narrow]}]
-    note: Sorted rows make runs, and so tiny bitmaps, but there min and max already skip nearly as much.
+    note: On sorted rows, min and max already skip nearly as much. On shuffled rows they skip nothing.
 
-  - title: When most rows match, their bitmaps are larger than the column
+  - title: "Loss: most rows match, so their bitmaps are larger than the column"
     counters: [rows_matched, values_read, bytes_fetched, requests]
     reads: [{queries: [broad], layouts: [shuffled]}]

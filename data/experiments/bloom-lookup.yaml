@@ -1,5 +1,8 @@
 version: 1
 title: Bloom filters for lookups that min and max cannot help
+about: >
+  A bloom filter can prove that a row group lacks a value. Sometimes it lets a row group through that lacks the value too, which is a false positive.
+  It gains when you look up one of many scattered ids. It does nothing for a range, and a very exact filter is costly to fetch.
 
 table: {name: sales, generate: sales}
 
@@ -18,17 +21,18 @@ queries:
 repeats: 9
 
 views:
-  - title: One order, in one of 50 row groups
+  - title: "Gain: one order, in one of 50 row groups"
     counters: [table_bytes, row_groups_read, bytes_fetched, requests]
     reads: [{queries: [present]}]
     note: >
-      The layouts are named by their rate of false positives in percent. A filter's size is a power of two, so its true
-      rate is often lower. Past some size, the filters cost more to fetch than the row groups that they rule out.
+      A filter's size is a power of two, so its true rate of false positives is often lower than the one asked for.
+      Past some size, the filters cost more to fetch than the row groups that they rule out.
 
-  - title: An order that does not exist, for which every row group read is a false positive
+  - title: "Gain: an order that does not exist"
     counters: [row_groups_read, bytes_fetched, requests]
     reads: [{queries: [absent]}]
+    note: With a filter, every row group that is read here is a false positive.
 
-  - title: A filter is no help with a range
+  - title: "No gain: a range of ids"
     counters: [row_groups_read, bytes_fetched, requests]
     reads: [{queries: [range], layouts: [none, fpp-1]}]

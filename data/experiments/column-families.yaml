@@ -1,5 +1,8 @@
 version: 1
 title: Column families, between rows and columns
+about: >
+  A column family stores some columns together, row by row. That lies between a row file and a column file.
+  It gains when a query stays within one family. It loses when a query takes a column from each.
 
 table: {name: wide, generate: wide}
 
@@ -22,14 +25,18 @@ queries:
 repeats: 3
 
 views:
-  - title: Three columns of one family
+  - title: "Gain over rows: three columns of one family"
+    compare: values_read
     counters: [values_read, accesses, bytes_fetched]
     reads: [{queries: [within]}]
 
-  - title: Five whole records
+  - title: "Gain over columns: five whole records"
+    compare: accesses
     counters: [values_read, accesses, bytes_fetched]
     reads: [{queries: [records]}]
 
-  - title: One column of each family reads them all, and their row keys too
+  - title: "Loss: one column of each family"
+    compare: values_read
     counters: [values_read, accesses, bytes_fetched]
     reads: [{queries: [across]}]
+    note: Every family is read in full, and each also holds the row's key.

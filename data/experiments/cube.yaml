@@ -1,5 +1,8 @@
 version: 1
 title: Stored aggregates, rolled up to answer a query
+about: >
+  A cube stores counts and sums for each combination of a few columns. A query can add those up instead of reading the table.
+  It gains when the cube has far fewer rows than the table. It does nothing for a query on other columns.
 
 table: {name: sales, generate: sales}
 
@@ -21,10 +24,11 @@ views:
   - title: The question
     answer: covered
 
-  - title: A cube gains as much as it has fewer rows than the table
+  - title: "Gain: a small cube answers the question"
     counters: [values_read, bytes_fetched]
     reads: [{queries: [covered]}]
+    note: The cube in too-fine has nearly as many rows as the table. It takes more room than the table, and saves little or nothing.
 
-  - title: What it cannot serve is read from the table
+  - title: "No gain: queries that the cube does not cover"
     counters: [values_read, bytes_fetched]
     reads: [{queries: [other-column, other-sum], layouts: [none, cube]}]

@@ -1,5 +1,8 @@
 version: 1
 title: Filtering and summing on dictionary ids and runs
+about: >
+  A column stores each text once, in a dictionary, and a small id for each row. A run stands for many equal ids in a row.
+  A reader that works on ids and runs does the same work only once. It gains most on sorted rows, which have long runs.
 
 table: {name: sales, generate: sales, scale: 2}
 
@@ -19,10 +22,13 @@ readers: [decoded, encoded]
 repeats: 9
 
 views:
-  - title: A run is decoded, tested and summed once
+  - title: "Gain: on sorted rows, a run is decoded, tested and summed once"
+    compare: values_decoded
     counters: [values_read, values_decoded]
     reads: [{layouts: [runs]}]
 
-  - title: Without runs every id is still decoded, though text is compared only once for each entry
+  - title: "Less gain: without runs, every id is still decoded"
+    compare: values_decoded
     counters: [values_read, values_decoded]
     reads: [{layouts: [scattered]}]
+    note: Any time that is saved here comes from comparing each text once, and not once for each row.

@@ -1,5 +1,9 @@
 version: 1
 title: What each encoding and codec makes of each column, and what sorting changes
+about: >
+  An encoding stores a column's values in fewer bytes, and a codec then compresses the pages.
+  A dictionary gains when values repeat, and deltas gain when they are close together. Sorting helps both.
+  A dictionary loses when values hardly repeat, and a strong codec takes longer to read.
 
 table: {name: sales, generate: sales, scale: 0.3}
 
@@ -34,8 +38,8 @@ views:
     sizes: true
     reads: [{}]
     note: >
-      A dictionary's ids are bit-packed, or run-length encoded where they repeat, as in date_key and in the keys of
-      dictionary-sorted. It loses on order_id and weight_kg, whose values hardly repeat.
+      A dictionary gains most where equal values follow each other, as in date_key and in the keys of dictionary-sorted.
+      It loses on order_id and weight_kg, whose values hardly repeat.
 
   - title: Milliseconds to read and decode each column
     times: true

@@ -1,5 +1,8 @@
 version: 1
 title: Sorted batches piling up, against the cost of merging them
+about: >
+  New rows arrive in batches, and each batch becomes a small sorted file. Compaction merges those files into one.
+  It gains for lookups by the sort key. It costs more writing, and it loses for queries on the newest rows.
 
 table: {name: sales, generate: sales, scale: 0.3}
 
@@ -18,11 +21,11 @@ queries:
 repeats: 9
 
 views:
-  - title: A lookup by the sort key reads a little of every batch
+  - title: "Gain from compaction: a lookup by the sort key reads a little of every file"
     counters: [row_groups_read, pages_read, bytes_fetched, requests]
     reads: [{queries: [product]}]
-    note: The first table has the bytes that were written to get there.
+    note: The column "Bytes written" above shows what each layout paid for that.
 
-  - title: Compaction mixes the dates, which the batches kept apart
+  - title: "Loss from compaction: it mixes the dates, which the batches kept apart"
     counters: [row_groups_read, pages_read, bytes_fetched, requests]
     reads: [{queries: [recent]}]

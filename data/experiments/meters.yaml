@@ -1,6 +1,9 @@
 # One question about a small table of water-meter readings, asked of five files in five ways.
 version: 1
 title: Water-meter readings
+about: >
+  One question is asked of the same rows in five files, by five readers. Each reader adds a technique for reading less.
+  "Values read" counts the values that a query was handed. "Accesses" counts the separate places that it asked for.
 
 table:
   name: meters
@@ -27,21 +30,25 @@ views:
     answer: march
 
   - title: Each technique reads fewer values (period order)
+    compare: values_read
     gain_decimals: 1
     reads:
       - {queries: [march], layouts: [csv, avro], readers: [early]}
       - {queries: [march], layouts: [period]}
 
   - title: Skipping depends on the order of the rows
+    compare: values_read
     page_map: true
     reads:
       - {queries: [march], layouts: [period, subscriber, shuffled], readers: [skip]}
 
   - title: Late materialization gains less as more rows match
+    compare: values_read
     gain_decimals: 2
     reads:
       - {queries: [march, january, heavy-use], layouts: [period], readers: [early, late]}
 
   - title: Fetching ten whole records favours the row files
+    compare: accesses
     reads:
       - {queries: [records], layouts: [csv, avro, period], readers: [late]}

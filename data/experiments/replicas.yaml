@@ -1,5 +1,8 @@
 version: 1
 title: Copies in different orders, each query going to its cheapest
+about: >
+  A table can be sorted in only one order, so this keeps copies in other orders. Each query reads the copy that costs it least.
+  It gains for each query that a copy's order suits. Every copy takes as much room as the table.
 
 table: {name: sales, generate: sales}
 
@@ -24,12 +27,12 @@ queries:
 repeats: 9
 
 views:
-  - title: The workload on one, two and three copies
+  - title: "Gain: all the queries, on one, two and three copies"
     totals: true
     counters: [bytes_fetched, requests]
     reads: [{}]
 
-  - title: A copy helps only the queries that its order suits
+  - title: "No gain for some: a copy helps only the queries that its order suits"
     counters: [bytes_fetched]
     reads: [{}]
-    note: Each copy is stored, and must be written, in full. Planning every copy is in the time, but not in the counters.
+    note: Each copy is stored, and must be written, in full. Choosing among the copies is part of the time, but not of the bytes.

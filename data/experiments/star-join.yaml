@@ -1,5 +1,9 @@
 version: 1
 title: A star join, whose dimensions' keys narrow the scan of the facts
+about: >
+  A large table of sales is joined to small tables, which are called dimensions. The query filters the dimensions first.
+  The keys that are left then filter the sales. That gains most when the sales are in order of the key.
+  It does nothing when a dimension keeps nearly all its rows.
 
 table: {name: sales, generate: sales, scale: 2}
 joined:
@@ -34,10 +38,11 @@ views:
   - title: The question
     answer: star
 
-  - title: The keys' bloom filters drop rows, and their range drops pages if the facts are in that order
+  - title: "Gain: pages are skipped if the sales are in date order"
     counters: [rows_joined, rows_matched, pages_read, pages_total, bytes_fetched]
     reads: [{queries: [star]}]
+    note: In both layouts far fewer rows reach the join, because a bloom filter of the keys drops the others.
 
-  - title: A dimension that keeps nearly all its rows makes a filter that is tested in vain
+  - title: "No gain: the dimension keeps nearly all its rows"
     counters: [rows_joined, rows_matched, pages_read, pages_total, bytes_fetched]
     reads: [{queries: [nearly-all], layouts: [by-date]}]

@@ -1,5 +1,8 @@
 version: 1
 title: Computing on one row at a time, and on batches of them
+about: >
+  A reader can compute on one row at a time, or on a batch of rows. Every reader here decodes the same values, so only the time differs.
+  Batches gain a great deal, up to some thousands of rows. Larger ones gain nothing more.
 
 table: {name: sales, generate: sales, scale: 0.4}
 
@@ -22,13 +25,13 @@ readers: [stock, rows-1, rows-16, rows-256, rows-4096, rows-65536]
 repeats: 5
 
 views:
-  - title: The same work, by the rows in a batch
+  - title: "Gain: the same work takes less time in larger batches"
+    compare: time
     counters: [values_decoded, bytes_fetched]
     reads: [{}]
     note: >
-      Reader stock makes a generic record of each row, on one thread. A batch too large for the processor's cache gains
-      nothing more.
+      Reader stock uses one thread. A batch that is too large for the processor's cache gains nothing more.
 
-  - title: The memory that the same rows hold
+  - title: "Gain: columns as arrays take less memory than a record for each row"
     memory: true
     reads: [{}]

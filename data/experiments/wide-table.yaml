@@ -1,5 +1,8 @@
 version: 1
 title: Three columns of fifty against whole records, in row and column formats
+about: >
+  A row file stores each record together, and a column file stores each column together.
+  Columns gain when a query needs a few of them. They lose when it needs a few whole records.
 
 table: {name: wide, generate: wide}
 
@@ -15,13 +18,13 @@ queries:
 repeats: 3
 
 views:
-  - title: An analytical read needs three columns
+  - title: "Gain for columns: a query that needs three of them"
     counters: [values_read, accesses, bytes_fetched, requests]
     reads: [{queries: [analysis]}]
 
-  - title: A transactional read needs five whole records
+  - title: "Loss for columns: a query that needs five whole records"
     counters: [values_read, accesses, bytes_fetched, requests]
     reads: [{queries: [records]}]
     note: >
-      The row files are given a table of row offsets, as a database has an index. Building it is in their time, but not
-      in their counters.
+      The row files are given a list of where each row starts, like a database's index. Building that list is part of
+      their time, but not of their bytes.

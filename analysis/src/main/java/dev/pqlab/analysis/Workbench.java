@@ -6,11 +6,13 @@ import dev.pqlab.analysis.advise.AdviceOnTables;
 import dev.pqlab.analysis.advise.AdviceRequest;
 import dev.pqlab.analysis.advise.AdviceRun;
 import dev.pqlab.analysis.config.LayoutFiles;
+import dev.pqlab.analysis.config.PriceFiles;
 import dev.pqlab.analysis.config.Readers;
 import dev.pqlab.analysis.experiment.Experiment;
 import dev.pqlab.analysis.experiment.ExperimentRun;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.analysis.explain.Explanation;
+import dev.pqlab.analysis.inspect.Checkup;
 import dev.pqlab.analysis.report.AdviceReport;
 import dev.pqlab.analysis.report.FindingsPage;
 import dev.pqlab.analysis.rewrite.Append;
@@ -32,6 +34,8 @@ import dev.pqlab.writer.Layout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The jobs that join reading and writing, as the commands run them.
@@ -65,6 +69,16 @@ public record Workbench(Progress progress, boolean overwrite) {
                     cost.remarks().forEach(remark -> catalog.notes().accept(remark.text()));
                 });
         return scans;
+    }
+
+    /** Says what is wrong with how a table is stored. The reader is null for a verdict that holds for any engine. */
+    public static Checkup inspect(TableSource table, @Nullable ReaderProfile reader) {
+        return Checkup.of(
+                TableOpener.local(),
+                Snapshot.of(table),
+                reader == null ? null : reader.engine(),
+                PriceFiles.forTableAt(table.path()),
+                Set.of());
     }
 
     /** Writes a table in a layout, and names the copy once it has been read back and checked. Returns its rows. */

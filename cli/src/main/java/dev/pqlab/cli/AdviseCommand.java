@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "pqlab advise [OPTIONS] INPUT --workload=FILE --reader=READER --out=LAYOUT",
             "       pqlab advise [OPTIONS] --table=NAME=PATH... --workload=FILE --reader=READER --out=FOLDER"
         },
-        description = "Recommend a layout for a workload, with measured proof and recipes for DuckDB and Spark.",
+        description = "Find the best layout for your queries, and measure what it saves.",
         footer = {
             "%nExample:",
             "  pqlab advise sales.parquet --workload queries.sql --reader duckdb \\",
@@ -45,7 +45,7 @@ final class AdviseCommand implements Subcommand {
             arity = "0..1",
             paramLabel = "INPUT",
             description =
-                    "A Parquet, CSV or Avro file, or a folder of them. Without it, each --table that matters gets advice.")
+                    "The table: a file, a folder, or an Iceberg or Delta table. Without it, each --table that your queries read much of gets advice.")
     private @Nullable Path input;
 
     @Option(
@@ -53,7 +53,7 @@ final class AdviseCommand implements Subcommand {
             required = true,
             paramLabel = "FILE",
             description =
-                    "Your SQL as it is, or an export of query history. A comment such as '-- weight: 20' weighs a statement.")
+                    "Your queries: a file of SQL, or an export of query history. The comment '-- weight: 20' makes a query count 20 times.")
     private Path workload = Path.of("");
 
     @Option(
@@ -61,41 +61,43 @@ final class AdviseCommand implements Subcommand {
             required = true,
             paramLabel = "READER",
             completionCandidates = Choices.OfReader.class,
-            description = "What will read the table: a YAML file, or any but stock of ${COMPLETION-CANDIDATES}.")
+            description =
+                    "The engine that runs the queries: spark, duckdb, pyarrow or trino. One of pqlab's own readers, or a YAML file, works too.")
     private String reader = "";
 
     @Option(
             names = "--request-cost",
             paramLabel = "BYTES",
             description =
-                    "What one request is worth: local (16KiB), s3 (1MiB), or a size. With 0, only bytes count (default: as --prices says).")
+                    "How many bytes one request to storage counts as: local (16KiB), s3 (1MiB), or a size. With 0, only bytes count. By default --prices decides.")
     private @Nullable String requestCost;
 
     @Option(
             names = "--out",
             required = true,
             paramLabel = "LAYOUT",
-            description = "The layout file to write. The report and the recipes go beside it. Without INPUT, a folder.")
+            description =
+                    "The layout file to write. A report, and SQL for other engines, go beside it. Without INPUT, name a folder.")
     private Path out = Path.of("");
 
     @Option(
             names = "--table",
             paramLabel = "NAME[=PATH]",
             description =
-                    "What the SQL calls the input or, with a path, another table such as a dimension. May be repeated.")
+                    "NAME is what the SQL calls the input. NAME=PATH gives another table that the SQL joins. May be repeated.")
     private List<String> tables = new ArrayList<>();
 
     @Option(
             names = "--replicas",
             paramLabel = "N",
-            description = "Also find the N layouts that together serve the workload best.")
+            description = "Also find the best layouts for keeping up to N copies of the table.")
     private int replicas = 1;
 
     @Option(
             names = "--codec",
             paramLabel = "CODEC",
             completionCandidates = Choices.OfCodec.class,
-            description = "The codec of every candidate (default: zstd).")
+            description = "The codec of the new layout (default: zstd).")
     private String codec = Codec.ZSTD.label();
 
     @Option(
@@ -104,10 +106,16 @@ final class AdviseCommand implements Subcommand {
             description = "Measure with up to N rows, as far as the heap allows (default: 8,388,608, or 700 MB).")
     private @Nullable Integer sampleRows;
 
-    @Option(names = "--seed", paramLabel = "N", description = "For the samples and the drawn constants (default: 1).")
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Another seed gives other samples and test values (default: 1).")
     private long seed = 1;
 
-    @Option(names = "--overwrite", description = "Replace files that earlier advice did not leave.")
+    @Option(names = "--details", description = "Also print the reasons, the other layouts and each query's change.")
+    private boolean details;
+
+    @Option(names = "--overwrite", description = "Replace files at --out even if you made or edited them.")
     private boolean overwrite;
 
     @Mixin
@@ -150,16 +158,12 @@ final class AdviseCommand implements Subcommand {
             return;
         }
         Advice advice = TerminalProgress.showing(progress -> new Workbench(progress, overwrite).advise(request));
-        console.print(AdviceReport.of(advice), format);
+        console.print(details ? AdviceReport.inDetail(advice) : AdviceReport.of(advice), format);
         if (format.get() == OutputFormat.CSV) {
             advice.basis().file().remarks().forEach(remark -> console.note(remark.toString()));
             advice.withheldRecipes().values().forEach(cause -> console.note("A recipe is withheld: " + cause));
         }
-        console.note("The report is " + new AdviceFiles(out).report() + ", and the layout " + out
-                + (advice.keep()
-                        ? "."
-                        : advice.format() == null
-                                ? "; pqlab write --layout applies it."
-                                : "; see \"How to apply it\"."));
+        console.note("The report is " + new AdviceFiles(out).report()
+                + ". It has the reasons, which --details also prints.");
     }
 }

@@ -24,7 +24,8 @@ import picocli.CommandLine.Parameters;
 /** {@code pqlab compare}. */
 @Command(
         name = "compare",
-        description = "Put read logs side by side. The first read of each statement is its baseline.",
+        description =
+                "Compare what the same queries read in two or more logs, or on two or more tables. The first is the baseline.",
         footer = {
             "%nExamples:",
             "  pqlab compare old.jsonl new.jsonl --fail-over 10",
@@ -35,14 +36,13 @@ final class CompareCommand implements Subcommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "LOG",
-            description = "Read logs from pqlab run, query --log or explain --log. With --plan, tables.")
+            description = "Logs from run, query --log or explain --log. With --plan, name tables instead.")
     private List<Path> logs = new ArrayList<>();
 
     @Option(
             names = "--plan",
             paramLabel = "FILE",
-            description =
-                    "Compare tables instead, by the most that this file of SQL or query history could fetch from each.")
+            description = "Compare tables by the most that the queries in this file could read. No data is read.")
     private @Nullable Path workload;
 
     @Option(
@@ -56,13 +56,13 @@ final class CompareCommand implements Subcommand {
             names = "--table",
             paramLabel = "NAME[=PATH]",
             description =
-                    "For --plan: what the SQL calls the compared table or, with a path, another table that it joins.")
+                    "For --plan. NAME is what the SQL calls the compared table. NAME=PATH gives another table that it joins.")
     private List<String> tables = new ArrayList<>();
 
     @Option(
             names = "--fail-over",
             paramLabel = "PERCENT",
-            description = "Exit 1 if a read costs this much more than its baseline.")
+            description = "Exit with status 1 if a query costs this many percent more than its baseline.")
     private @Nullable BigDecimal failOver;
 
     @Option(

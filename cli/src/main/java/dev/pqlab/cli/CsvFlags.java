@@ -56,7 +56,8 @@ final class CsvFlags {
     @Option(
             names = "--null",
             paramLabel = "WORD",
-            description = "CSV: a word for null among numbers and dates; replaces NA, NULL and the like.")
+            description =
+                    "CSV: a word that means null in a column of numbers or dates. It replaces the usual ones, such as NA.")
     private List<String> nullWords = new ArrayList<>();
 
     @Option(

@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 /** {@code pqlab explain}. */
 @Command(
         name = "explain",
-        description = "Show what each condition of a query dropped, and why the rest was read.",
+        description = "Say why a query reads as much as it does, and what would make it read less.",
         footer = {
             "%nExamples:",
             "  pqlab explain \"SELECT sum(amount) FROM 'sales.parquet' WHERE city = 'Oslo'\"",
@@ -40,10 +40,10 @@ final class ExplainCommand implements Subcommand {
 
     @Option(
             names = "--plan-only",
-            description = "Give the most that each statement could fetch, from footers and indexes alone.")
+            description = "Read no data. Say the most that each query could read, from footers and indexes.")
     private boolean planOnly;
 
-    @Option(names = "--log", paramLabel = "FILE", description = "With --plan-only, write the plans for pqlab compare.")
+    @Option(names = "--log", paramLabel = "FILE", description = "With --plan-only, save the result for pqlab compare.")
     private @Nullable Path log;
 
     @Mixin

@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "generate",
         customSynopsis = "pqlab generate [OPTIONS] DATASET --out=DIR",
-        description = "Write a generated dataset as Parquet, in constant memory.",
+        description = "Make sample tables to try pqlab on.",
         footer = {"%nExample:", "  pqlab generate meters --scale 10 --out tables"})
 final class GenerateCommand implements Subcommand {
 

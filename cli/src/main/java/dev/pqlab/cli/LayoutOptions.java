@@ -26,10 +26,10 @@ public final class LayoutOptions {
     @Option(names = "--layout", paramLabel = "FILE", description = "A layout file. The options below override it.")
     private @Nullable Path layoutFile;
 
-    @Option(names = "--row-group-rows", paramLabel = "N", description = "Exact rows in each row group.")
+    @Option(names = "--row-group-rows", paramLabel = "N", description = "The number of rows in each row group.")
     private @Nullable Integer rowGroupRows;
 
-    @Option(names = "--page-rows", paramLabel = "N", description = "Exact rows in each page.")
+    @Option(names = "--page-rows", paramLabel = "N", description = "The number of rows in each page.")
     private @Nullable Integer pageRows;
 
     @Option(names = "--file-rows", paramLabel = "N", description = "Write a folder of files with this many rows each.")
@@ -44,7 +44,8 @@ public final class LayoutOptions {
     @Option(
             names = "--partition-by",
             paramLabel = "KEYS",
-            description = "Write key=value folders by columns, day(COLUMN), month(COLUMN) or bucket(N, COLUMN).")
+            description =
+                    "Write a folder for each value of these columns. A key can also be day(COLUMN), month(COLUMN) or bucket(N, COLUMN).")
     private @Nullable String partitionBy;
 
     @Option(
@@ -71,8 +72,15 @@ public final class LayoutOptions {
             names = "--bitmap-index",
             paramLabel = "COLUMN",
             split = ",",
-            description = "Columns to give a bitmap index, beside the output.")
+            description = "Columns to give a bitmap index, which only pqlab reads.")
     private List<String> bitmapIndex = new ArrayList<>();
+
+    @Option(
+            names = "--int96",
+            paramLabel = "CHOICE",
+            description =
+                    "micros stores Spark's INT96 timestamps as microseconds, which have a min and max (default: keep).")
+    private @Nullable String int96;
 
     private final Map<OrderKind, OptionSpec> orders = new EnumMap<>(OrderKind.class);
 
@@ -96,7 +104,21 @@ public final class LayoutOptions {
         Optional<FileFormat> named = Arrays.stream(FileFormat.values())
                 .filter(format -> name.toLowerCase(Locale.ROOT).endsWith("." + format.label()))
                 .findFirst();
-        FileFormat otherwise = named.orElse(FileFormat.PARQUET);
+        Layout layout = layoutIn(named.orElse(FileFormat.PARQUET));
+        if (named.isPresent()
+                ? named.get() != layout.format()
+                : !layout.splitting().makesFolder() && !mayBeFolder) {
+            throw new BadRequestException("the output's name must end in "
+                    + (named.isPresent()
+                            ? "." + layout.format().label() + ", as the layout says"
+                            : ".parquet, .csv or .avro"));
+        }
+
+        return layout;
+    }
+
+    /** The format is for a layout whose file names none. */
+    Layout layoutIn(FileFormat otherwise) {
         LayoutEntry entry = new LayoutEntry();
         orders.forEach(
                 (kind, option) -> Optional.ofNullable(option.getValue()).ifPresent(value -> entry.add(kind, value)));
@@ -107,6 +129,7 @@ public final class LayoutOptions {
         entry.partitionBy = partitionBy == null ? null : List.of(partitionBy);
         entry.codec = codec;
         entry.level = level;
+        entry.int96 = int96;
         entry.encoding = encoding;
         entry.bitmapIndex = bitmapIndex.isEmpty()
                 ? null
@@ -114,14 +137,6 @@ public final class LayoutOptions {
         Layout layout = entry.over(layoutFile == null ? Layout.of(otherwise) : LayoutFiles.load(layoutFile, otherwise));
         for (String column : bloom) {
             layout = layout.withColumn(column.strip(), ColumnSettings.BLOOM);
-        }
-        if (named.isPresent()
-                ? named.get() != layout.format()
-                : !layout.splitting().makesFolder() && !mayBeFolder) {
-            throw new BadRequestException("the output's name must end in "
-                    + (named.isPresent()
-                            ? "." + layout.format().label() + ", as the layout says"
-                            : ".parquet, .csv or .avro"));
         }
         return layout;
     }

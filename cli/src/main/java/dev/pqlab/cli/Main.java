@@ -33,7 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "pqlab",
         description =
-                "Measures what a table's layout costs its queries. With no command, it runs the meter experiment.",
+                "Finds out what a table's layout costs its queries, and recommends a better one. With no command, it runs a small experiment.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
@@ -174,7 +174,7 @@ public final class Main {
             return String.valueOf(failure.getMessage());
         }
         if (failure instanceof OutOfMemoryError) {
-            return "out of memory: the groups, the rows to sort, the smaller tables of a join or one row group do not fit the %d MB heap; raise it with PQLAB_OPTS=-Xmx8g"
+            return "out of memory: this job needs more than the %d MB of Java's heap; raise it with PQLAB_OPTS=-Xmx8g"
                     .formatted(Runtime.getRuntime().maxMemory() >> 20);
         }
         return failure instanceof IOException

@@ -1,7 +1,7 @@
 package dev.pqlab.cli;
 
-import dev.pqlab.analysis.config.LayoutFiles;
-import dev.pqlab.analysis.document.NumberText;
+import static dev.pqlab.core.text.Plurals.counted;
+
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.core.io.FileFormat;
 import dev.pqlab.iceberg.optimize.Optimize;
@@ -21,9 +21,9 @@ import picocli.CommandLine.Parameters;
 /** {@code pqlab optimize}. */
 @Command(
         name = "optimize",
-        description = "Rewrite the files of an Iceberg table in a layout, and commit them as new snapshots.",
+        description = "Rewrite an Iceberg table in place, in another layout.",
         footer = {
-            "%nFiles that are in the layout already are passed over. No file is deleted.",
+            "%nFiles that already have the layout are left alone. No file is deleted, and the old snapshots stay readable.",
             "%nExamples:",
             "  pqlab optimize warehouse/db/sales --layout by-city.yaml --dry-run",
             "  pqlab optimize warehouse/db/sales --layout by-city.yaml"
@@ -32,12 +32,8 @@ public class OptimizeCommand implements Subcommand {
     @Parameters(paramLabel = "TABLE", description = "The table's folder, or CATALOG.properties#db.table.")
     private Path table = Path.of("");
 
-    @Option(
-            names = "--layout",
-            paramLabel = "FILE",
-            required = true,
-            description = "A layout file, such as advise writes.")
-    private Path layoutFile = Path.of("");
+    @Mixin
+    private LayoutOptions options = new LayoutOptions();
 
     @Option(
             names = "--where",
@@ -59,7 +55,7 @@ public class OptimizeCommand implements Subcommand {
     @Override
     public final void run(Console console) throws IOException {
         TableSource source = new TableSource(table, CsvOptions.DEFAULT, console::note);
-        Layout layout = LayoutFiles.load(layoutFile, FileFormat.PARQUET);
+        Layout layout = options.layoutIn(FileFormat.PARQUET);
         if (dryRun) {
             console.print(OptimizeReport.of(Optimize.plan(source, layout, condition)), format);
             return;
@@ -69,7 +65,7 @@ public class OptimizeCommand implements Subcommand {
         if (outcome.conflicts() > 0) {
             throw new FailedCheckException(
                     "another writer changed %s meanwhile; run the command again to rewrite what is left"
-                            .formatted(NumberText.counted(outcome.conflicts(), "partition")));
+                            .formatted(counted(outcome.conflicts(), "partition")));
         }
     }
 }

@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
 /** {@code pqlab query}. */
 @Command(
         name = "query",
-        description = "Answer SQL on Parquet, CSV or Avro, and count what the answer cost.",
+        description = "Run SQL on a table, and count what was read.",
         footer = {
             "%nExamples:",
             "  pqlab query \"SELECT count(*) FROM 'sales.parquet' WHERE amount > 100\"",
@@ -39,10 +39,13 @@ final class QueryCommand implements Subcommand {
     @Mixin
     private StatementOptions statements = new StatementOptions();
 
-    @Option(names = "--log", paramLabel = "FILE", description = "Write a read log, for pqlab compare.")
+    @Option(names = "--log", paramLabel = "FILE", description = "Save a log of all that was read, for pqlab compare.")
     private @Nullable Path log;
 
-    @Option(names = "--repeat", paramLabel = "N", description = "Run the whole list N times, and give the median time.")
+    @Option(
+            names = "--repeat",
+            paramLabel = "N",
+            description = "Run all the statements N times, and give the median time.")
     private int repeat = 1;
 
     @Mixin

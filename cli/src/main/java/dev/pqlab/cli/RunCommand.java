@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 /** {@code pqlab run}. */
 @Command(
         name = "run",
-        description = "Write a table in several layouts, run queries on each, and compare what they cost.",
+        description = "Run an experiment: write a table in several layouts, and compare what queries read of each.",
         footer = {"%nExamples:", "  pqlab run --list", "  pqlab run meters --out results"})
 final class RunCommand implements Subcommand {
 

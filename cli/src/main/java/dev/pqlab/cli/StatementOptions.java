@@ -39,7 +39,8 @@ public final class StatementOptions {
             names = "--reader",
             paramLabel = "READER",
             completionCandidates = Choices.OfReader.class,
-            description = "${COMPLETION-CANDIDATES}, or a YAML file (default: full).")
+            description =
+                    "Whose reading to count: ${COMPLETION-CANDIDATES}, or a YAML file. The default is full, which skips all that it can.")
     private String reader = ReaderProfile.FULL.name();
 
     /** For statements that must be run. */

@@ -23,14 +23,17 @@ import picocli.CommandLine.Parameters;
         })
 final class WriteCommand implements Subcommand {
 
-    @Parameters(index = "0", paramLabel = "INPUT", description = "A Parquet, CSV or Avro file, or a folder of them.")
+    @Parameters(
+            index = "0",
+            paramLabel = "INPUT",
+            description = "A Parquet, CSV or Avro file, a folder, or an Iceberg or Delta table.")
     private Path input = Path.of("");
 
     @Parameters(
             index = "1",
             paramLabel = "OUTPUT",
             description =
-                    "A name that ends in .parquet, .csv or .avro; or a folder, to be split, partitioned or appended to.")
+                    "A name that ends in .parquet, .csv or .avro. With --partition-by, --file-size, --file-rows or --append, a folder.")
     private Path output = Path.of("");
 
     @Mixin

@@ -58,17 +58,17 @@ class AdviseCommandTest {
         Invocation advice = advise(csv, sql, "--table", "meters", "--reader", "duckdb");
         assertThat(advice.out())
                 .as(advice.err())
+                .startsWith("Rewrite readings 2024.csv, and DuckDB will read ")
                 .contains(
-                        "Recommended: ",
-                        "Floor",
-                        "Line 2: not pushed down in full: soundex",
-                        "Line 3: left out",
-                        "FROM read_csv(",
-                        "CREATE TABLE");
+                        "Line 2 of your SQL: not pushed down in full: soundex",
+                        "pqlab write '" + csv + "' ",
+                        "l.duckdb.sql")
+                .doesNotContain("FROM read_csv(");
+        assertThat(advice.out().lines()).hasSizeLessThan(35);
         assertThat(Files.readString(folder.resolve("l.html")))
                 .containsIgnoringCase("best conventional")
-                .contains("&lt;b&gt;x")
-                .doesNotContain("<b>x", "<script", "http:", "https:");
+                .contains("&lt;b&gt;x", "Line 3: left out", "FROM read_csv(", "CREATE TABLE", "l.yaml", "pqlab write")
+                .doesNotContain("<b>x", "http:", "https:");
         JsonNode json = new ObjectMapper()
                 .readTree(advise(csv, sql, "--table", "meters", "--reader", "duckdb", "--format", "json")
                         .out());

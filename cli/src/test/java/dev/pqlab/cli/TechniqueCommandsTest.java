@@ -115,7 +115,7 @@ class TechniqueCommandsTest {
         Invocation.of("write", csv("5.csv", "k,v\n007,1234\n"), table, "--append", "--sort", "k");
         assertThat(Invocation.of("write", table, folder.resolve("all.parquet"), "--sort", "k")
                         .err())
-                .contains("merging 3 sorted file(s) in a stream");
+                .contains("merging 3 sorted files in a stream");
         assertThat(query(folder.resolve("all.parquet"), "SELECT * FROM t").out())
                 .isEqualTo("k,v\n007,1234.0\na,2.5\na,\nb,\nc,1.5\n");
         assertThat(Invocation.of("write", table, folder.resolve("by-v.parquet"), "--sort", "v")

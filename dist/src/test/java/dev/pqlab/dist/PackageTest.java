@@ -2,6 +2,7 @@ package dev.pqlab.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pqlab.testkit.ManualPage;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
@@ -80,6 +81,20 @@ class PackageTest {
 
         assertThat(printed.out()).containsPattern(SKIPPING_LINE);
         assertThat(printed.err()).hasLineCount(1);
+    }
+
+    @ParameterizedTest
+    @MethodSource("jdks")
+    @Tag("slow")
+    void theReadmesCommandsWorkInTheArchivesFolder(String jdk) throws Exception {
+        Path unpacked = folder.resolve("meine Programme ü").resolve(NAME);
+        Shell shell = new Shell(
+                unpacked, Map.of("JAVA_HOME", jdk, "PATH", unpacked.resolve("bin") + ":" + System.getenv("PATH")));
+
+        new ManualPage(unpacked.resolve("README.md"))
+                .follow(unpacked, script -> shell.run(script).out());
+
+        assertThat(unpacked.resolve("lineitem.html")).isNotEmptyFile();
     }
 
     @Test

@@ -59,6 +59,7 @@ class SqlSemanticsTest {
                 "day + 1, day - n % 9, day - DATE '2000-01-01', day + INTERVAL 1 MONTH, ts - INTERVAL '1' MONTH, ts + INTERVAL '1 year 36 hours', INTERVAL 2 WEEK + day",
                 "date_diff('year', day, ts), date_diff('month', day, ts), date_diff('day', ts, day), date_diff('week', day, ts), date_diff('quarter', day, ts)",
                 "CASE WHEN n > 0 THEN d WHEN n < 0 THEN n END, CASE n WHEN 7 THEN 'seven' ELSE s END, CASE WHEN s = '12' THEN CAST(s AS INT) END, coalesce(n, d, 0), nullif(n, 7), least(n, d, 1), greatest(s, 'a'), if(b, 1, 2)",
+                "n = 7 IS TRUE, n + 1 > d IS NOT FALSE, NOT n <> 7 IS TRUE AND b, n NOT BETWEEN 0 AND 7 IS FALSE, n IN (0, 7) IS NULL, s NOT LIKE '%is true' IS TRUE, CASE WHEN n = 7 IS NOT TRUE THEN 1 END = 1 IS TRUE, n IS DISTINCT FROM 7",
                 "n > d, d = x, day < ts, f = 0.1, f = 16777217, n = '7', day >= '2021-01-03', n IN (0, d, NULL), n NOT BETWEEN d AND 7, b IS TRUE, b IS NOT FALSE, NOT b, b OR n = 0, n IS DISTINCT FROM 7, n IS NOT DISTINCT FROM d"
             })
     void expressionsGiveDuckDbsValues(String expressions) throws SQLException {

@@ -139,6 +139,11 @@ public final class TrialFile implements AutoCloseable {
         return reading.trace(snapshot, spec, depth, plan -> plan);
     }
 
+    /** All that one scan does on this file, without scaling. */
+    public Trace traceOf(ScanSpec spec) {
+        return trace(setup, spec, ScanRunner.Depth.MATCH);
+    }
+
     public List<Usage> usages(Workload workload) {
         return scan(workload).stream().map(Itemized::total).toList();
     }

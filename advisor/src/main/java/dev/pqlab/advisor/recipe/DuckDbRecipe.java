@@ -3,7 +3,6 @@ package dev.pqlab.advisor.recipe;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.schema.Column;
-import dev.pqlab.reader.Engine;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.Splitting;
 import java.nio.file.Path;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -121,20 +119,10 @@ final class DuckDbRecipe extends RecipeWriter {
                         .map(key -> "DuckDB would lose " + key.meaning() + "."))
                 .or(() -> table.readers().stream()
                         .flatMap(reader -> table
-                                .firstNot(field -> reads(reader, field), Field::type)
+                                .firstNot(field -> field.hasTypeReadBy(reader), Field::type)
                                 .map(field -> reader.title() + " could not read DuckDB's copy of " + field + ".")
                                 .stream())
                         .findFirst());
-    }
-
-    /** Whether an engine reads a type that DuckDB keeps. */
-    private static boolean reads(Engine reader, Field field) {
-        return reader.cannotRead().stream().noneMatch(unreadable -> switch (unreadable) {
-            case UUID, INTERVAL -> field.type().equals(unreadable.name());
-            case TIME -> field.type().startsWith("TIME(");
-            case NANOSECONDS -> field.type().startsWith("TIMESTAMP(9)");
-            case BYTE_STREAM_SPLIT, OVERFLOWING_DELTAS -> false;
-        });
     }
 
     private static boolean keeps(Field field, Contents table) {

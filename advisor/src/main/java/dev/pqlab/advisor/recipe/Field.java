@@ -3,6 +3,7 @@ package dev.pqlab.advisor.recipe;
 import dev.pqlab.core.schema.Column;
 import dev.pqlab.core.schema.ColumnType;
 import dev.pqlab.core.schema.Shape;
+import dev.pqlab.reader.Engine;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,6 +56,16 @@ public record Field(String name, String type, @Nullable Integer id, List<Field> 
     /** This field and all within it. */
     Stream<Field> flattened() {
         return Stream.concat(Stream.of(this), children.stream().flatMap(Field::flattened));
+    }
+
+    /** Whether an engine reads its type, in some encoding. */
+    public boolean hasTypeReadBy(Engine reader) {
+        return reader.cannotRead().stream().noneMatch(unreadable -> switch (unreadable) {
+            case UUID, INTERVAL -> type.equals(unreadable.name());
+            case TIME -> type.startsWith("TIME(");
+            case NANOSECONDS -> type.startsWith("TIMESTAMP(9)");
+            case BYTE_STREAM_SPLIT, OVERFLOWING_DELTAS -> false;
+        });
     }
 
     /** Digits make no difference to an engine, up to its limit. */

@@ -14,7 +14,7 @@ public enum KnownEngine implements Labelled {
     TRINO;
 
     /** Whether a file bears this engine's mark. One that pqlab has rewritten may have kept it. */
-    boolean wrote(OpenFile open) {
+    public boolean wrote(OpenFile open) {
         Table file = open.table();
         String writer =
                 open.parquet().map(parquet -> parquet.footer().createdBy()).orElse("");

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param best the cheapest layout found, which is recommended unless it saves too little
  * @param recipes the best first; empty if the present layout is to be kept. See also {@link #withheldRecipes}
  * @param gains empty if the present layout is to be kept
+ * @param pictures likewise
  * @param partitions null unless the table has some
  * @param repartitioning null unless other partitions would be clearly better
  * @param replicas null unless more than one copy was asked for
@@ -45,6 +46,7 @@ public record Advice(
         MeasuredLayout best,
         List<Recipe> recipes,
         List<Gain> gains,
+        List<PicturedScan> pictures,
         @Nullable PartitionAdvice partitions,
         @Nullable Repartitioning repartitioning,
         @Nullable Replicas replicas,

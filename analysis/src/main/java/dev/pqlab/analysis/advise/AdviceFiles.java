@@ -80,6 +80,11 @@ public record AdviceFiles(Path layout) {
                 writer, advice.request().input().path(), advice.best().layout().splitting());
     }
 
+    /** Where the printed command writes the table in a layout, which is never the input or a recipe's output. */
+    public Path rewritten(Path input, Layout written) {
+        return apartFrom(input, written.splitting().makesFolder() ? "-new" : "-new.parquet");
+    }
+
     /** Where the recipes look for a Parquet copy of an input that they cannot read as it is. */
     public Path inputCopy(Path input) {
         return apartFrom(input, "-input.parquet");

@@ -135,12 +135,13 @@ public final class AdviceRun {
                         Stream.ofNullable(format == TableFormat.DELTA ? declared : null)
                                 .map(DeclaredLayout::candidate))
                 .toList();
-        progress.begin("Writing and measuring", candidates.size() + 1L);
+        progress.begin("Writing and measuring the best layouts", candidates.size() + 1L);
         MeasuredLayout present = trials.present();
         progress.advance(1);
+        List<PicturedScan.Choice> pictured = PicturedScan.choose(trials, present);
         Map<Layout, Trials.Written> written = new LinkedHashMap<>();
         candidates.forEach(candidate -> {
-            written.computeIfAbsent(candidate.layout(), unused -> trials.write(candidate));
+            written.computeIfAbsent(candidate.layout(), unused -> trials.write(candidate, pictured));
             progress.advance(1);
         });
         MeasuredLayout conventional =
@@ -178,6 +179,11 @@ public final class AdviceRun {
                 best.measured(),
                 recipes,
                 gains,
+                change
+                        ? pictured.stream()
+                                .map(choice -> PicturedScan.of(choice, trials, best))
+                                .toList()
+                        : List.of(),
                 partitioned ? PartitionAdvice.of(testbed.standIns(), subject.recipes(), pqlabOnly) : null,
                 (format == null
                                 ? Repartitioning.of(subject, testbed, best.measured())
@@ -312,11 +318,14 @@ public final class AdviceRun {
             Testbed.Draws draws = testbed.drawsFor(group);
             if (testbed.onTypical(draws.choosing()).size() > 0) {
                 Search.Finalists finalists = testbed.search(draws, progress);
-                MeasuredLayout chosen = trials.write(finalists
-                                .all()
-                                .filter(this::mayLead)
-                                .reduce((kept, next) -> Advice.savesEnough(kept.cost(), next.cost()) ? next : kept)
-                                .orElseThrow())
+                MeasuredLayout chosen = trials.write(
+                                finalists
+                                        .all()
+                                        .filter(this::mayLead)
+                                        .reduce((kept, next) ->
+                                                Advice.savesEnough(kept.cost(), next.cost()) ? next : kept)
+                                        .orElseThrow(),
+                                List.of())
                         .measured();
                 pool.add(chosen);
                 recipes.putIfAbsent(chosen.layout(), recipes(finalists, chosen, draws.choosing()));

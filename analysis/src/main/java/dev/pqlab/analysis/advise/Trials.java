@@ -9,10 +9,13 @@ import dev.pqlab.advisor.partition.StandIns;
 import dev.pqlab.advisor.sample.CodedSample;
 import dev.pqlab.advisor.search.Candidate;
 import dev.pqlab.reader.cost.Usage;
+import dev.pqlab.reader.log.Trace;
 import dev.pqlab.reader.workload.Workload;
 import dev.pqlab.writer.Layout;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -35,8 +38,8 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
         }
     }
 
-    /** A candidate that has been written, with the bytes that the matching rows alone take in it. */
-    record Written(MeasuredLayout measured, double ownFloor, double unseenFloor) {}
+    /** A candidate that has been written, with the bytes that the matching rows alone take in it, and some reads by their scans' places. */
+    record Written(MeasuredLayout measured, double ownFloor, double unseenFloor, Map<Integer, Trace> pictures) {}
 
     /** The table as it lies. */
     MeasuredLayout present() {
@@ -85,9 +88,10 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
     }
 
     /** With what pilots predict for it. */
-    Written write(Candidate candidate) {
+    Written write(Candidate candidate, List<PicturedScan.Choice> pictured) {
         return write(
                 candidate,
+                pictured,
                 scans -> new Pilot(
                                 setup, candidate.arranged(), candidate.layout(), scans.ofTypical(), PREDICTION_EFFORT)
                         .predict(candidate.layout(), scans.ofTypical()));
@@ -95,13 +99,15 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
 
     /** Without predictions. */
     MeasuredLayout measure(Candidate candidate) {
-        return write(candidate, scans -> null).measured();
+        return write(candidate, List.of(), scans -> null).measured();
     }
 
-    private Written write(Candidate candidate, Function<Scans, @Nullable Usage> predicted) {
+    private Written write(
+            Candidate candidate, List<PicturedScan.Choice> pictured, Function<Scans, @Nullable Usage> predicted) {
         Layout layout = candidate.layout();
         List<List<TrialFile.Drained>> ofOwn = new ArrayList<>();
         List<List<TrialFile.Drained>> ofUnseen = new ArrayList<>();
+        Map<Integer, Trace> pictures = new HashMap<>();
         double[] shares = standIns.shares();
         double bytes = 0;
         for (int index = 0; index < samples.size(); index++) {
@@ -109,6 +115,11 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
                 ofOwn.add(file.drain(own.local().workloads().get(index)));
                 ofUnseen.add(file.drain(unseen.local().workloads().get(index)));
                 bytes += shares[index] * (double) file.tableBytes();
+                for (PicturedScan.Choice choice : pictured) {
+                    if (choice.local().partition() == index) {
+                        pictures.put(choice.scan(), file.traceOf(choice.local().spec()));
+                    }
+                }
             }
         }
         Function<TrialFile.Drained, Usage> floor = scan -> Usage.of(scan.floor(), 0);
@@ -120,7 +131,8 @@ record Trials(TrialSetup setup, StandIns standIns, List<CodedSample> samples, Sc
                         own.figures(predicted.apply(own), mapped(ofOwn, TrialFile.Drained::usage)),
                         unseen.figures(predicted.apply(unseen), mapped(ofUnseen, TrialFile.Drained::usage))),
                 own.figures(null, mapped(ofOwn, floor)).measured().bytes(),
-                unseen.figures(null, mapped(ofUnseen, floor)).measured().bytes());
+                unseen.figures(null, mapped(ofUnseen, floor)).measured().bytes(),
+                pictures);
     }
 
     private static List<List<Usage>> mapped(

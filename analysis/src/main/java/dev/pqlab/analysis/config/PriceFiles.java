@@ -1,8 +1,10 @@
 package dev.pqlab.analysis.config;
 
 import dev.pqlab.core.error.BadRequestException;
+import dev.pqlab.core.store.Store;
 import dev.pqlab.reader.cost.PriceList;
 import dev.pqlab.reader.cost.Pricing;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -43,5 +45,10 @@ public final class PriceFiles {
     /** The bundled list for the storage on which a request is worth so many bytes. */
     public static PriceList suiting(long requestCost) {
         return load(requestCost < Pricing.S3_REQUEST_COST / 4 ? LOCAL : S3);
+    }
+
+    /** The bundled list for the storage that holds a table. */
+    public static PriceList forTableAt(Path table) {
+        return load(Store.of(table).isSlow() ? S3 : LOCAL);
     }
 }

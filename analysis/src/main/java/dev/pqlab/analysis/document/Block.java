@@ -1,7 +1,12 @@
 package dev.pqlab.analysis.document;
 
+import static dev.pqlab.core.text.Plurals.counted;
+
+import dev.pqlab.reader.log.PageFate;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a document. All its text is plain, and each renderer escapes it. */
@@ -14,6 +19,7 @@ public sealed interface Block
                 Block.Section,
                 Block.Folded,
                 Block.Charts,
+                Block.PageMaps,
                 Block.ReadExplorer {
     /** The blocks within this one. */
     default List<Block> blocks() {
@@ -31,7 +37,7 @@ public sealed interface Block
 
     record Text(List<String> lines) implements Block {}
 
-    /** Lines to be copied and run as they are. */
+    /** Lines to be copied and run as they are. A page gives them a button for that. */
     record Code(String text) implements Block {}
 
     /** Blocks that belong together, under a title that may be empty. */
@@ -55,9 +61,30 @@ public sealed interface Block
             this(
                     label,
                     NumberText.size(bytes),
-                    Cell.Bar.of(bytes, most, requests == null ? "" : NumberText.count(requests) + " req."),
+                    Cell.Bar.of(bytes, most, requests == null ? "" : counted(requests, "request")),
                     best);
         }
+    }
+
+    /** What some reads did with the pages of each column. */
+    record PageMaps(List<PageMap> maps) implements Block {}
+
+    record PageMap(String title, String caption, List<ColumnPages> columns) {}
+
+    /** The marks are {@link PageFate#symbol}s, among other characters that only a terminal shows. */
+    record ColumnPages(String column, String marks) {
+        /** The name of each mark's fate. */
+        public List<String> fates() {
+            return marks.replace(TO_SCALE, "")
+                    .chars()
+                    .boxed()
+                    .flatMap(mark -> Stream.of(PageFate.values()).filter(fate -> fate.symbol() == mark))
+                    .map(fate -> fate.name().toLowerCase(Locale.ROOT))
+                    .toList();
+        }
+
+        /** Follows marks of which each stands for several pages. */
+        public static final String TO_SCALE = " (to scale)";
     }
 
     /** The pages and requests of a read that the reader chooses, which a script draws from the JSON. Only a page shows it. */

@@ -65,9 +65,4 @@ public final class NumberText {
         return new DecimalFormat("#,##0.############", DecimalFormatSymbols.getInstance(Locale.ROOT))
                 .format(BigDecimal.valueOf(number).round(new MathContext(2)));
     }
-
-    /** A number with a noun, which takes an s unless there is one. */
-    public static String counted(long number, String noun) {
-        return count(number) + " " + noun + (number == 1 ? "" : "s");
-    }
 }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * An experiment whose names have all been checked. Maps keep the order of the file.
  *
  * @param name the experiment file's name without its extension
+ * @param about what it shows, in a few sentences
  * @param table the one that is written in each layout
  * @param joined the others, which are read as they are
  * @param repeats how often to time each read; 0 for not at all
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public record Experiment(
         String name,
         String title,
+        @Nullable String about,
         Source table,
         List<Source> joined,
         Map<String, Target> layouts,
@@ -49,6 +51,13 @@ public record Experiment(
         Consumer<String> notes) {
     public double weight(String query) {
         return weights.getOrDefault(query, 1.0);
+    }
+
+    public ReaderProfile reader(String readerName) {
+        return readers.stream()
+                .filter(reader -> reader.name().equals(readerName))
+                .findFirst()
+                .orElseThrow();
     }
 
     Stream<Read> reads() {
@@ -160,6 +169,7 @@ public record Experiment(
      * What a view shows beyond, or in place of, its usual table.
      *
      * @param counters empty for the usual ones
+     * @param compared the counter by which its reads are set against each other; null for their times
      * @param totals whether to add up the queries, each by its weight
      * @param sizes whether to show each column's bytes in the view's layouts
      * @param times whether to show each query's time in each of them
@@ -167,6 +177,7 @@ public record Experiment(
      */
     public record Figures(
             List<Counter> counters,
+            @Nullable Counter compared,
             boolean totals,
             boolean sizes,
             boolean times,

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 record ExperimentFile(
         @Nullable Integer version,
         @Nullable String title,
+        @Nullable String about,
         @Nullable TableEntry table,
         @Nullable Map<String, TableEntry> joined,
         @Nullable Map<String, @Nullable LayoutEntry> layouts,
@@ -79,6 +80,7 @@ record ExperimentFile(
             @Nullable Integer gainDecimals,
             boolean pageMap,
             @Nullable List<String> counters,
+            @Nullable String compare,
             boolean totals,
             boolean sizes,
             boolean times,
@@ -133,6 +135,7 @@ record ExperimentFile(
         return new Experiment(
                 name,
                 requireNonNullElse(title, name),
+                about == null ? null : about.strip(),
                 source,
                 others,
                 targets,
@@ -231,6 +234,9 @@ record ExperimentFile(
                                 .flatMap(List::stream)
                                 .map(Counter::named)
                                 .toList(),
+                        "time".equalsIgnoreCase(view.compare())
+                                ? null
+                                : Counter.named(requireNonNullElse(view.compare(), Counter.BYTES_FETCHED.label())),
                         view.totals(),
                         view.sizes(),
                         view.times(),

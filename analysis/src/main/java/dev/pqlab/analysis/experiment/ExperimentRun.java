@@ -36,12 +36,10 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +71,7 @@ public final class ExperimentRun {
     private final Map<String, SqlStatement> runnable = new HashMap<>();
 
     private final ScannedQueries scanned;
+    private final ReadMaps maps;
 
     private record Result(ReadLog log, AnswerFingerprint fingerprint) {}
 
@@ -81,6 +80,7 @@ public final class ExperimentRun {
         this.experiment = experiment;
         this.out = new RunFolder(out);
         written = new RunRecord(out);
+        maps = new ReadMaps(experiment);
         runner = new QueryRunner(tables);
         scanned = new ScannedQueries(tables, experiment.table().name(), joined, experiment.notes());
         rewrite = Rewrite.standard(progress);
@@ -115,12 +115,21 @@ public final class ExperimentRun {
         run.time();
         Map<String, Findings.Stored> stored = new HashMap<>();
         run.sources.forEach((layout, files) -> stored.put(layout, run.describe(layout, files)));
-        return new Findings(experiment, out, run.sources, run.answers, run.logs, run.millis, run.writes, stored);
+        return new Findings(
+                experiment,
+                out,
+                run.sources,
+                run.answers,
+                run.logs,
+                run.millis,
+                run.writes,
+                stored,
+                run.maps.draw(tables, run.logs, run.sources, run.joined));
     }
 
     private Findings.Stored describe(String layout, Snapshot files) {
-        Set<String> needed = new HashSet<>();
-        logs.values().forEach(log -> needed.addAll(log.trace().columns().keySet()));
+        Map<String, Long> fileBytes = new LinkedHashMap<>();
+        files.files().forEach(file -> fileBytes.put(file.name(), file.bytes()));
         TableProfile profile = TableProfile.of(rewrite.tables(), files, column -> true);
         boolean asked = experiment.views().stream()
                 .anyMatch(view -> view.figures().memory() && view.layouts().indexOf(layout) == 0);
@@ -128,9 +137,7 @@ public final class ExperimentRun {
                 && files.kind() == Snapshot.Kind.ONE_FILE
                 && !Store.of(files.path()).isSlow();
         return new Findings.Stored(
-                profile,
-                new LayoutPages(files, needed),
-                asked && measurable ? HeldMemory.of(rewrite.tables(), files.path()) : null);
+                profile, fileBytes, asked && measurable ? HeldMemory.of(rewrite.tables(), files.path()) : null);
     }
 
     private void checkBeforeWriting() {
@@ -241,10 +248,7 @@ public final class ExperimentRun {
         Map<Experiment.Read, LongArrayList> nanos = new HashMap<>();
         for (int round = 0; round < experiment.repeats(); round++) {
             for (Experiment.Read read : logs.keySet()) {
-                ReaderProfile reader = experiment.readers().stream()
-                        .filter(each -> each.name().equals(read.reader()))
-                        .findFirst()
-                        .orElseThrow();
+                ReaderProfile reader = experiment.reader(read.reader());
                 long start = System.nanoTime();
                 SqlStatement statement = runnable.get(read.query());
                 if (statement == null) {
@@ -289,6 +293,7 @@ public final class ExperimentRun {
                 reader.engine(),
                 unused -> fingerprint.andThen(batch ->
                         firstRows.append(batch, 0, Math.min(batch.size(), ANSWER_ROWS_KEPT - firstRows.size()))));
+        maps.note(new Experiment.Read(query, layout, reader.name()), statement, outcome);
         ReadLog log = log(query, layout, reader, outcome.trace(), fingerprint.digest(outcome.determinacy()));
         answers.putIfAbsent(
                 query,

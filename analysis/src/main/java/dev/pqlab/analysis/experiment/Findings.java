@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param folder where the layouts' files are
  * @param answers by query; one that was only scanned has none
  * @param millis the median time of each read; empty unless the experiment asks for repeats
+ * @param pages what each read did with the pages of the columns that it needed
  */
 public record Findings(
         Experiment experiment,
@@ -31,16 +32,17 @@ public record Findings(
         Map<Experiment.Read, ReadLog> logs,
         Map<Experiment.Read, Double> millis,
         Map<String, Written> writes,
-        Map<String, Stored> stored) {
+        Map<String, Stored> stored,
+        Map<Experiment.Read, List<PageStrip>> pages) {
     /**
      * What a layout's files are like.
      *
-     * @param pages of the columns that any query needed
+     * @param fileBytes the size of each, by its name in read logs
      * @param memory null unless a view asks for it, and the layout is one Parquet file on this machine
      */
     public record Stored(
             TableProfile profile,
-            LayoutPages pages,
+            Map<String, Long> fileBytes,
             @Nullable HeldMemory memory) {}
 
     /**
@@ -49,7 +51,11 @@ public record Findings(
      * @param besideBytes of its indexes, cube and copies
      * @param writtenBytes of all that was written, even if compaction later replaced it
      */
-    public record Written(long bytes, long besideBytes, long writtenBytes, double millis) {}
+    public record Written(long bytes, long besideBytes, long writtenBytes, double millis) {
+        public long storedBytes() {
+            return bytes + besideBytes;
+        }
+    }
     /** A query with the first rows of its answer. */
     public record Answer(Query query, Batch firstRows, long rows) {}
 

@@ -28,6 +28,7 @@ import dev.pqlab.reader.profile.ColumnProfile;
 import dev.pqlab.reader.profile.TableProfile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -82,10 +83,10 @@ record Diagnoser(
         }
         ofReader.missingTechniques(trace, best).ifPresent(found::add);
         long kept = best.total().known(Counter.ROWS_KEPT);
-        String share = percent(matchingRows, table.rows()) + " of the rows match and "
-                + (reader.equals(ReaderProfile.FULL)
-                        ? percent(kept, table.rows()) + " are kept"
-                        : "reader full keeps " + percent(kept, table.rows()));
+        String share = percent(matchingRows, table.rows()) + " of the rows match, and "
+                + (Objects.equals(trace.total().get(Counter.ROWS_KEPT), kept)
+                        ? percent(kept, table.rows()) + " are read"
+                        : "even the best reader reads " + percent(kept, table.rows()));
         if (isWasteful(kept)) {
             found.addAll(ofTable(stored, share));
         } else if (found.isEmpty()) {
@@ -93,14 +94,16 @@ record Diagnoser(
                     wasteful
                             ? new Diagnosis(
                                     Cause.READER,
-                                    "%s, but %s keeps %s: it makes less of this test"
+                                    "%s. But %s reads %s, since it cannot use all of this condition"
                                             .formatted(
                                                     share,
                                                     reader.engine().title(),
                                                     percent(trace.total().known(Counter.ROWS_KEPT), table.rows())),
                                     "sort by the column, and compare it with constants, in ranges or short lists")
                             : new Diagnosis(
-                                    Cause.NOTHING_TO_GAIN, share + ", so little is read in vain", "none is needed"));
+                                    Cause.NOTHING_TO_GAIN,
+                                    share + ", so little is read for nothing",
+                                    "none is needed"));
         }
         return found;
     }
@@ -142,7 +145,7 @@ record Diagnoser(
                 && !reader.engine().has(Trait.ASSUMES_NO_NAN)) {
             found.add(new Diagnosis(
                     Cause.HIDDEN_NAN,
-                    share + ": NaN is above every number and so matches, and the statistics of " + columns.get(0)
+                    share + ". NaN is above every number, and so matches. The statistics of " + columns.get(0)
                             + " do not say that there is none",
                     "add an upper bound, such as AND " + columns.get(0)
                             + " <= 1e308, or rewrite the file with pqlab, which counts NaNs"));
@@ -172,8 +175,8 @@ record Diagnoser(
     private Diagnosis wording() {
         return new Diagnosis(
                 Cause.WORDING,
-                "the wording cannot be pushed down: min and max of " + String.join(" and ", columns)
-                        + " say nothing about this expression",
+                "the min and max of " + String.join(" and ", columns)
+                        + " say nothing about this expression, so nothing can be skipped by it",
                 "compare a plain column with constants, "
                         + (reader.engine().pushdown().takes(Pushdown.Level.STATISTICS, Wording.LIKE_PREFIX)
                                 ? "start a LIKE pattern with fixed text, "
@@ -202,7 +205,7 @@ record Diagnoser(
         if (condition instanceof InSet nulls && nulls.set().cuts().isEmpty()) {
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
-                    share + ": the nulls of " + name + " share their " + unit + " with its values",
+                    share + ". The nulls of " + name + " share their " + unit + " with its values",
                     "sort by " + key + ", or by " + key + " IS NULL"));
         } else if (clustering.isPresent() && !clustering.get().isClustered()) {
             boolean lookup = condition instanceof InSet test
@@ -212,19 +215,24 @@ record Diagnoser(
                     && !column.encodings().equals(Set.of("dictionary"));
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
-                    "%s: ranges overlap in %s%% of all pairs of %s, because the data is not clustered on %s"
-                            .formatted(share, Math.round(100 * clustering.get().overlap()), unit, name),
+                    "%s. The rows are not in order of %s, so the min and max of the %s overlap in %s%% of all pairs"
+                            .formatted(
+                                    share,
+                                    name,
+                                    unit,
+                                    Math.round(100 * clustering.get().overlap())),
                     "sort by " + key + (lookup ? ", or add a bloom filter on it" : "")));
         } else if (!condition.isPlain() && clustering.isPresent() && columns.size() > 1) {
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
-                    share + ": the data is not clustered on this condition as a whole",
+                    share + ". The rows that meet the whole condition do not lie together",
                     "sort by the condition itself"));
         } else if (columns.size() == 1 || clustering.isEmpty()) {
 
             found.add(new Diagnosis(
                     Cause.TOO_COARSE,
-                    "%s: the %s of %s are too large to part the matches from the rest".formatted(share, unit, name),
+                    "%s. The %s of %s are so large that each holds many rows which do not match"
+                            .formatted(share, unit, name),
                     clustering.isEmpty()
                             ? "sort by " + key + " and write smaller " + unit
                             : "write smaller " + unit + (condition.isPlain() ? "" : ", or sort by the expression")));
@@ -233,7 +241,7 @@ record Diagnoser(
             found.add(new Diagnosis(
                     Cause.NO_PAGE_INDEX,
                     name + " has no page index" + (column.withPageIndex() == 0 ? "" : " in some row groups")
-                            + ", so only whole row groups can be dropped",
+                            + ", so only whole row groups can be skipped",
                     "rewrite the file with a page index"));
         }
         return found;

@@ -1,8 +1,8 @@
 package dev.pqlab.analysis.explain;
 
-import static dev.pqlab.analysis.document.NumberText.counted;
 import static dev.pqlab.analysis.document.NumberText.percent;
 import static dev.pqlab.analysis.document.NumberText.size;
+import static dev.pqlab.core.text.Plurals.counted;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.analysis.explain.Explanation.Cause;
@@ -75,7 +75,7 @@ record LogDiagnoser(Snapshot table, Trace trace) {
             if (missing > 0) {
                 found.add(new Diagnosis(
                         Cause.NO_FILE_RANGES,
-                        "the table's log has no min and max of %s, so the scan opens %s in vain"
+                        "the table's log has no min and max of %s, so the scan opens %s for nothing"
                                 .formatted(column, counted(missing, "file")),
                         isIceberg()
                                 ? collectWhole(column)
@@ -85,7 +85,7 @@ record LogDiagnoser(Snapshot table, Trace trace) {
             if (cut > 0) {
                 found.add(new Diagnosis(
                         Cause.TRUNCATED_FILE_RANGES,
-                        "the table's log has only the first letters of the min and max of %s, so the scan opens %s in vain"
+                        "the table's log has only the first letters of the min and max of %s, so the scan opens %s for nothing"
                                 .formatted(column, counted(cut, "file")),
                         isIceberg()
                                 ? collectWhole(column)

@@ -106,7 +106,7 @@ record ReaderDiagnoser(Condition condition, List<Column> columns, TableProfile t
                 || (unused.isEmpty() && !engine.techniques().isEmpty())) {
             return Optional.empty();
         }
-        String finding = "reader %s keeps %s of the rows where %s would do, since it does not use: %s"
+        String finding = "reader %s reads %s of the rows, where %s would be enough. It does not use: %s"
                 .formatted(
                         reader.name(),
                         percent(trace.total().known(Counter.ROWS_KEPT), table.rows()),

@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.inspect;
 
+import static dev.pqlab.core.text.Plurals.counted;
+
 import dev.pqlab.core.error.FailedCheckException;
 import dev.pqlab.reader.format.parquet.FileAudit;
 import dev.pqlab.reader.scan.Scan;
@@ -30,7 +32,7 @@ public final class Verification {
             }
         });
         if (found.problems > 0) {
-            found.listed.add("verification found " + found.problems + " problem(s)"
+            found.listed.add("verification found " + counted(found.problems, "problem")
                     + (found.problems > MOST_LISTED ? ", of which these are the first" : ""));
             throw new FailedCheckException(String.join("\n", found.listed));
         }

@@ -15,11 +15,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The layouts side by side: what each reads and costs, and the size of its file. */
 record AdviceComparison(Advice advice) {
+    private static final String FLOOR = "Matching rows alone";
+
     /** One measure of every layout, and the least that any could reach. */
     private record Row(String label, Function<MeasuredLayout, @Nullable Object> cell, String floor) {
         Row(String label, Function<MeasuredLayout, @Nullable Object> cell) {
@@ -27,42 +28,50 @@ record AdviceComparison(Advice advice) {
         }
     }
 
-    Block table() {
-        List<Row> rows =
-                new ArrayList<>(rows("Your queries: ", true, advice.basis().ownFloor()));
-        rows.addAll(rows("Unseen queries: ", false, advice.basis().unseenFloor()));
-        rows.add(new Row("File size", each -> size(each.fileBytes())));
-        rows.add(new Row("Change in file size", each -> each.candidate() == null ? null : change(each)));
-        DataTable<Row> table = new DataTable<>(rows).text("", Row::label);
-        advice.distinctLayouts()
-                .forEach((name, layout) -> table.figure(name, row -> row.cell().apply(layout)));
-        return new Block.Section("What the workload reads", table.figure("Floor", Row::floor));
+    List<Block> tables() {
+        return List.of(
+                new Block.Section(
+                        "The layouts on your queries",
+                        charts(),
+                        table(true, advice.basis().ownFloor())),
+                new Block.Section(
+                        "The layouts on other values",
+                        Block.text(
+                                "These are your queries with other values in their filters. The search never saw them, so they show whether the gain lasts."),
+                        table(false, advice.basis().unseenFloor())));
     }
 
-    private List<Row> rows(String whose, boolean ofUser, double floor) {
+    private Block table(boolean ofUser, double floor) {
         Function<MeasuredLayout, MeasuredLayout.Figures> figures =
                 ofUser ? MeasuredLayout::own : MeasuredLayout::unseen;
         Function<MeasuredLayout, Usage> measured = figures.andThen(MeasuredLayout.Figures::measured);
         Function<MeasuredLayout, Bill> bill = each -> advice.billOf(each, ofUser);
-        List<Row> rows = new ArrayList<>();
-        rows.add(new Row(
-                whose + "bytes predicted",
-                figures.andThen(own ->
-                        own.predicted() == null ? null : size(own.predicted().bytes()))));
         String scaled = advice.basis().sampledRows() == advice.basis().tableRows() ? "" : ", scaled up";
-        rows.add(new Row(
-                whose + "bytes measured" + scaled, measured.andThen(usage -> size(usage.bytes())), size(floor)));
-        rows.add(new Row(
-                whose + "gain in bytes",
-                measured.andThen(usage -> times(measured.apply(advice.present()).bytes(), usage.bytes()))));
-        rows.add(new Row(whose + "requests", measured.andThen(usage -> Math.round(usage.requests()))));
+        List<Row> rows = new ArrayList<>(List.of(
+                new Row("Bytes measured" + scaled, measured.andThen(usage -> size(usage.bytes())), size(floor)),
+                new Row(
+                        "Bytes predicted beforehand",
+                        figures.andThen(own -> own.predicted() == null
+                                ? null
+                                : size(own.predicted().bytes()))),
+                new Row(
+                        "Gain in bytes",
+                        measured.andThen(
+                                usage -> times(measured.apply(advice.present()).bytes(), usage.bytes()))),
+                new Row("Requests", measured.andThen(usage -> Math.round(usage.requests())))));
         if (bill.apply(advice.present()).cpuSeconds() != null) {
-            rows.add(new Row(whose + Estimates.CPU, bill.andThen(each -> seconds(each.cpuSeconds()))));
+            rows.add(new Row(Estimates.CPU, bill.andThen(each -> seconds(each.cpuSeconds()))));
         }
-        rows.add(new Row(
-                whose + StringUtils.uncapitalize(Estimates.WAIT), bill.andThen(each -> seconds(each.waitSeconds()))));
-        rows.add(new Row(whose + StringUtils.uncapitalize(Estimates.DOLLARS), bill.andThen(Estimates::dollars)));
-        return rows;
+        rows.add(new Row(Estimates.WAIT, bill.andThen(each -> seconds(each.waitSeconds()))));
+        rows.add(new Row(Estimates.DOLLARS, bill.andThen(Estimates::dollars)));
+        if (ofUser) {
+            rows.add(new Row("Size of the table", each -> size(each.fileBytes())));
+            rows.add(new Row("Change in size", each -> each.candidate() == null ? null : change(each)));
+        }
+        DataTable<Row> table = new DataTable<>(rows).text("For one run", Row::label);
+        advice.distinctLayouts()
+                .forEach((name, layout) -> table.figure(name, row -> row.cell().apply(layout)));
+        return table.figure(FLOOR, Row::floor);
     }
 
     private String change(MeasuredLayout layout) {
@@ -70,10 +79,13 @@ record AdviceComparison(Advice advice) {
         return String.format(Locale.ROOT, "%+.0f%%", 100 * ((double) layout.fileBytes() - before) / before);
     }
 
-    Block charts() {
+    private Block charts() {
         return new Block.Charts(List.of(
                 chart("Your queries", MeasuredLayout::own, advice.basis().ownFloor()),
-                chart("Unseen queries", MeasuredLayout::unseen, advice.basis().unseenFloor())));
+                chart(
+                        "With other values",
+                        MeasuredLayout::unseen,
+                        advice.basis().unseenFloor())));
     }
 
     private Block.Chart chart(String whose, Function<MeasuredLayout, MeasuredLayout.Figures> figures, double floor) {
@@ -86,7 +98,7 @@ record AdviceComparison(Advice advice) {
             boolean chosen = each.equals(advice.recommended());
             bars.add(new Block.ChartBar(name, usage.bytes(), most, Math.round(usage.requests()), chosen));
         });
-        bars.add(new Block.ChartBar("Floor", floor, most, null, false));
+        bars.add(new Block.ChartBar(FLOOR, floor, most, null, false));
         return new Block.Chart(whose + ": bytes measured", bars);
     }
 }

@@ -2,6 +2,7 @@ package dev.pqlab.analysis.report;
 
 import static dev.pqlab.analysis.document.NumberText.count;
 import static dev.pqlab.analysis.document.NumberText.size;
+import static dev.pqlab.core.text.Plurals.counted;
 
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.PartitionAdvice;
@@ -22,14 +23,13 @@ final class AdviceMethod {
         Advice.Basis basis = advice.basis();
         Workload all = basis.file().workload();
         List<String> lines = new ArrayList<>();
-        lines.add("Table %s has %s rows. The SQL makes %s distinct scan(s) of it, in %s shape(s).%s"
+        lines.add("Table %s has %s. Your SQL reads it in %s.%s"
                 .formatted(
                         String.join(" or ", basis.file().table()),
-                        count(basis.tableRows()),
-                        count((long) all.size()),
-                        all.shapes().size(),
+                        counted(basis.tableRows(), "row"),
+                        counted(all.size(), "different way"),
                         basis.own().size() < all.size()
-                                ? " " + basis.own().size() + " of them, reweighted, stand for all."
+                                ? " A weighted choice of " + basis.own().size() + " stands for all."
                                 : ""));
         QueryHistory history = basis.file().history();
         history.rate()
@@ -51,35 +51,41 @@ final class AdviceMethod {
                         advice.request().goal().reader().name(),
                         advice.pricing().requestCost() == 0
                                 ? ""
-                                : " Requests and large footers count against them too, with --request-cost %s."
+                                : " Large footers count too, and each request counts as %s (--request-cost)."
                                         .formatted(size(advice.pricing().requestCost()))));
         lines.add(Estimates.basis(
                 advice.request().goal().prices(),
                 advice.request().goal().reader().engine().cpu() != null));
         PartitionAdvice partitions = advice.partitions();
         if (partitions != null) {
+            lines.add("The table has %s by %s. Every layout keeps them."
+                    .formatted(counted(partitions.count(), "partition"), LayoutText.of(partitions.keys())));
             lines.add(
                     partitions.fitted().contains(partitions.tested())
                             ? "The search saw " + partitions.tested()
                                     + ". No other partition is large enough to test on."
-                            : "The search saw %s. The unseen scans were measured on %s, and yours on all of these. They stand for the other partitions, scaled by size."
+                            : "The search saw %s. The queries with other values were measured on %s, and yours on all of these. They stand for the other partitions, scaled by size."
                                     .formatted(String.join(", ", partitions.fitted()), partitions.tested()));
         }
-        lines.add(
-                "%s orders were ranked on a sample. The best were written and measured %s."
-                        .formatted(
-                                basis.ordersTried(),
-                                basis.isWhole()
-                                        ? "with all the rows"
-                                        : "with " + NumberText.percent(basis.sampledRows(), basis.rowsOfSampledParts())
-                                                + " of the rows, in blocks shrunk as much, and the present layout on some of its row groups. Both are scaled up. Such figures can be off by a third or more; --sample-rows measures with more rows"));
+        lines.add("%s were ranked on a sample. The best were written and measured %s."
+                .formatted(
+                        counted(basis.ordersTried(), "order"),
+                        basis.isWhole()
+                                ? "with all the rows"
+                                : "with " + NumberText.percent(basis.sampledRows(), basis.rowsOfSampledParts())
+                                        + " of the rows"));
+        if (!basis.isWhole()) {
+            lines.add(
+                    "The present layout was measured on some of its row groups. All figures are scaled up, and can be off by a third or more. --sample-rows measures with more rows.");
+        }
         if (basis.inStretches()) {
             lines.add(
-                    "The table is remote, so those rows are from evenly spaced stretches, and the present layout was only planned, as if every row that min and max leave matched.");
+                    "The table is remote, so the sample is from evenly spaced runs of rows. The present layout's figures are the most that its min and max allow.");
         }
+        lines.add("The test with other values has %s like yours, with the same weights."
+                .formatted(counted(basis.unseen().size(), "read")));
         lines.add(
-                "The %s unseen scans have your shapes and weights, with constants drawn afresh. The floor is the bytes of the matching rows alone."
-                        .formatted(basis.unseen().size()));
-        return new Block.Section("Method", new Block.Text(lines));
+                "\"Matching rows alone\" is what those rows take in the columns that each query needs. No layout can read much less.");
+        return new Block.Section("How this was measured", new Block.Text(lines));
     }
 }

@@ -2,9 +2,11 @@ package dev.pqlab.analysis.report;
 
 import dev.pqlab.advisor.recipe.KnownEngine;
 import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.advise.Replicas;
 import dev.pqlab.analysis.advise.Retyping;
+import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
 import dev.pqlab.analysis.document.PageRenderer;
@@ -24,21 +26,34 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Advice: for people, all its sections; for programs, a row for each layout. */
+/** Advice: for people, a summary and its details; for programs, a row for each layout. */
 public final class AdviceReport {
-    private static final int MOST_LISTED = 8;
-
     private AdviceReport() {}
 
+    /** People get one screen. */
     public static Document of(Advice advice) {
-        return new Document(new AdviceSections(advice, MOST_LISTED).blocks(), data(advice), fields(advice));
+        return new Document(summary(advice), data(advice), fields(advice));
     }
 
-    /** The page cuts no list short. */
+    /** People also get the reasons, with long lists cut short. */
+    public static Document inDetail(Advice advice) {
+        return new Document(withDetails(advice, false), data(advice), fields(advice));
+    }
+
+    /** The page cuts no list short, and has the pictures and the recipes. */
     public static String html(Advice advice) {
-        String title = "Advice for " + advice.request().input().name();
         return PageRenderer.page(
-                title, OutputKind.ADVICE.mark(), new AdviceSections(advice, Integer.MAX_VALUE).blocks());
+                "Advice for " + advice.request().input().name(), OutputKind.ADVICE.mark(), withDetails(advice, true));
+    }
+
+    private static List<Block> summary(Advice advice) {
+        return new AdviceSummary(advice, new AdviceFiles(advice.request().output())).blocks();
+    }
+
+    private static List<Block> withDetails(Advice advice, boolean onPage) {
+        return Stream.of(summary(advice), new AdviceSections(advice, onPage).blocks())
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** What one layout reads for the user's queries or for the unseen ones. What does not apply is null. */

@@ -16,14 +16,19 @@ import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.explain.ObstacleText;
 import dev.pqlab.reader.TableFormat;
 import dev.pqlab.reader.cost.Pricing;
+import dev.pqlab.writer.order.RowOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Advice in words and tables. Long lists are cut at so many items. */
-record AdviceSections(Advice advice, int mostListed) {
+/** The details behind a summary of advice. A terminal gets long lists cut short, and no pictures or SQL of recipes. */
+record AdviceSections(Advice advice, boolean onPage) {
+    private static final int MOST_LISTED_IN_TERMINAL = 8;
+
+    private int mostListed() {
+        return onPage ? Integer.MAX_VALUE : MOST_LISTED_IN_TERMINAL;
+    }
 
     private AdviceFiles files() {
         return new AdviceFiles(advice.request().output());
@@ -34,24 +39,26 @@ record AdviceSections(Advice advice, int mostListed) {
     }
 
     List<Block> blocks() {
-        AdviceComparison comparison = new AdviceComparison(advice);
-        List<Block> sections = new ArrayList<>(List.of(
-                new Block.Lead(new AdviceHeadline(advice).text()), comparison.charts(), comparison.table(), layouts()));
+        List<Block> sections = new ArrayList<>();
+        if (!advice.keep()) {
+            AdviceReasons reasons = new AdviceReasons(advice, mostListed());
+            sections.addAll(onPage ? reasons.pictures() : List.of());
+            sections.addAll(List.of(reasons.gains(), reasons.queries()));
+        }
+        sections.add(layouts());
+        sections.addAll(new AdviceComparison(advice).tables());
         sections.addAll(new PartitionSections(advice, files()).blocks());
         if (advice.retyping() != null) {
             sections.add(retyping(advice.retyping()));
-        }
-        if (!advice.keep()) {
-            AdviceReasons reasons = new AdviceReasons(advice, mostListed);
-            sections.addAll(List.of(reasons.gains(), reasons.queries(), reasons.rewrite()));
         }
         sections.add(flips());
         if (advice.replicas() != null) {
             sections.add(replicas(advice.replicas()));
         }
         sections.add(AdviceMethod.of(advice));
-        sections.addAll(new RemarkText(advice.basis().file().remarks()).sections(4L * mostListed));
-        sections.addAll(recipes());
+        sections.addAll(new RemarkText(advice.basis().file().remarks()).sections(4L * mostListed()));
+        sections.addAll(onPage ? recipes() : List.of());
+        sections.addAll(withheldRecipes());
         return sections;
     }
 
@@ -66,15 +73,22 @@ record AdviceSections(Advice advice, int mostListed) {
             lines.add(name + (others.isEmpty() ? "" : ", which is also the " + String.join(" and the ", others)) + ": "
                     + LayoutText.of(advice, each));
         });
-        if (!advice.keep() && !advice.simple().layout().equals(advice.best().layout())) {
-            double simple = advice.simple().unseen().measured().bytes();
-            double best = advice.best().unseen().measured().bytes();
-            lines.add("The simple key reads %s the bytes of the recommendation, and keeps %s of its saving in bytes."
-                    .formatted(
-                            times(simple, best),
-                            kept(advice.present().unseen().measured().bytes(), simple, best)));
+        lines.add(
+                "A conventional layout is sorted by plain columns, or along a Z-order or Hilbert curve. A simple key is any one ORDER BY.");
+        if (advice.best().layout().order() instanceof RowOrder.ByTree) {
+            lines.add(
+                    "A cut tree divides the rows again and again by tests like your filters. Each leaf gets pages of its own.");
         }
-        return section("The layouts", lines);
+        if (!advice.keep() && !advice.simple().layout().equals(advice.best().layout())) {
+            lines.add("The simple key is saved as %s. It keeps %s of the recommended layout's saving in bytes."
+                    .formatted(
+                            files().simpleLayout(),
+                            kept(
+                                    advice.present().unseen().measured().bytes(),
+                                    advice.simple().unseen().measured().bytes(),
+                                    advice.best().unseen().measured().bytes())));
+        }
+        return section("The layouts that were measured", lines);
     }
 
     private Block retyping(Retyping retyping) {
@@ -86,7 +100,7 @@ record AdviceSections(Advice advice, int mostListed) {
                         "Cure:  " + ObstacleText.cure(column, type) + ".")));
         double bytes = retyping.best().unseen().measured().bytes();
         lines.add(
-                "With that type and a layout to suit it, the unseen queries would read %s instead of %s. That is %s fewer bytes than now."
+                "With that type and a layout to suit it, your queries with other values would read %s. On the recommended layout they read %s. That is %s fewer bytes than now."
                         .formatted(
                                 size(bytes),
                                 size(advice.recommended().unseen().measured().bytes()),
@@ -114,24 +128,24 @@ record AdviceSections(Advice advice, int mostListed) {
     private Block flips() {
         List<String> lines = new ArrayList<>();
         lines.add(advice.flip(true)
-                .map(flip -> "With a --request-cost of %s or more, \"%s\" is better."
+                .map(flip -> "If one request costs as much as reading %s or more, the %s layout is better."
                         .formatted(size(flip.requestCost()), nameOf(flip.to())))
-                .orElse("No higher --request-cost makes another of these layouts better."));
+                .orElse("No higher cost of a request makes another of these layouts better."));
         advice.flip(false)
-                .ifPresent(flip -> lines.add("With a --request-cost below %s, \"%s\" is better."
+                .ifPresent(flip -> lines.add("If one request costs less than reading %s, the %s layout is better."
                         .formatted(size(flip.requestCost()), nameOf(flip.to()))));
         lines.add(
                 advice.pricing().requestCost() < Pricing.S3_REQUEST_COST
                         ? "Reading from S3? Run again with --prices s3."
                         : "Reading from a local disk? Run again with --prices local.");
-        return section("When the advice flips", lines);
+        return section("If requests cost more or less", lines);
     }
 
     private Block replicas(Replicas replicas) {
         List<MeasuredLayout> copies = replicas.copies();
         List<String> lines = new ArrayList<>();
         lines.add(
-                "%s cop%s %s in all. Your queries read %s, and unseen ones %s. On the one recommended layout, the unseen ones read %s."
+                "%s cop%s %s in all. Your queries read %s, and with other values %s. On the recommended layout alone, the second figure is %s."
                         .formatted(
                                 copies.size(),
                                 copies.size() == 1 ? "y takes" : "ies take",
@@ -155,47 +169,47 @@ record AdviceSections(Advice advice, int mostListed) {
                                     .filter(scan -> replicas.routes().get(scan) == number)
                                     .boxed()
                                     .flatMap(scan -> advice.basis().own().scans().get(scan).lines().stream()),
-                            (int) Math.min(Integer.MAX_VALUE, 4L * mostListed)));
+                            (int) Math.min(Integer.MAX_VALUE, 4L * mostListed())));
         }
         return section("Copies", lines);
     }
 
     private List<Block> recipes() {
         Recipes sql = advice.basis().recipes();
-        Map<RecipeWriter, String> withheld = advice.withheldRecipes();
         List<Block> sections = new ArrayList<>();
         for (Recipe recipe : advice.recipes()) {
-            boolean first = sections.isEmpty();
-            String what = recipe.order().tree() == null
-                    ? "the simple key"
-                    : "the top " + recipe.order().tree().leaves() + " leaves of the tree";
+            boolean saved = sections.isEmpty();
+            String what = advice.format() != null
+                    ? "the table"
+                    : recipe.order().tree() == null
+                            ? "the simple key"
+                            : "the top " + recipe.order().tree().leaves() + " leaves of the tree";
             for (RecipeWriter engine : sql.writers(recipe)) {
-                sections.add(new Block.Section(
-                        engine.title() + (advice.format() == null ? " recipe for " + what : ": the recipe"),
-                        new Block.Text(linesAbove(engine, recipe, first)),
-                        new Block.Code(sql.text(engine, recipe, files().table(engine, advice)))));
+                List<Block> parts = new ArrayList<>();
+                engine.predicted(recipe)
+                        .ifPresent(usage -> parts.add(Block.text(
+                                "On what this recipe writes, your queries with other values read about %s. That keeps %s of the recommended layout's saving."
+                                        .formatted(
+                                                size(usage.bytes()),
+                                                new ApplyingText(advice, files()).shareKept(usage)))));
+                parts.add(saved ? Block.text("It is saved as " + files().recipe(engine) + ".") : Block.text());
+                parts.add(new Block.Code(sql.text(engine, recipe, files().table(engine, advice))));
+                if (saved && advice.partitions() != null) {
+                    parts.add(Block.text("This one writes a single partition. It is saved as "
+                            + files().partitionRecipe(engine) + "."));
+                    parts.add(new Block.Code(sql.partitionText(engine, recipe, files().table(engine, advice))));
+                }
+                sections.add(new Block.Section(engine.title() + " recipe for " + what, parts));
             }
         }
-        withheld.forEach((engine, cause) -> sections.add(section(
-                "No " + engine.title() + " recipe",
-                List.of(
-                        cause,
-                        "Apply the layout with "
-                                + (advice.format() == TableFormat.ICEBERG ? "pqlab optimize" : "pqlab write --layout")
-                                + " instead."))));
         return sections;
     }
 
-    private List<String> linesAbove(RecipeWriter engine, Recipe recipe, boolean saved) {
-        if (engine.predicted(recipe).isEmpty()) {
-            return saved ? List.of("It is saved as " + files().recipe(engine) + ".") : List.of();
-        }
-        double share = advice.shareKeptBy(engine.predicted(recipe).orElseThrow());
-        return List.of("By a pilot written as %s writes, it reads about %s and keeps %s of the saving.%s"
-                .formatted(
-                        engine.title(),
-                        size(engine.predicted(recipe).orElseThrow().bytes()),
-                        share >= 1 ? "all" : "about " + Math.round(100 * share) + "%",
-                        saved ? " It is saved as " + files().recipe(engine) + "." : ""));
+    private List<Block> withheldRecipes() {
+        String instead = "Apply the layout with "
+                + (advice.format() == TableFormat.ICEBERG ? "pqlab optimize" : "pqlab write --layout") + " instead.";
+        return advice.withheldRecipes().entrySet().stream()
+                .map(cause -> section("No " + cause.getKey().title() + " recipe", List.of(cause.getValue(), instead)))
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package dev.pqlab.analysis.report;
 
 import static dev.pqlab.analysis.document.NumberText.count;
+import static dev.pqlab.core.text.Plurals.counted;
 
 import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.NumberText;
@@ -44,9 +45,14 @@ public final class CostText {
 
     /** The bytes, requests and pages of a read. */
     static String brief(Cost cost) {
-        String pages = cost.get(Counter.PAGES_READ) == null ? "" : ", " + of(cost, Counter.PAGES_READ) + " pages";
-        return NumberText.size(cost.known(Counter.BYTES_FETCHED)) + " in " + of(cost, Counter.REQUESTS) + " request(s)"
-                + pages;
+        return NumberText.size(cost.known(Counter.BYTES_FETCHED)) + " in "
+                + counted(cost.known(Counter.REQUESTS), "request")
+                + (pagesRead(cost).isEmpty() ? "" : ", " + pagesRead(cost));
+    }
+
+    /** Empty for a row file. */
+    static String pagesRead(Cost cost) {
+        return cost.get(Counter.PAGES_READ) == null ? "" : of(cost, Counter.PAGES_READ) + " pages read";
     }
 
     /** How many times smaller a counter is than in a baseline; null if that cannot be said. */

@@ -7,6 +7,7 @@ import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.Document;
 import dev.pqlab.analysis.document.TextGrid;
+import dev.pqlab.analysis.document.TextRenderer;
 import dev.pqlab.analysis.explain.Explainer;
 import dev.pqlab.analysis.explain.Explanation;
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
@@ -72,7 +73,8 @@ public final class ExplanationReport {
                 .trace()
                 .columns()
                 .keySet()
-                .forEach(column -> maps.put(column, PageMapText.of(explanation.trace(), column)));
+                .forEach(column ->
+                        maps.put(column, PageMapText.of(explanation.trace(), column, PageMapText.Medium.TERMINAL)));
         Explanation.Floor floor = explanation.floor();
         List<Block> blocks = new ArrayList<>(
                 List.of(Block.text(TextGrid.sql(explanation.sql())), summary(explanation, estimates.line(bill))));
@@ -89,7 +91,7 @@ public final class ExplanationReport {
             blocks.add(new DataTable<>(maps.keySet())
                     .text("Column", column -> column)
                     .text("Pages", maps::get));
-            blocks.add(Block.text(PageMapText.legend()));
+            blocks.add(Block.text(TextRenderer.LEGEND));
         }
         blocks.add(Block.text(Estimates.basis(estimates.prices(), bill.cpuSeconds() != null)));
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
@@ -150,7 +152,7 @@ public final class ExplanationReport {
         Explanation.Floor floor = explanation.floor();
         if (floor != null) {
             String pages = count(floor.pages()) + (floor.pages() == 1 ? " page holds" : " pages hold");
-            lines.add("Floor:  " + pages + " the " + count(floor.rows()) + " matching "
+            lines.add("Needed: " + pages + " the " + count(floor.rows()) + " matching "
                     + (floor.rows() == 1 ? "row" : "rows"));
         }
         return new Block.Text(lines);
@@ -164,9 +166,9 @@ public final class ExplanationReport {
 
     private static Block drops(List<Drop> drops) {
         return drops.isEmpty()
-                ? Block.text("Nothing was dropped.")
+                ? Block.text("Nothing was skipped.")
                 : new DataTable<>(drops)
-                        .text("Dropped by", drop -> drop.mechanism().words())
+                        .text("Skipped by", drop -> drop.mechanism().words())
                         .figure("Files", Drop::files)
                         .figure("Row groups", Drop::rowGroups)
                         .figure("Pages", Drop::pages);

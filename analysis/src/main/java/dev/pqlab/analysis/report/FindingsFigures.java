@@ -43,7 +43,10 @@ record FindingsFigures(Findings findings) {
         boolean beside = findings.writes().values().stream().anyMatch(written -> written.besideBytes() > 0);
         boolean ingested = layouts.values().stream().anyMatch(target -> target.ingest() != null);
         if (beside) {
-            table.figure("Bytes beside it", name -> findings.written(name).besideBytes());
+            table.figure(
+                            "Indexes, cube or copies",
+                            name -> findings.written(name).besideBytes())
+                    .figure("Stored in all", name -> findings.written(name).storedBytes());
         }
         if (ingested) {
             table.figure("Bytes written", name -> findings.written(name).writtenBytes());
@@ -65,12 +68,22 @@ record FindingsFigures(Findings findings) {
                             ? sizes(view.layouts())
                             : memory(view.layouts().get(0)));
         }
-        if (wanted.times() || wanted.totals()) {
-            return List.of(wanted.times() ? times(view.reads()) : totals(view.reads(), wanted.counters()));
+        if (wanted.times()) {
+            return List.of(times(view.reads()));
         }
-        return wanted.counters().isEmpty()
-                ? List.of(new ViewReads(findings, view).costs())
-                : reads(view.reads(), wanted.counters());
+        ViewComparison comparison = new ViewComparison(findings, view);
+        if (wanted.totals()) {
+            return List.of(
+                    comparison.charts(),
+                    comparison.addedTo(totals(view.reads(), wanted.counters()), line -> line.get(0)));
+        }
+        if (wanted.counters().isEmpty()) {
+            return List.of(comparison.charts(), new ViewReads(findings, view).costs());
+        }
+        return List.of(
+                comparison.charts(),
+                comparison.addedTo(reads(view.reads(), wanted.counters()), read -> read),
+                warnings(view.reads()));
     }
 
     /** A line for each layout and reader among some reads. */
@@ -83,7 +96,7 @@ record FindingsFigures(Findings findings) {
     }
 
     /** The queries are added up, each by its weight. */
-    Block totals(Collection<Read> reads, List<Counter> counters) {
+    DataTable<List<Read>> totals(Collection<Read> reads, List<Counter> counters) {
         List<String> readers = reads.stream().map(Read::reader).distinct().toList();
         DataTable<List<Read>> table = byLayoutAndReader(
                 reads.stream().sorted(Comparator.comparingInt(read -> readers.indexOf(read.reader()))));
@@ -108,7 +121,7 @@ record FindingsFigures(Findings findings) {
     }
 
     /** A label that is the same for all the reads is left out. */
-    private List<Block> reads(List<Read> reads, List<Counter> counters) {
+    private DataTable<Read> reads(List<Read> reads, List<Counter> counters) {
         DataTable<Read> table = new DataTable<>(reads);
         BiConsumer<String, Function<Read, String>> label = (heading, name) -> {
             if (reads.size() == 1 || reads.stream().map(name).distinct().count() > 1) {
@@ -118,12 +131,15 @@ record FindingsFigures(Findings findings) {
         label.accept("Query", Read::query);
         label.accept("Layout", Read::layout);
         label.accept("Reader", Read::reader);
-        List<String> warnings = reads.stream()
+        return withCosts(table, counters);
+    }
+
+    private Block warnings(List<Read> reads) {
+        return new Block.Text(reads.stream()
                 .flatMap(read -> findings.log(read).trace().warnings().stream()
                         .map(warning -> "For " + read.query() + ", " + warning + "."))
                 .distinct()
-                .toList();
-        return List.of(withCosts(table, counters), new Block.Text(warnings));
+                .toList());
     }
 
     /** Adds some counters of each read, and its time if it was timed. */

@@ -1,7 +1,5 @@
 package dev.pqlab.analysis.report;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.Cell;
 import dev.pqlab.analysis.document.DataTable;
@@ -10,19 +8,18 @@ import dev.pqlab.analysis.document.PageRenderer;
 import dev.pqlab.analysis.experiment.Experiment.Read;
 import dev.pqlab.analysis.experiment.Findings;
 import dev.pqlab.reader.ReaderProfile;
-import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.profile.ColumnProfile;
-import dev.pqlab.reader.profile.TableProfile;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An experiment's page: its charts, then all that the terminal shows, and then a table for each query. */
+/** An experiment's page: all that the terminal shows, then pictures of any one read, and a table for each query. */
 public final class FindingsPage {
     /** A layout loses a query when it fetches this many times what the best layout does with the same reader. */
     private static final double LOSER_FACTOR = 2;
@@ -51,61 +48,52 @@ public final class FindingsPage {
     private List<Block> blocks() {
         Map<String, String> queries = new LinkedHashMap<>();
         findings.experiment().queries().forEach((name, statement) -> queries.put(name, statement.sql()));
-        List<String> mainFirst = Stream.concat(Stream.of(findings.mainReader()), readers.stream())
-                .distinct()
+        List<String> ablestFirst = findings.experiment().readers().stream()
+                .sorted(Comparator.comparingInt(
+                        reader -> -reader.engine().techniques().size()))
+                .map(ReaderProfile::name)
                 .toList();
-        List<Block> blocks = new ArrayList<>(List.of(
-                new Block.Lead(Headline.of(findings)),
-                new Block.Heading("Cost by layout and reader"),
-                Block.text(
-                        "Bytes fetched and requests made by the whole workload, each query by its weight. All bars share one scale."),
-                new Block.Charts(readers.stream().map(this::costs).toList()),
-                new Block.Section("File size by column and encoding", sizes()),
-                new Block.Section(
-                        "What one query read",
-                        new Block.ReadExplorer(queries, mainFirst, ReadPictures.json(findings)))));
-        blocks.addAll(FindingsReport.blocks(findings, "The files"));
+        List<Block> blocks = new ArrayList<>(FindingsReport.blocks(findings));
+        blocks.add(new Block.Heading("What one query read"));
+        blocks.add(new Block.ReadExplorer(queries, ablestFirst, ReadPictures.json(findings)));
+        blocks.add(new Block.Section("What each layout stores", sizes()));
         blocks.add(new Block.Heading("Each query"));
-        blocks.add(
-                Block.text(
-                        "★ fetches least with its reader. ▲ loses: it fetches at least twice that. A heading sorts its table."));
-        queries.forEach((name, sql) -> blocks.add(query(name, sql, queries.size() <= MOST_QUERIES_UNFOLDED)));
+        blocks.add(Block.text((ranksLayouts()
+                        ? "★ marks the layout that fetches least with a reader. ▲ marks one that fetches at least twice that. "
+                        : "")
+                + "A heading sorts its table."));
+        queries.forEach(
+                (name, sql) -> blocks.add(query(name, sql, ranksLayouts() && queries.size() <= MOST_QUERIES_UNFOLDED)));
         return blocks;
     }
 
-    private double bytes(String layout, String reader) {
-        return requireNonNull(findings.workload(layout, reader, Counter.BYTES_FETCHED))
-                .doubleValue();
+    /** An experiment with views says for itself what is set against what. */
+    private boolean ranksLayouts() {
+        return findings.experiment().views().isEmpty() && layouts.size() > 1;
     }
 
-    private Block.Chart costs(String reader) {
-        double most = Collections.max(readers.stream()
-                .flatMap(any -> layouts.stream().map(layout -> bytes(layout, any)))
-                .toList());
-        double least = Collections.min(
-                layouts.stream().map(layout -> bytes(layout, reader)).toList());
-        List<Block.ChartBar> bars = new ArrayList<>();
-        for (String layout : layouts) {
-            boolean best = bytes(layout, reader) == least && layouts.size() > 1;
-            Long requests = findings.workload(layout, reader, Counter.REQUESTS);
-            bars.add(new Block.ChartBar(layout, bytes(layout, reader), most, requests, best));
-        }
-        return new Block.Chart(reader, bars);
-    }
-
-    /** A row for the whole file, and one for each column, with a cell for each layout. */
+    /** A row for all that is stored, and one for each column, with a cell for each layout. */
     private Block sizes() {
-        List<TableProfile> profiles = layouts.stream()
-                .map(layout -> findings.stored(layout).profile())
-                .toList();
-        long largestFile =
-                profiles.stream().mapToLong(TableProfile::bytes).max().orElseThrow();
+        long largestFile = layouts.stream()
+                .mapToLong(layout -> findings.written(layout).storedBytes())
+                .max()
+                .orElseThrow();
         long largest = figures.columnsOf(layouts)
                 .mapToLong(ColumnProfile::storedBytes)
                 .max()
                 .orElse(0);
-        List<@Nullable Object> whole = new ArrayList<>(List.of("Whole file"));
-        profiles.forEach(file -> whole.add(size(file.bytes(), largestFile, String.join(", ", file.formatTitles()))));
+        List<@Nullable Object> whole = new ArrayList<>(List.of("In all"));
+        for (String layout : layouts) {
+            Findings.Written written = findings.written(layout);
+            whole.add(size(
+                    written.storedBytes(),
+                    largestFile,
+                    String.join(", ", findings.stored(layout).profile().formatTitles())
+                            + (written.besideBytes() == 0
+                                    ? ""
+                                    : ", with " + NumberText.size(written.besideBytes())
+                                            + " of indexes, cube or copies")));
+        }
         List<List<@Nullable Object>> rows = new ArrayList<>(List.of(whole));
         for (String name : figures.columnsOf(layouts)
                 .filter(column -> column.chunks() > 0)
@@ -138,10 +126,11 @@ public final class FindingsPage {
         List<Read> reads = readers.stream()
                 .flatMap(reader -> layouts.stream().map(layout -> new Read(name, layout, reader)))
                 .toList();
-        DataTable<Read> grid = new DataTable<>(reads)
-                .text("Layout", Read::layout)
-                .text("Reader", Read::reader)
-                .figure("Against the best", this::againstTheBest);
+        DataTable<Read> grid =
+                new DataTable<>(reads).text("Layout", Read::layout).text("Reader", Read::reader);
+        if (ranksLayouts()) {
+            grid.figure("Against the best", this::againstTheBest);
+        }
         BigDecimal weight =
                 BigDecimal.valueOf(findings.experiment().weight(name)).stripTrailingZeros();
         String title = name + (weight.compareTo(BigDecimal.ONE) == 0 ? "" : " (weight " + weight.toPlainString() + ")");
@@ -153,7 +142,7 @@ public final class FindingsPage {
                 .map(layout -> findings.bytes(new Read(read.query(), layout, read.reader())))
                 .toList());
         double ratio = (double) findings.bytes(read) / (double) Math.max(1, least);
-        String mark = ratio >= LOSER_FACTOR ? "▲ " : findings.bytes(read) == least && layouts.size() > 1 ? "★ " : "";
+        String mark = ratio >= LOSER_FACTOR ? "▲ " : findings.bytes(read) == least ? "★ " : "";
         return new Cell(ratio, mark + NumberText.times(ratio, 1), true, ratio >= LOSER_FACTOR, null);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.DataTable;
@@ -30,29 +32,40 @@ import java.util.stream.IntStream;
 
 /** An experiment's findings: for people, view by view; for programs, one row for each read. */
 public final class FindingsReport {
+    private static final int MOST_QUERIES_SHOWN = 6;
+
     private FindingsReport() {}
 
     public static Document of(Findings findings) {
+        List<Block> blocks =
+                new ArrayList<>(List.of(new Block.Heading(findings.experiment().title())));
+        blocks.addAll(blocks(findings));
         return new Document(
-                blocks(findings, findings.experiment().title()),
-                ComparisonReport.rows(new LogComparison(findings.logs().values())),
-                Map.of());
+                blocks, ComparisonReport.rows(new LogComparison(findings.logs().values())), Map.of());
     }
 
-    static List<Block> blocks(Findings findings, String firstHeading) {
+    /** All that the terminal and the page both show, below the title. */
+    static List<Block> blocks(Findings findings) {
         Experiment experiment = findings.experiment();
         FindingsFigures figures = new FindingsFigures(findings);
-        List<Block> blocks = new ArrayList<>(List.of(new Block.Heading(firstHeading), figures.files()));
+        List<Block> blocks = new ArrayList<>();
+        Optional.ofNullable(experiment.about()).map(Block.Lead::new).ifPresent(blocks::add);
+        if (experiment.views().isEmpty()) {
+            blocks.add(new Block.Lead(Headline.of(findings)));
+        }
+        blocks.addAll(
+                List.of(ExperimentNames.layouts(experiment), figures.files(), ExperimentNames.readers(experiment)));
         if (experiment.views().isEmpty()) {
             blocks.add(new Block.Heading("The workload, each query by its weight"));
+            blocks.add(WorkloadCharts.of(findings));
             blocks.add(figures.totals(findings.logs().keySet(), List.of()));
-            blocks.add(Block.text(Headline.of(findings)));
         }
         for (Experiment.View view : experiment.views()) {
             blocks.add(new Block.Heading(view.title()));
             blocks.addAll(view.answer() == null ? List.of() : answer(findings, view.answer()));
+            blocks.add(queriesOf(view, experiment));
             blocks.addAll(figures.of(view));
-            blocks.addAll(view.pageMap() ? new ViewReads(findings, view).pageMaps() : List.of());
+            blocks.addAll(view.pageMap() ? List.of(new ViewReads(findings, view).pageMaps()) : List.of());
             Optional.ofNullable(view.figures().note()).ifPresent(note -> blocks.add(Block.text(note.strip())));
         }
         String byLayout = findings.logs().values().stream()
@@ -75,8 +88,23 @@ public final class FindingsReport {
                                 ? ""
                                 : " pqlab cannot run these, so they were only scanned and have no answer: "
                                         + String.join(", ", scanned) + "."),
-                "A dash is a counter that the read cannot observe or does not have."));
+                "A dash means that a figure does not apply to that read, or could not be counted."));
         return blocks;
+    }
+
+    /** A view that names its counters shows queries only by name, so their SQL goes above it. */
+    private static Block queriesOf(Experiment.View view, Experiment experiment) {
+        List<String> names =
+                view.reads().stream().map(Experiment.Read::query).distinct().toList();
+        return new Block.Text(
+                view.figures().counters().isEmpty() || names.size() > MOST_QUERIES_SHOWN
+                        ? List.of()
+                        : names.stream()
+                                .map(name -> name + ": "
+                                        + TextGrid.sql(requireNonNull(
+                                                        experiment.queries().get(name))
+                                                .sql()))
+                                .toList());
     }
 
     private static List<Block> answer(Findings findings, String query) {

@@ -34,7 +34,7 @@ final class Headline {
                         > findings.bytes(new Experiment.Read(query, first, reader)))
                 .count();
         return lead
-                + ", the least of the %s layouts and %s of the %s that %s fetches. %s"
+                + ". That is the least of the %s layouts, and %s of the %s that %s fetches. %s"
                         .formatted(
                                 layouts.size(),
                                 NumberText.percent(bytes.applyAsLong(best), bytes.applyAsLong(first)),

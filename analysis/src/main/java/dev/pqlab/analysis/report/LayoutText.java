@@ -1,18 +1,21 @@
 package dev.pqlab.analysis.report;
 
-import static dev.pqlab.analysis.document.NumberText.count;
+import static dev.pqlab.core.text.Plurals.counted;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.analysis.document.NumberText;
+import dev.pqlab.writer.ColumnSettings;
+import dev.pqlab.writer.Companions;
 import dev.pqlab.writer.Layout;
 import dev.pqlab.writer.PartitionKey;
 import dev.pqlab.writer.order.RowOrder;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -41,28 +44,50 @@ final class LayoutText {
                 .ifPresent(bytes -> text.add("files of " + NumberText.size(bytes)));
         text.add(layout.order().spelling().words());
         if (layout.order() instanceof RowOrder.ByTree tree) {
-            text.add(count(tree.tree().rowGroups()[tree.tree().leaves() - 1] + 1L) + " row group(s)");
+            text.add(counted(tree.tree().rowGroups()[tree.tree().leaves() - 1] + 1L, "row group"));
         } else if (layout.rowGroupRows() != null) {
-            text.add("row groups of " + count((long) layout.rowGroupRows()));
+            text.add("row groups of " + counted(layout.rowGroupRows(), "row"));
         }
         if (layout.pageRows() != null) {
-            text.add("pages of " + count((long) layout.pageRows()));
+            text.add("pages of " + counted(layout.pageRows(), "row"));
         }
         text.add(requireNonNull(layout.fileSettings().codec()).label());
+        settingsOf(layout.settings()).forEach(text::add);
         if (layout.int96AsMicros()) {
             text.add("INT96 as microseconds");
         }
         Map<String, List<String>> columns = new TreeMap<>();
         new TreeMap<>(layout.columns())
-                .forEach((name, settings) -> Stream.of(
-                                settings.encoding() == null
-                                        ? null
-                                        : settings.encoding().label() + " encoding",
-                                Boolean.TRUE.equals(settings.bloom()) ? "bloom filter" : null)
-                        .filter(Objects::nonNull)
+                .forEach((name, settings) -> settingsOf(settings)
                         .forEach(setting -> columns.computeIfAbsent(setting, unused -> new ArrayList<>())
                                 .add(name)));
         columns.forEach((setting, names) -> text.add(setting + " for " + String.join(", ", names)));
+        Companions beside = layout.companions();
+        if (!beside.bitmapIndexes().isEmpty()) {
+            text.add("bitmap indexes on " + String.join(", ", beside.bitmapIndexes()));
+        }
+        Optional.ofNullable(beside.cube())
+                .ifPresent(cube -> text.add("a cube of aggregates by " + String.join(", ", cube.by())));
+        beside.copies()
+                .forEach(copy -> text.add("a copy " + copy.order().spelling().words()));
         return text.toString();
+    }
+
+    private static Stream<String> settingsOf(ColumnSettings settings) {
+        String rate = settings.bloomFpp() == null
+                ? ""
+                : " with "
+                        + BigDecimal.valueOf(settings.bloomFpp())
+                                .movePointRight(2)
+                                .round(new MathContext(2))
+                                .stripTrailingZeros()
+                                .toPlainString()
+                        + "% false positives";
+        return Stream.of(
+                        settings.encoding() == null
+                                ? ""
+                                : settings.encoding().label().replace('_', ' ') + " encoding",
+                        Boolean.TRUE.equals(settings.bloom()) ? "bloom filter" + rate : "")
+                .filter(words -> !words.isEmpty());
     }
 }

@@ -1,10 +1,10 @@
 package dev.pqlab.analysis.report;
 
-import static dev.pqlab.analysis.document.NumberText.count;
 import static dev.pqlab.analysis.document.NumberText.size;
+import static dev.pqlab.core.text.Plurals.counted;
+import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.advisor.recipe.Recipe;
-import dev.pqlab.advisor.recipe.RecipeWriter;
 import dev.pqlab.analysis.advise.Advice;
 import dev.pqlab.analysis.advise.AdviceFiles;
 import dev.pqlab.analysis.advise.MeasuredLayout;
@@ -13,100 +13,62 @@ import dev.pqlab.analysis.advise.Repartitioning;
 import dev.pqlab.analysis.document.Block;
 import dev.pqlab.reader.TableFormat;
 import dev.pqlab.writer.PartitionKey;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** What advice says of partitions: how to keep the layout up, and what else would do better. */
+/** What advice says of partitions and of table formats: the limits of a recipe, and what else would do better. */
 record PartitionSections(Advice advice, AdviceFiles files) {
-
     List<Block> blocks() {
-        List<Block> sections = new ArrayList<>();
-        PartitionAdvice partitions = advice.partitions();
         if (advice.format() != null) {
-            return advice.keep()
+            List<String> lines =
+                    advice.keep() ? List.of() : advice.format() == TableFormat.ICEBERG ? onIceberg() : onDelta();
+            return lines.isEmpty()
                     ? List.of()
-                    : List.of(advice.format() == TableFormat.ICEBERG ? onIceberg() : onDelta());
+                    : List.of(new Block.Section(
+                            "On " + requireNonNull(advice.format()).title(), new Block.Text(lines)));
         }
-        if (partitions != null && !advice.keep()) {
-            sections.add(upkeep(partitions));
-        }
-        if (partitions != null && partitions.pqlabOnly() != null) {
-            sections.add(pqlabOnly(partitions.pqlabOnly()));
-        }
-        if (advice.repartitioning() != null) {
-            sections.add(repartitioning(advice.repartitioning()));
-        }
+        List<Block> sections = new ArrayList<>();
+        Optional.ofNullable(advice.partitions())
+                .map(PartitionAdvice::pqlabOnly)
+                .map(this::pqlabOnly)
+                .ifPresent(sections::add);
+        Optional.ofNullable(advice.repartitioning()).map(this::repartitioning).ifPresent(sections::add);
         return sections;
     }
 
-    private Block onIceberg() {
+    private List<String> onIceberg() {
         List<String> lines = new ArrayList<>();
-        lines.add(
-                "This command rewrites the table in place. Run it again after each load, and it does only the new files.");
         for (Recipe recipe : advice.recipes()) {
             recipe.predicted().forEach((writer, usage) -> {
                 lines.add("%s declares the nearest layout that Iceberg can, so that Spark's own writes follow it."
                         .formatted(files.recipe(writer)));
-                lines.add("With that alone, the unseen queries read %s instead of %s after optimize."
+                lines.add("With that alone, your queries with other values read %s. After pqlab optimize they read %s."
                         .formatted(
                                 size(usage.bytes()),
                                 size(advice.best().unseen().measured().bytes())));
             });
             if (!recipe.order().rowOrder().equals(advice.best().layout().order())) {
                 lines.add(
-                        "Only optimize gives the recommended order, since the recipe sorts by plain columns. Iceberg's own compaction would undo it.");
+                        "Only pqlab optimize gives the recommended order, since the recipe sorts by plain columns. Iceberg's own compaction would undo it.");
             }
         }
-        return new Block.Section(
-                "How to apply it",
-                new Block.Text(lines),
-                new Block.Code("pqlab optimize "
-                        + shellWord(advice.request().input().path()) + " --layout " + shellWord(files.layout())));
+        return lines;
     }
 
-    private Block onDelta() {
-        List<String> lines = new ArrayList<>(List.of(
-                "pqlab does not change Delta tables, so this is the best layout that Delta's own OPTIMIZE gives."));
-        advice.recipes().stream()
-                .flatMap(recipe -> recipe.layouts().keySet().stream())
-                .forEach(writer -> {
-                    lines.add(files.recipe(writer) + " rewrites the table.");
-                    if (advice.partitions() != null) {
-                        lines.add(files.partitionRecipe(writer) + " rewrites one partition, after each load.");
-                    }
-                });
+    private List<String> onDelta() {
+        List<String> lines =
+                new ArrayList<>(List.of("The recommended layout is the best that Delta's own OPTIMIZE gives."));
         double free = advice.simple().unseen().measured().bytes();
         if (free < advice.best().unseen().measured().bytes()) {
-            lines.add("A writer that can sort would do better. With %s, the unseen queries read %s instead of %s."
-                    .formatted(
-                            files.simpleLayout(),
-                            size(free),
-                            size(advice.best().unseen().measured().bytes())));
-        }
-        return new Block.Section("How to apply it", new Block.Text(lines));
-    }
-
-    private Block upkeep(PartitionAdvice partitions) {
-        List<String> lines = new ArrayList<>();
-        lines.add("The layout keeps the table's %s partition(s) by %s, and applies to each on its own."
-                .formatted(count((long) partitions.count()), LayoutText.of(partitions.keys())));
-        RecipeWriter writer = partitions.writer();
-        if (writer != null) {
-            lines.add("With %s, %s rewrites the table. Then %s writes each new partition."
-                    .formatted(writer.title(), files.recipe(writer), files.partitionRecipe(writer)));
-        }
-        if (advice.best().layout().int96AsMicros()) {
             lines.add(
-                    "INT96 timestamps have no statistics, so they are stored as microseconds in UTC. To Spark and Trino that is the same type. "
-                            + "DuckDB and pandas will see a time zone.");
+                    "A writer that can sort would do better. With %s, your queries with other values read %s instead of %s."
+                            .formatted(
+                                    files.simpleLayout(),
+                                    size(free),
+                                    size(advice.best().unseen().measured().bytes())));
         }
-        lines.add("With pqlab, the first command rewrites the table, and the second adds new rows to it:");
-        return new Block.Section(
-                "How to apply it",
-                new Block.Text(lines),
-                new Block.Code(command(files.layout()) + "\npqlab write NEW_ROWS NEW_FOLDER --append --layout "
-                        + shellWord(files.layout())));
+        return lines;
     }
 
     private Block pqlabOnly(MeasuredLayout layout) {
@@ -114,14 +76,15 @@ record PartitionSections(Advice advice, AdviceFiles files) {
                 "A better layout that only pqlab writes",
                 Block.text(
                         "It is " + layout.layout().order().spelling().words() + ".",
-                        "The unseen queries read %s of it, instead of %s. Each new partition must then be written by pqlab too."
+                        "Your queries with other values read %s of it, and %s of the recommended layout."
                                 .formatted(
                                         size(layout.unseen().measured().bytes()),
                                         size(advice.recommended()
                                                 .unseen()
                                                 .measured()
-                                                .bytes()))),
-                new Block.Code(command(files.pqlabOnlyLayout())));
+                                                .bytes())),
+                        "Each new partition must then be written by pqlab too."),
+                new Block.Code(new ApplyingText(advice, files).write(files.pqlabOnlyLayout(), layout.layout())));
     }
 
     private Block repartitioning(Repartitioning other) {
@@ -129,7 +92,7 @@ record PartitionSections(Advice advice, AdviceFiles files) {
         PartitionKey last = keys.get(keys.size() - 1);
         List<String> lines = new ArrayList<>(
                 List.of(
-                        "With partitions by %s, your queries would read about %s instead of %s."
+                        "With partitions by %s, your queries would read about %s. On the recommended layout they read %s."
                                 .formatted(
                                         LayoutText.of(keys),
                                         size(other.bytes()),
@@ -137,8 +100,8 @@ record PartitionSections(Advice advice, AdviceFiles files) {
                                                 .own()
                                                 .measured()
                                                 .bytes())),
-                        "There would be %s partition(s) of about %s each."
-                                .formatted(count(other.count()), size(other.bytesOfPartition())),
+                        "There would be %s of about %s each."
+                                .formatted(counted(other.count(), "partition"), size(other.bytesOfPartition())),
                         other.finer()
                                 ? "In return, each load writes more files, and a query without a filter on "
                                         + last.column() + " opens them all."
@@ -148,16 +111,8 @@ record PartitionSections(Advice advice, AdviceFiles files) {
                     + ". The figure does not count on that.");
         }
         return new Block.Section(
-                "Other partitions", new Block.Text(lines), new Block.Code(command(files.repartitionedLayout())));
-    }
-
-    private String command(Path layout) {
-        return "pqlab write " + shellWord(advice.request().input().path()) + " NEW_FOLDER --layout "
-                + shellWord(layout);
-    }
-
-    private static String shellWord(Path path) {
-        String text = path.toString();
-        return text.matches("[\\w./:][\\w./:=+,@-]*") ? text : "'" + text.replace("'", "'\\''") + "'";
+                "Other partitions",
+                new Block.Text(lines),
+                new Block.Code(new ApplyingText(advice, files).write(files.repartitionedLayout(), other.layout())));
     }
 }

@@ -1,6 +1,6 @@
 package dev.pqlab.analysis.report;
 
-import static dev.pqlab.analysis.document.NumberText.count;
+import static dev.pqlab.core.text.Plurals.counted;
 
 import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.DataTable;
@@ -19,10 +19,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How a table is stored, one line for each column. */
-public final class ProfileReport {
+final class ProfileReport {
     private ProfileReport() {}
 
-    public static Document of(TableProfile table) {
+    static Document of(TableProfile table) {
         Map<String, Long> whole = new LinkedHashMap<>();
         whole.put("files", table.files());
         whole.put("bytes", table.bytes());
@@ -48,25 +48,23 @@ public final class ProfileReport {
                 + (log.version().isEmpty()
                         ? ""
                         : (log.format() == TableFormat.DELTA ? " at version " : " at snapshot ") + log.version())
-                + (log.partitions() == 0 ? "" : ", " + NumberText.counted(log.partitions(), "partition"));
+                + (log.partitions() == 0 ? "" : ", " + counted(log.partitions(), "partition"));
     }
 
     static String summary(TableProfile table) {
-        return "%s, %s file(s), %s bytes, %s rows%s%s"
+        return "%s, %s, %s, %s%s%s"
                 .formatted(
                         formatOf(table),
-                        count(table.files()),
-                        count(table.bytes()),
-                        count(table.liveRows()),
-                        table.hasParquet() ? " in " + count(table.rowGroups()) + " row group(s)" : "",
+                        counted(table.files(), "file"),
+                        counted(table.bytes(), "byte"),
+                        counted(table.liveRows(), "row"),
+                        table.hasParquet() ? " in " + counted(table.rowGroups(), "row group") : "",
                         table.logged() == null || table.logged().deleteFiles() == 0
                                 ? ""
                                 : ", and %s in %s"
                                         .formatted(
-                                                NumberText.counted(
-                                                        table.logged().deletedRows(), "deleted row"),
-                                                NumberText.counted(
-                                                        table.logged().deleteFiles(), "delete file")));
+                                                counted(table.logged().deletedRows(), "deleted row"),
+                                                counted(table.logged().deleteFiles(), "delete file")));
     }
 
     private static DataTable<ColumnProfile> columns(TableProfile table, String name, String type) {
@@ -107,7 +105,7 @@ public final class ProfileReport {
                                 + (codecs.isEmpty() ? "" : "; " + codecs)),
                 grid,
                 Block.text(
-                        "Clustering gives the share of pairs of pages (or row groups, without a page index) whose ranges overlap."));
+                        "Clustering: the percentage is about how much of the table a search for one value must read."));
     }
 
     private static String words(Clustering clustering) {

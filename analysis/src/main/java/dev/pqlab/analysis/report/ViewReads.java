@@ -14,13 +14,11 @@ import dev.pqlab.reader.format.RecordFile;
 import dev.pqlab.reader.log.Cost;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.ReadLog;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The reads of one view of an experiment: the usual table of their costs, and their page maps. */
 final class ViewReads {
@@ -119,15 +117,12 @@ final class ViewReads {
         return count(total - read) + " of " + count(total);
     }
 
-    List<Block> pageMaps() {
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (ReadLog log : logs) {
-            String label = (varies(ReadLog::query) ? log.query() + ", " : "") + log.layout() + ", " + log.reader();
-            for (String column : log.trace().columns().keySet()) {
-                rows.add(List.of(label, column, PageMapText.of(log.trace(), column)));
-                label = "";
-            }
-        }
-        return List.of(DataTable.ofRows(rows, "Read", "Column", "Pages"), Block.text(PageMapText.legend()));
+    Block pageMaps() {
+        return new Block.PageMaps(logs.stream()
+                .map(log -> PageMapText.of(
+                        (varies(ReadLog::query) ? log.query() + ", " : "") + log.layout() + ", " + log.reader(),
+                        log.trace(),
+                        PageMapText.Medium.TERMINAL))
+                .toList());
     }
 }

@@ -245,7 +245,7 @@ class RecipeTest {
         Advice advice = new Workbench(Progress.NONE, true).advise(request(TableSource.of(input), 1_000_000, 1));
         StringWriter text = new StringWriter();
         StringWriter json = new StringWriter();
-        AdviceReport.of(advice).print(OutputFormat.TABLE, text);
+        AdviceReport.inDetail(advice).print(OutputFormat.TABLE, text);
         AdviceReport.of(advice).print(OutputFormat.JSON, json);
 
         String cause = "DuckDB would not keep column c, which is DECIMAL(50,0).";
@@ -272,13 +272,13 @@ class RecipeTest {
         Locale usual = Locale.getDefault(Locale.Category.FORMAT);
         Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG"));
         try {
-            AdviceReport.of(advice).print(OutputFormat.TABLE, printed);
+            AdviceReport.inDetail(advice).print(OutputFormat.TABLE, printed);
         } finally {
             Locale.setDefault(Locale.Category.FORMAT, usual);
         }
 
         assertThat(printed.toString())
-                .contains("1 copy takes", "in 1 shape(s)", "No choice of copies saves 1 MB and 10%.")
+                .contains("1 copy takes", "in 1 different way.", "No choice of copies saves 1 MB and 10%.")
                 .doesNotContain("under 3%");
     }
 }

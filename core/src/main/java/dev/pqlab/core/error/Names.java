@@ -11,6 +11,7 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 /** Errors about names that match nothing. */
 public final class Names {
     private static final int MOST_LISTED = 12;
+    private static final int MOST_SLIPS = 2;
 
     private Names() {}
 
@@ -32,14 +33,18 @@ public final class Names {
                                 .toList()));
     }
 
+    /** The known name that a slip of the fingers could have made this one from. */
+    public static Optional<String> nearest(String name, Collection<String> known) {
+        return known.stream()
+                .min(Comparator.comparingInt(candidate -> distance(name, candidate)))
+                .filter(nearest -> distance(name, nearest) <= Math.max(1, Math.min(MOST_SLIPS, name.length() / 2)));
+    }
+
     /** The nearest known name if one is close, else a list of them, to append to a message. */
     public static String hint(String name, Collection<String> known) {
-        Optional<String> nearest = known.stream().min(Comparator.comparingInt(candidate -> distance(name, candidate)));
-        if (nearest.isEmpty()) {
-            return "";
-        }
-        if (distance(name, nearest.get()) <= Math.max(1, name.length() / 2)) {
-            return "; did you mean \"" + nearest.get() + "\"?";
+        Optional<String> nearest = nearest(name, known);
+        if (known.isEmpty() || nearest.isPresent()) {
+            return nearest.map(near -> "; did you mean \"" + near + "\"?").orElse("");
         }
         String listed = known.stream().limit(MOST_LISTED).collect(Collectors.joining(", "));
         return "; choose from " + listed + (known.size() > MOST_LISTED ? ", ..." : "");

@@ -2,12 +2,16 @@ package dev.pqlab.core.error;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 
 /** A file is missing, or the file system refused to read or write it. */
 public final class StorageException extends PqlabException {
@@ -39,6 +43,19 @@ public final class StorageException extends PqlabException {
         }
         if (cause instanceof FileAlreadyExistsException inTheWay) {
             return inTheWay.getFile() + " is a file, not a folder";
+        }
+        if (cause instanceof FileSystemLoopException
+                || String.valueOf(cause.getMessage()).contains("levels of symbolic links")) {
+            return "its symbolic links lead in a circle and never reach a file; remove one of them, or point it elsewhere";
+        }
+        if (cause instanceof NotDirectoryException notFolder) {
+            return notFolder.getFile() + " is a file, not a folder";
+        }
+        if (cause instanceof DirectoryNotEmptyException full) {
+            return "the folder " + full.getFile() + " is not empty";
+        }
+        if (cause instanceof EOFException && cause.getMessage() == null) {
+            return "the file ends too soon";
         }
         if (cause instanceof CharacterCodingException) {
             return "not UTF-8 text";

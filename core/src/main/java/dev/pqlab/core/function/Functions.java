@@ -1,5 +1,6 @@
 package dev.pqlab.core.function;
 
+import static dev.pqlab.core.text.Plurals.counted;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.core.error.BadRequestException;
@@ -55,7 +56,12 @@ public final class Functions {
         if (!ALL.definitions.containsKey(name)) {
             List<String> known = new ArrayList<>(List.of("count", "sum", "min", "max", "avg"));
             known.addAll(ALL.definitions.keySet());
-            throw Names.unknown("or unsupported function", name, known);
+            throw new BadRequestException("pqlab has no function \"%s\"; %s"
+                    .formatted(
+                            name,
+                            Names.nearest(name, known)
+                                    .map(near -> "did you mean \"" + near + "\"?")
+                                    .orElse("docs/sql.md lists the ones that it has")));
         }
         return name;
     }
@@ -84,8 +90,13 @@ public final class Functions {
             String range = definition.fewest() == definition.most()
                     ? ""
                     : definition.most() == ANY_NUMBER ? " or more" : " to " + definition.most();
-            throw new BadRequestException(
-                    "%s takes %d%s argument(s), not %d".formatted(name, definition.fewest(), range, arguments.size()));
+            throw new BadRequestException("%s takes %s, not %d"
+                    .formatted(
+                            name,
+                            range.isEmpty()
+                                    ? counted(definition.fewest(), "argument")
+                                    : definition.fewest() + range + " arguments",
+                            arguments.size()));
         }
         Expression result = definition.build().apply(new CallArguments(name, arguments));
         return result instanceof Call ? Literal.fold(result) : result;

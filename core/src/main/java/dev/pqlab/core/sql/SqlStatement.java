@@ -1,5 +1,6 @@
 package dev.pqlab.core.sql;
 
+import static dev.pqlab.core.text.Plurals.counted;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.error.BadRequestException;
@@ -255,7 +256,7 @@ public final class SqlStatement {
     private Query bind(List<Schema> schemas, boolean complete) {
         if (schemas.size() != tables.size()) {
             throw new BadRequestException(
-                    "the query reads %d table(s), but %d are given".formatted(tables.size(), schemas.size()));
+                    "the query reads %s, but was given %d".formatted(counted(tables.size(), "table"), schemas.size()));
         }
         Scope scope = new Scope(IntStream.range(0, tables.size())
                 .mapToObj(index ->

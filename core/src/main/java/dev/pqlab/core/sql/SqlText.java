@@ -48,22 +48,34 @@ public final class SqlText {
         String shielded = shield(sql.startsWith("\uFEFF") ? sql.substring(1) : sql);
         try {
             try {
-                return CCJSqlParserUtil.newParser(shielded)
-                        .withAllowComplexParsing(false)
-                        .Statements();
-            } catch (ParseException simple) {
-                // The full grammar takes time exponential in the nesting, so it only gets a second try.
-                if (CCJSqlParserUtil.getNestingDepth(shielded) > DEEPEST_FOR_FULL_GRAMMAR) {
-                    throw simple;
+                return statementsOf(shielded);
+            } catch (ParseException asWritten) {
+                String bracketed = TruthTests.bracketed(shielded);
+                if (bracketed.equals(shielded)) {
+                    throw asWritten;
                 }
-                return CCJSqlParserUtil.newParser(shielded)
-                        .withAllowComplexParsing(true)
-                        .Statements();
+                return statementsOf(bracketed);
             }
         } catch (ParseException e) {
             throw new BadRequestException("cannot parse the SQL" + place(e) + cure(sql), e);
         } catch (TokenMgrException e) {
             throw new BadRequestException("cannot parse the SQL; is a quote left open? " + restore(e.getMessage()), e);
+        }
+    }
+
+    private static List<Statement> statementsOf(String shielded) throws ParseException {
+        try {
+            return CCJSqlParserUtil.newParser(shielded)
+                    .withAllowComplexParsing(false)
+                    .Statements();
+        } catch (ParseException simple) {
+            // The full grammar takes time exponential in the nesting, so it only gets a second try.
+            if (CCJSqlParserUtil.getNestingDepth(shielded) > DEEPEST_FOR_FULL_GRAMMAR) {
+                throw simple;
+            }
+            return CCJSqlParserUtil.newParser(shielded)
+                    .withAllowComplexParsing(true)
+                    .Statements();
         }
     }
 

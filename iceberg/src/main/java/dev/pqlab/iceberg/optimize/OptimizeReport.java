@@ -1,7 +1,7 @@
 package dev.pqlab.iceberg.optimize;
 
-import static dev.pqlab.analysis.document.NumberText.counted;
 import static dev.pqlab.analysis.document.NumberText.size;
+import static dev.pqlab.core.text.Plurals.counted;
 import static java.util.Objects.requireNonNull;
 
 import dev.pqlab.advisor.recipe.IcebergRecipe;

@@ -33,6 +33,7 @@ public final class ColumnProfile {
     private boolean mayHideNaN;
     private long unboundedByNaN;
     private boolean int96;
+    private boolean repeated;
 
     ColumnProfile(Column column) {
         this.column = column;
@@ -52,6 +53,7 @@ public final class ColumnProfile {
         mayHideNaN |= chunk.statistics().filter(Zone::mayHaveNaN).isPresent();
         unboundedByNaN += chunk.countsNaN() && chunk.statistics().map(Zone::min).isEmpty() ? 1 : 0;
         int96 |= chunk.leaf().stored().format() == ValueFormat.INT96;
+        repeated |= chunk.leaf().maxRepetition() > 0;
         withBloomFilter += chunk.bloomFilter() ? 1 : 0;
         if (chunk.leaf().stored().type().equals(column.type())) {
             (chunk.pageZones().isEmpty() ? chunk.statistics().stream() : chunk.pageZones().stream())
@@ -120,6 +122,11 @@ public final class ColumnProfile {
     /** Whether some statistics leave open that there is a NaN. */
     public boolean mayHideNaN() {
         return mayHideNaN;
+    }
+
+    /** Whether it lies within a list or a map, where no scan uses statistics. */
+    public boolean isRepeated() {
+        return repeated;
     }
 
     public boolean isInt96() {

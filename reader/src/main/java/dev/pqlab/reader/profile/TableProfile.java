@@ -19,6 +19,7 @@ import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.snapshot.TableLog;
 import dev.pqlab.reader.table.OpenFile;
 import dev.pqlab.reader.table.TableOpener;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -37,7 +38,7 @@ public final class TableProfile {
     private final Map<String, ColumnProfile> columns = new LinkedHashMap<>();
     private final Set<FileFormat> formats = new TreeSet<>(Comparator.comparing(FileFormat::title));
     private final Set<String> writers = new TreeSet<>();
-    private long files;
+    private final List<FileProfile> files = new ArrayList<>();
     private long bytes;
     private long rows;
     private long rowGroups;
@@ -119,17 +120,20 @@ public final class TableProfile {
     private void add(OpenFile open, Predicate<String> wanted) {
         Table table = open.table();
         formats.add(open.format());
-        files++;
+        FileProfile file = FileProfile.of(open);
+        files.add(file);
         bytes += table.bytes();
-        rows += table.rows(new Ledger());
+        rows += file.rows();
+        rowGroups += file.rowGroups();
         if (open.parquet().isPresent()) {
             ParquetTable parquet = open.parquet().get();
             writers.add(requireNonNullElse(parquet.footer().createdBy(), "an unnamed writer")
                     .replaceFirst(" *\\(build.*", ""));
-            rowGroups += parquet.footer().rowGroups();
+
             parquet.footer().columns().leaves().stream()
                     .filter(leaf -> wanted.test(leaf.name()))
-                    .forEach(leaf -> profileOf(leaf.asColumn()));
+                    .forEach(leaf -> profileOf(new Column(
+                            leaf.name(), leaf.stored().type(), leaf.maxDefinition() > 0, leaf.primitive(), null)));
             ChunkFacts.forEach(
                     parquet,
                     leaf -> wanted.test(leaf.name()),
@@ -172,6 +176,10 @@ public final class TableProfile {
     }
 
     public long files() {
+        return files.size();
+    }
+
+    public List<FileProfile> eachFile() {
         return files;
     }
 

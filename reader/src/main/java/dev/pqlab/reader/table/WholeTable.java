@@ -1,5 +1,7 @@
 package dev.pqlab.reader.table;
 
+import static dev.pqlab.core.text.Plurals.counted;
+
 import dev.pqlab.core.convention.RowLabels;
 import dev.pqlab.core.expression.ColumnRef;
 import dev.pqlab.core.expression.Condition;
@@ -140,7 +142,9 @@ public final class WholeTable implements BatchSource {
                             ? files.runs(snapshot, schema, orderBy, memoryBytes)
                             : Optional.empty();
             if (runs.isPresent()) {
-                snapshot.source().notes().accept("merging " + runs.get().size() + " sorted file(s) in a stream");
+                snapshot.source()
+                        .notes()
+                        .accept("merging " + counted(runs.get().size(), "sorted file") + " in a stream");
                 progress.begin("Merging", knownRows);
                 lastDigest = new RowDigest();
                 merge.accept(runs.get().stream()

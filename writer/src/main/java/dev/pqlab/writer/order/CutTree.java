@@ -33,8 +33,8 @@ public record CutTree(List<String> steps) implements Serializable {
             open += isLeaf(steps.get(step)) ? -1 : 1;
         }
         if (open > 0) {
-            throw new BadRequestException(
-                    "the tree lacks %d branch(es); each ends in \"%s\" or \"%s\"".formatted(open, ROW_GROUP, PAGE));
+            throw new BadRequestException("the tree leaves %d of its branches open; end each with \"%s\" or \"%s\""
+                    .formatted(open, ROW_GROUP, PAGE));
         }
     }
 

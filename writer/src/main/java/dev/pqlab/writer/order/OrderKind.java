@@ -6,8 +6,8 @@ import dev.pqlab.core.error.Labelled;
 public enum OrderKind implements Labelled {
     SORT("by", String.class, "KEYS", "Sort by keys, written as after ORDER BY."),
     SHUFFLE("shuffle", Long.class, "SEED", "Shuffle the rows."),
-    ZORDER("zorder", String.class, "KEYS", "Order along a Z-curve through the keys' ranks."),
-    HILBERT("hilbert", String.class, "KEYS", "Order along a Hilbert curve through the keys' ranks.");
+    ZORDER("zorder", String.class, "KEYS", "Cluster the rows by several keys at once, along a Z-order curve."),
+    HILBERT("hilbert", String.class, "KEYS", "The same along a Hilbert curve, which keeps close values closer.");
 
     /** How the name of a grid's layout starts. */
     public final String prefix;

@@ -1,5 +1,7 @@
 package dev.pqlab.reader.format.csv;
 
+import static dev.pqlab.core.text.Plurals.counted;
+
 import dev.pqlab.core.error.DamagedDataException;
 import dev.pqlab.core.error.UnsupportedDataException;
 import dev.pqlab.reader.csv.CsvOptions;
@@ -195,8 +197,8 @@ final class BlockSurvey extends RecordParser {
         if (fieldCount < columns.length || lastFilled >= columns.length) {
             throw new DamagedDataException(
                     text.place(line()),
-                    "the row has %d field(s), but the header has %d; see --delimiter, --skip-lines for a title and --skip-footer for notes at the end"
-                            .formatted(fieldCount, columns.length));
+                    "the row has %s, but the header has %d; see --delimiter, --skip-lines for a title and --skip-footer for notes at the end"
+                            .formatted(counted(fieldCount, "field"), columns.length));
         }
         if (!unlikeHeader && options.header() == null && columns.length > 1) {
             throw new UnsupportedDataException(

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.format.csv;
 
+import static dev.pqlab.core.text.Plurals.counted;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pqlab.core.error.UnsupportedDataException;
@@ -99,10 +100,10 @@ final class CsvSurvey {
         workers.map(splitter.blocksWithout(footer), 2 * workers.threads(), this::survey)
                 .forEachRemaining(this::add);
         if (blanks > 0 && options.keepBlankRows() == null) {
-            notes.add("skipped " + blanks + " blank row(s) (--keep-blank-rows)");
+            notes.add("skipped " + counted(blanks, "blank row") + " (--keep-blank-rows)");
         }
         if (totals > 0 && dropsTotals()) {
-            notes.add("dropped " + totals + " row(s) labelled as totals");
+            notes.add("dropped " + counted(totals, "row") + " labelled as totals");
         }
         schema = decide(withoutEmptyTail(names));
         requireCertainRows();

@@ -1,5 +1,6 @@
 package dev.pqlab.reader.format.csv;
 
+import static dev.pqlab.core.text.Plurals.counted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pqlab.core.error.BadRequestException;
@@ -102,7 +103,7 @@ record Dialect(char delimiter, int dataOffset, long dataLine, List<String> names
                     "cannot tell whether this line is a title (--skip-lines %d) or starts the table (--skip-lines %d, and for a single column a --delimiter that does not occur)"
                             .formatted(line - 1, above.line() - 1));
         }
-        notes.accept("took the " + (line - 1) + " line(s) above the table for a title (--skip-lines)");
+        notes.accept("took " + counted(line - 1, "line") + " above the table for a title (--skip-lines)");
         return table;
     }
 
