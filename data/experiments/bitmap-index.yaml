@@ -23,9 +23,12 @@ repeats: 9
 views:
   - title: "Gain: few rows match"
     counters: [rows_matched, values_read, bytes_fetched, requests]
-    reads: [{queries: [narrow]}]
-    note: On sorted rows, min and max already skip nearly as much. On shuffled rows they skip nothing.
+    reads: [{queries: [narrow], layouts: [shuffled, sorted]}]
+    note: >
+      Reader zone-maps has only each page's min and max, which are also called zone maps. On shuffled rows they skip nothing.
+      On sorted rows they already skip nearly as much as the bitmaps. The gain is in bytes: on a fast disk, decoding the bitmaps
+      can take longer than it saves.
 
-  - title: "Loss: most rows match, so their bitmaps are larger than the column"
+  - title: "Loss: most of the shuffled rows match, so their bitmaps are larger than the column"
     counters: [rows_matched, values_read, bytes_fetched, requests]
     reads: [{queries: [broad], layouts: [shuffled]}]

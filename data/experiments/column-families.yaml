@@ -33,7 +33,7 @@ views:
   - title: "Gain over columns: five whole records"
     compare: accesses
     counters: [values_read, accesses, bytes_fetched]
-    reads: [{queries: [records]}]
+    reads: [{queries: [records], layouts: [columns, families, rows]}]
 
   - title: "Loss: one column of each family"
     compare: values_read

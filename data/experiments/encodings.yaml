@@ -2,8 +2,8 @@ version: 1
 title: What each encoding and codec makes of each column, and what sorting changes
 about: >
   An encoding stores a column's values in fewer bytes, and a codec then compresses the pages.
-  A dictionary gains when values repeat, and deltas gain when they are close together. Sorting helps both.
-  A dictionary loses when values hardly repeat, and a strong codec takes longer to read.
+  A dictionary gains when values repeat, and deltas gain when they are close together. Sorting helps the columns that are sorted by.
+  A dictionary loses when values hardly repeat. A sort can grow other columns, and a strong codec takes longer to read.
 
 table: {name: sales, generate: sales, scale: 0.3}
 
@@ -34,6 +34,23 @@ readers: [early]
 repeats: 9
 
 views:
+  - title: "Gain: a dictionary for text that repeats, and more so once it is sorted"
+    counters: [bytes_fetched]
+    reads: [{queries: [store], layouts: [plain, dictionary, dictionary-sorted]}]
+
+  - title: "Gain for deltas, and loss for a dictionary: ids that never repeat"
+    counters: [bytes_fetched]
+    reads: [{queries: [order_id], layouts: [plain, delta, delta-sorted, dictionary]}]
+
+  - title: "Loss: sorting by other columns scatters the dates"
+    counters: [bytes_fetched]
+    reads: [{queries: [date_key], layouts: [dictionary, dictionary-sorted]}]
+
+  - title: "Gain: codecs, on floats that hardly repeat"
+    counters: [bytes_fetched]
+    reads: [{queries: [weight_kg], layouts: [plain, snappy, lz4, gzip, zstd, zstd-split]}]
+    note: Byte stream split stores the first bytes of all the floats together, then the second bytes, and so on. A codec can then compress the similar ones.
+
   - title: The size of each column
     sizes: true
     reads: [{}]

@@ -23,9 +23,10 @@ repeats: 9
 views:
   - title: "Gain from compaction: a lookup by the sort key reads a little of every file"
     counters: [row_groups_read, pages_read, bytes_fetched, requests]
-    reads: [{queries: [product]}]
+    reads: [{queries: [product], layouts: [batches-25, compact-at-10, compact-always, batches-5, batches-1]}]
     note: The column "Bytes written" above shows what each layout paid for that.
 
   - title: "Loss from compaction: it mixes the dates, which the batches kept apart"
     counters: [row_groups_read, pages_read, bytes_fetched, requests]
-    reads: [{queries: [recent]}]
+    reads: [{queries: [recent], layouts: [batches-25, compact-at-10, compact-always, batches-5, batches-1]}]
+    note: Layout compact-at-10 escapes this for now, because its last five batches have not been merged yet.

@@ -2,7 +2,7 @@ version: 1
 title: Computing on one row at a time, and on batches of them
 about: >
   A reader can compute on one row at a time, or on a batch of rows. Every reader here decodes the same values, so only the time differs.
-  Batches gain a great deal, up to some thousands of rows. Larger ones gain nothing more.
+  Batches gain a great deal, up to some thousands of rows. Larger ones gain nothing more, and can be slower.
 
 table: {name: sales, generate: sales, scale: 0.4}
 
@@ -28,9 +28,10 @@ views:
   - title: "Gain: the same work takes less time in larger batches"
     compare: time
     counters: [values_decoded, bytes_fetched]
-    reads: [{}]
+    reads: [{readers: [rows-1, rows-16, rows-256, rows-4096, rows-65536, stock]}]
     note: >
-      Reader stock uses one thread. A batch that is too large for the processor's cache gains nothing more.
+      Batches lose only when they are too large for the processor's cache, and then by little. Reader stock is here for
+      comparison, and uses one thread.
 
   - title: "Gain: columns as arrays take less memory than a record for each row"
     memory: true

@@ -111,7 +111,7 @@ class ArchitectureTest {
     void pathsGoThroughTheirStore() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..core.store..", "..bench..")
+                .resideOutsideOfPackages("..core.store..", "..bench..", "..testkit..")
                 .and()
                 .haveNameNotMatching(
                         ".*\\.(PartWriter|TargetWriter|CompanionWriter|SpillFile|SortedRows|AtomicLocalFiles)(\\$.*)?")

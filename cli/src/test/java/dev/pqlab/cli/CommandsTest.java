@@ -153,7 +153,7 @@ class CommandsTest {
     void explainAndInspectPrintEachFormat() throws IOException {
         assertThat(Invocation.of("explain", "--table", table("shuffled.parquet"), QUESTION)
                         .out())
-                .contains("Floor:  21 pages", "not clustered on period", "Cure:  sort by period.", "#######");
+                .contains("Needed: 21 pages", "not in order of period", "Cure:  sort by period.", "#######");
         assertThat(Invocation.of("explain", "--table", table("period.parquet"), "--format", "json", QUESTION)
                         .out())
                 .contains(

@@ -146,13 +146,12 @@ class WorkloadCommandsTest {
                 .content()
                 .contains("id");
         assertThat(ofLog.out())
-                .startsWith("Caution: 17% of the workload")
-                .contains("24 statements a day", "12 sets of values")
+                .contains("Caution: 17% of the workload", "a day.", "\"Assumed\" in the report")
                 .doesNotContain("\u001b");
         assertThat(folder.resolve("log.html"))
                 .content()
-                .contains("&lt;script&gt;")
-                .doesNotContain("<script>");
+                .contains("&lt;script&gt;", "24 statements a day", "12 sets of values")
+                .containsOnlyOnce("<script>");
     }
 
     @Test
@@ -213,7 +212,7 @@ class WorkloadCommandsTest {
         Invocation run = Invocation.of(
                 "advise", table, "--workload", workload, "--reader=spark", "--out", folder.resolve("nested.yaml"));
 
-        assertThat(run.out()).as(run.err()).contains("Another type for seen");
+        assertThat(run.out()).as(run.err()).contains("With another type for seen");
     }
 
     @Test

@@ -287,7 +287,9 @@ class CheckupTest {
         assertThat(checkup.findings())
                 .singleElement()
                 .satisfies(found -> assertThat(found.savings())
-                        .containsExactly(new Saving(Saving.Measure.STORED_ROWS, List.of(), 100_000, 75_000)));
+                        .containsExactly(
+                                new Saving(Saving.Measure.STORED_ROWS, List.of(), 100_000, 75_000),
+                                new Saving(Saving.Measure.FILES, List.of(), 2, 1)));
         if (format.equals("delta")) {
             spark.ask(checkup.command().get(0).replace(";", ""));
         } else {
@@ -295,7 +297,7 @@ class CheckupTest {
         }
 
         assertThat(problems(table, "spark")).isEmpty();
-        assertThat(inspect(table, null).table().rows()).isEqualTo(75_000);
+        assertThat(inspect(table, null).table()).matches(cured -> cured.rows() == 75_000 && cured.files() == 1);
         assertThat(spark.ask("SELECT count(*) FROM " + name)).containsExactly("75000");
     }
 

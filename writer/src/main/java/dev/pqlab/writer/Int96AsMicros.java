@@ -46,8 +46,9 @@ final class Int96AsMicros {
     /** Throws if a column has INT96 whose zone is unknown. Engines would read other times from a copy in UTC. */
     static void requireInstants(Column column) {
         if (hasInt96(column, false)) {
-            throw new BadRequestException("column " + column.name() + " is INT96 that Spark did not write, so it is "
-                    + "not known to be in UTC; leave \"int96: micros\" out of the layout");
+            throw new BadRequestException(
+                    "column " + column.name() + " is INT96 that Spark did not write, so it is "
+                            + "not known to be in UTC; leave the int96 setting out, and change the type where the table is written");
         }
     }
 

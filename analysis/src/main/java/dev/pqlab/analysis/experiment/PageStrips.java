@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.Trait;
+import dev.pqlab.reader.companion.IndexedTable;
 import dev.pqlab.reader.log.PageFate;
 import dev.pqlab.reader.log.PageMap;
 import dev.pqlab.reader.log.Part;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -40,6 +42,14 @@ final class PageStrips {
     record Scanned(StoredPages pages, @Nullable ScanSpec spec) {
         List<ScanSpec.Conjunct> filter() {
             return spec == null ? List.of() : spec.filter();
+        }
+
+        List<ScanSpec.Conjunct> conditionsOn(Predicate<String> column) {
+            return filter().stream()
+                    .filter(conjunct -> conjunct.condition().slots().stream()
+                            .anyMatch(slot -> column.test(
+                                    requireNonNull(spec).columns().get(slot).name())))
+                    .toList();
         }
     }
 
@@ -99,7 +109,9 @@ final class PageStrips {
         // A file that no skip names was never reached, which only a LIMIT brings about.
         Skip.Reason reason =
                 fate == PageFate.SKIPPED ? fates.reasonToSkip(page, logged).orElse(Skip.Reason.LIMIT) : null;
-        List<ScanSpec.Conjunct> all = holder.filter();
+        // An index is asked only about its own column.
+        List<ScanSpec.Conjunct> ofIndex = holder.conditionsOn(name -> logged.startsWith(IndexedTable.prefixOf(name)));
+        List<ScanSpec.Conjunct> all = ofIndex.isEmpty() ? holder.filter() : ofIndex;
         List<ScanSpec.Conjunct> deciding = reason == null || all.size() < 2
                 ? all
                 : switch (reason) {
@@ -140,7 +152,6 @@ final class PageStrips {
 
     /** Probing ends with the column that rules the row group out. */
     private List<ScanSpec.Conjunct> onLastProbedColumn(StoredPages.Page page, Scanned holder) {
-        ScanSpec spec = requireNonNull(holder.spec());
         Optional<String> probed = trace.requests().stream()
                 .filter(request -> request.file().equals(page.file()) && !engine.has(Trait.PROBES_EVERY_COLUMN))
                 .flatMap(request -> request.parts().stream())
@@ -149,10 +160,6 @@ final class PageStrips {
                 .reduce((earlier, later) -> later)
                 .map(Part::column)
                 .flatMap(holder.pages()::columnFor);
-        return spec.filter().stream()
-                .filter(conjunct -> conjunct.condition().slots().stream()
-                        .anyMatch(slot -> probed.equals(
-                                Optional.of(spec.columns().get(slot).name()))))
-                .toList();
+        return holder.conditionsOn(name -> probed.equals(Optional.of(name)));
     }
 }

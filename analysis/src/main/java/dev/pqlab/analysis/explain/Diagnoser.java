@@ -215,12 +215,12 @@ record Diagnoser(
                     && !column.encodings().equals(Set.of("dictionary"));
             found.add(new Diagnosis(
                     Cause.NOT_CLUSTERED,
-                    "%s. The rows are not in order of %s, so the min and max of the %s overlap in %s%% of all pairs"
+                    "%s. The rows are not in order of %s, so about %s%% of the %s could hold any one value"
                             .formatted(
                                     share,
                                     name,
-                                    unit,
-                                    Math.round(100 * clustering.get().overlap())),
+                                    Math.round(100 * clustering.get().overlap()),
+                                    unit),
                     "sort by " + key + (lookup ? ", or add a bloom filter on it" : "")));
         } else if (!condition.isPlain() && clustering.isPresent() && columns.size() > 1) {
             found.add(new Diagnosis(

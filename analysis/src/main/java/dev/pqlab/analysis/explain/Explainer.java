@@ -1,26 +1,33 @@
 package dev.pqlab.analysis.explain;
 
+import static dev.pqlab.core.text.Plurals.counted;
+
+import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Drop;
 import dev.pqlab.core.error.BadRequestException;
 import dev.pqlab.core.sql.ScanSpec;
 import dev.pqlab.core.sql.SqlStatement;
+import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.Technique;
 import dev.pqlab.reader.log.Counter;
 import dev.pqlab.reader.log.PageFate;
 import dev.pqlab.reader.log.Part;
+import dev.pqlab.reader.log.Request;
 import dev.pqlab.reader.log.Skip;
 import dev.pqlab.reader.log.Trace;
 import dev.pqlab.reader.profile.TableProfile;
 import dev.pqlab.reader.query.QueryRunner;
 import dev.pqlab.reader.query.ScanRunner;
+import dev.pqlab.reader.snapshot.DataFile;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.reader.table.TableOpener;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -91,8 +98,34 @@ public record Explainer(TableOpener tables, Snapshot snapshot, Predicate<String>
                 trace,
                 floor,
                 dropsOf(trace),
-                new LogDiagnoser(snapshot, trace).ofFiles(),
-                parts);
+                Stream.concat(
+                                fetchedWhole(trace, reader.engine()).stream(),
+                                new LogDiagnoser(snapshot, trace).ofFiles().stream())
+                        .toList(),
+                parts,
+                FirstCure.of(snapshot, table.rows(), spec, parts, reader.engine())
+                        .orElse(null));
+    }
+
+    /** Skipping saves nothing in a file that the engine fetches whole. Empty unless most of the bytes went that way. */
+    private Optional<Explanation.Diagnosis> fetchedWhole(Trace trace, Engine engine) {
+        Set<String> opened = trace.requests().stream().map(Request::file).collect(Collectors.toSet());
+        List<DataFile> whole = snapshot.files().stream()
+                .filter(file -> opened.contains(file.name())
+                        && !file.isCsv()
+                        && engine.fetching().takesWhole(file.bytes()))
+                .toList();
+        return 2 * whole.stream().mapToLong(DataFile::bytes).sum()
+                        <= trace.total().known(Counter.BYTES_FETCHED)
+                ? Optional.empty()
+                : Optional.of(new Explanation.Diagnosis(
+                        Explanation.Cause.FETCHED_WHOLE,
+                        "%s fetches a file of up to %s whole, whatever it skips. That goes for %s here"
+                                .formatted(
+                                        engine.title(),
+                                        NumberText.size((long) engine.fetching().wholeFile()),
+                                        counted(whole.size(), "file")),
+                        "write larger files, if the table has enough rows"));
     }
 
     /** A condition that fails on rows which the others keep from it is scanned, and named, together with those. */

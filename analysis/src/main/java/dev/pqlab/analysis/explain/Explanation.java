@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * What a query read, what it had to, and why the two differ.
  *
  * @param floor null for row files, and for a query that needs no column
- * @param ofFiles what the state of an Iceberg or Delta table's files costs the whole query
+ * @param ofFiles what the state of the table's files costs the whole query
  * @param conditions each of the conditions that WHERE joins with AND, as it does on its own
+ * @param firstCure null unless another order or smaller blocks would help some condition
  */
 public record Explanation(
         String sql,
@@ -22,7 +23,8 @@ public record Explanation(
         @Nullable Floor floor,
         List<Drop> drops,
         List<Diagnosis> ofFiles,
-        List<ConditionPart> conditions) {
+        List<ConditionPart> conditions,
+        @Nullable FirstCure firstCure) {
     /**
      * What one mechanism left unread.
      *
@@ -58,6 +60,8 @@ public record Explanation(
         /** The log has only the first letters of the min and max. */
         TRUNCATED_FILE_RANGES,
         SMALL_FILES,
+        /** The files are so small that the engine fetches them whole. */
+        FETCHED_WHOLE,
         DELETES,
         /** Hardly anything was kept that does not match. */
         NOTHING_TO_GAIN

@@ -116,7 +116,7 @@ record ReaderDiagnoser(Condition condition, List<Column> columns, TableProfile t
                 ? "use a reader that does, such as full"
                 : engine.uses(Technique.PAGE_INDEX)
                         ? "sort the rows by the column"
-                        : "for this reader only row groups count: make them smaller, with the rows sorted by the column";
+                        : "this reader skips whole row groups, and never single pages. Make the row groups smaller, with the rows sorted by the column";
         return Optional.of(new Diagnosis(Cause.READER, finding, cure));
     }
 

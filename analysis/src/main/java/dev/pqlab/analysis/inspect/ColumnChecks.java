@@ -218,7 +218,7 @@ record ColumnChecks(
                     : new Finding(
                                     Problem.INT96_TIMESTAMPS,
                                     evidence,
-                                    "Store them as microseconds where the table is written.",
+                                    "Store them as microseconds where the table is written. pqlab converts only the INT96 of Spark's plain files, since it cannot know the time zone of others.",
                                     Usage.NOTHING)
                             .leftToWriter();
         });

@@ -1,8 +1,8 @@
 package dev.pqlab.analysis.inspect;
 
 import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.analysis.rewrite.RewriteCommand;
 import dev.pqlab.core.io.FileFormat;
-import dev.pqlab.core.text.ShellWords;
 import dev.pqlab.reader.TableFormat;
 import dev.pqlab.reader.profile.ColumnProfile;
 import dev.pqlab.reader.profile.FileProfile;
@@ -10,14 +10,13 @@ import dev.pqlab.reader.profile.TableProfile;
 import dev.pqlab.reader.snapshot.Snapshot;
 import dev.pqlab.writer.Codec;
 import dev.pqlab.writer.Layout;
-import dev.pqlab.writer.PartitionKey;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -31,7 +30,6 @@ final class Cure {
     /** For an engine that can skip nothing smaller than a row group. DuckDB writes this many. */
     private static final long MOST_GROUP_ROWS_WITHOUT_PAGES = 122_880;
 
-    private static final long FILE_BYTES = 512_000_000;
     private static final int FEWEST_FILES_OF_SKEWED = 4;
 
     private final Symptoms symptoms;
@@ -106,8 +104,9 @@ final class Cure {
                         * divideUp(
                                 Math.max(
                                         1,
-                                        Math.round(
-                                                (double) FILE_BYTES * (double) table.rows() / (double) table.bytes())),
+                                        Math.round((double) RewriteCommand.FILE_BYTES
+                                                * (double) table.rows()
+                                                / (double) table.bytes())),
                                 groupRows);
         long most = fileRows == null ? bySize : fileRows;
         return symptoms.partitionsBy(levels).stream()
@@ -149,26 +148,15 @@ final class Cure {
                     .map(Map.Entry::getValue)
                     .toList();
         }
-        StringJoiner words = new StringJoiner(" ");
-        if (snapshot.format() == TableFormat.ICEBERG) {
-            words.add("pqlab optimize").add(ShellWords.of(snapshot.path()));
-        } else {
-            words.add("pqlab write").add(ShellWords.of(snapshot.path())).add(ShellWords.of(Path.of(outputName())));
+        List<Map.Entry<String, String>> options = new ArrayList<>();
+        Optional.ofNullable(fileRows).ifPresent(rows -> options.add(Map.entry("file-rows", String.valueOf(rows))));
+        options.add(Map.entry("row-group-rows", String.valueOf(groupRows)));
+        options.add(Map.entry("codec", codec.label()));
+        bloomFiltered().forEach(column -> options.add(Map.entry("bloom", column)));
+        if (problems.contains(Problem.INT96_TIMESTAMPS)) {
+            options.add(Map.entry("int96", "micros"));
         }
-        if (levels > 0) {
-            words.add("--partition-by")
-                    .add(ShellWords.of(symptoms.keys().subList(0, levels).stream()
-                            .map(key -> PartitionKey.of(key).spelling())
-                            .collect(Collectors.joining(","))));
-        }
-        if (fileRows != null) {
-            words.add("--file-rows " + fileRows);
-        } else if (snapshot.kind() != Snapshot.Kind.ONE_FILE) {
-            words.add("--file-size " + FILE_BYTES / 1_000_000 + "MB");
-        }
-        words.add("--row-group-rows " + groupRows).add("--codec " + codec.label());
-        bloomFiltered().forEach(column -> words.add("--bloom").add(ShellWords.of(column)));
-        return List.of((problems.contains(Problem.INT96_TIMESTAMPS) ? words.add("--int96 micros") : words).toString());
+        return List.of(RewriteCommand.of(snapshot, symptoms.keys().subList(0, levels), options));
     }
 
     /** Whether the command can cure a problem. pqlab does not rewrite Delta tables, and Delta's own statements cure only two. */
@@ -176,16 +164,6 @@ final class Cure {
         return symptoms.snapshot().format() != TableFormat.DELTA
                 || problem == Problem.DELETES
                 || problem == Problem.SMALL_FILES;
-    }
-
-    /** It lies in the working folder. Beside the input, it could become a part of the same table. */
-    private String outputName() {
-        Snapshot snapshot = symptoms.snapshot();
-        String name = String.valueOf(
-                        snapshot.path().toAbsolutePath().normalize().getFileName())
-                .replaceFirst("(?<=.)\\..*", "")
-                .replace('=', '-');
-        return name + (snapshot.kind() == Snapshot.Kind.ONE_FILE ? "-new.parquet" : "-new");
     }
 
     /** DuckDB gives every dictionary a filter unasked, so those are not kept. Fields of nested columns cannot be named. */

@@ -8,6 +8,7 @@ import dev.pqlab.core.vector.BatchSource;
 import dev.pqlab.core.work.Workers;
 import dev.pqlab.reader.TableSource;
 import dev.pqlab.reader.profile.ColumnProfile;
+import dev.pqlab.reader.profile.FileProfile;
 import dev.pqlab.reader.profile.TableProfile;
 import dev.pqlab.reader.snapshot.DataFile;
 import dev.pqlab.reader.snapshot.Snapshot;
@@ -19,6 +20,7 @@ import dev.pqlab.writer.ParquetOutput;
 import dev.pqlab.writer.StoredForm;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -41,13 +43,14 @@ record CuredSample(TableProfile written, double scale) {
         long period = Math.max(1, table.rows() / RUNS);
         long fitting = MOST_RUN_BYTES / Math.max(1, symptoms.plainBytes() / table.rows());
         long runRows = Math.max(1, Math.min(period, Math.min(MOST_RUN_ROWS, fitting)));
-        ValueSet rowNumbers = ValueSet.union(LongStream.range(0, RUNS)
-                .map(run -> run * period + (period - runRows) / 2)
-                .mapToObj(first -> ValueSet.between(Value.of(first), Value.of(first + runRows)))
-                .toList());
-        WholeTable all = tables.rows(symptoms.snapshot());
+        List<Long> starts = LongStream.range(0, RUNS)
+                .mapToObj(run -> run * period + (period - runRows) / 2)
+                .toList();
+        Runs runs = Runs.of(symptoms, starts, runRows);
+        WholeTable all = tables.rows(runs.files());
         BatchSource rows = StoredForm.retyped(
-                BatchSource.of(all.schema(), all.metadata(), consumer -> all.forEachAt(rowNumbers, consumer)), layout);
+                BatchSource.of(all.schema(), all.metadata(), consumer -> all.forEachAt(runs.rowNumbers(), consumer)),
+                layout);
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         Uncheck.run(() -> {
             FormatOutput output = new ParquetOutput(
@@ -62,6 +65,35 @@ record CuredSample(TableProfile written, double scale) {
         });
         TableProfile written = profileOf(new HeldFile(file.toByteArray()), tables.workers());
         return new CuredSample(written, (double) table.liveRows() / (double) Math.max(1, written.rows()));
+    }
+
+    /** Just the files that hold some runs, and the numbers that the runs' rows have among those files. */
+    private record Runs(Snapshot files, ValueSet rowNumbers) {
+        static Runs of(Symptoms symptoms, List<Long> starts, long runRows) {
+            ValueSet wanted = ValueSet.union(starts.stream()
+                    .map(first -> ValueSet.between(Value.of(first), Value.of(first + runRows)))
+                    .toList());
+            if (symptoms.snapshot().kind() != Snapshot.Kind.MANY_FILES) {
+                return new Runs(symptoms.snapshot(), wanted);
+            }
+            List<DataFile> chosen = new ArrayList<>();
+            List<ValueSet> numbers = new ArrayList<>();
+            long first = 0;
+            long leftOut = 0;
+            for (FileProfile file : symptoms.table().eachFile()) {
+                ValueSet own = file.rows() == 0
+                        ? ValueSet.EMPTY
+                        : wanted.and(ValueSet.between(Value.of(first), Value.of(first + file.rows())));
+                if (own.equals(ValueSet.EMPTY)) {
+                    leftOut += file.rows();
+                } else {
+                    chosen.add(file.file());
+                    numbers.add(own.shiftedBy(-leftOut));
+                }
+                first += file.rows();
+            }
+            return new Runs(symptoms.snapshot().withFiles(chosen), ValueSet.union(numbers));
+        }
     }
 
     private static TableProfile profileOf(StoredFile file, Workers workers) {

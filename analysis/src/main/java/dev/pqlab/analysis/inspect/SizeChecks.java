@@ -192,14 +192,15 @@ record SizeChecks(Symptoms symptoms, Cure cure, Supplier<Optional<CuredSample>> 
             TableProfile.Logged log = requireNonNull(table().logged());
             return new Finding(
                     Problem.DELETES,
-                    "The files still hold %s, which is %s of their rows. Each query reads those rows and %s, and then drops the rows."
+                    "Each query reads %s beside the data. It also reads and then drops %s, which is %s of the rows."
                             .formatted(
+                                    counted(log.deleteFiles(), "delete file"),
                                     counted(log.deletedRows(), "deleted row"),
-                                    percent(log.deletedRows(), table().rows()),
-                                    counted(log.deleteFiles(), "delete file")),
+                                    percent(log.deletedRows(), table().rows())),
                     "Rewrite the files without the deleted rows.",
                     opening(log.deleteFiles()).plus(reading(table(), log.deletedRows())),
-                    new Saving(Measure.STORED_ROWS, table().rows(), table().liveRows()));
+                    new Saving(Measure.STORED_ROWS, table().rows(), table().liveRows()),
+                    files());
         });
     }
 }

@@ -1,6 +1,7 @@
 package dev.pqlab.analysis.inspect;
 
 import dev.pqlab.advisor.recipe.KnownEngine;
+import dev.pqlab.analysis.rewrite.RewriteCommand;
 import dev.pqlab.reader.profile.ColumnProfile;
 import dev.pqlab.reader.profile.FileProfile;
 import dev.pqlab.reader.profile.TableProfile;
@@ -57,12 +58,7 @@ final class Symptoms {
         this.snapshot = snapshot;
         this.table = table;
         this.writer = writer;
-        List<String> first = snapshot.files().get(0).partitionNames();
-        keys = snapshot.files().stream()
-                        .allMatch(file ->
-                                String.join("/", file.partitionNames()).equalsIgnoreCase(String.join("/", first)))
-                ? first
-                : List.of();
+        keys = RewriteCommand.partitionKeysOf(snapshot);
         partitions = partitionsBy(keys.size());
     }
 

@@ -23,9 +23,10 @@ final class AdviceMethod {
         Advice.Basis basis = advice.basis();
         Workload all = basis.file().workload();
         List<String> lines = new ArrayList<>();
-        lines.add("Table %s has %s. Your SQL reads it in %s.%s"
+        lines.add("Table %s has %s%s. Your SQL reads it in %s.%s"
                 .formatted(
                         String.join(" or ", basis.file().table()),
+                        advice.format() == null ? "" : "about ",
                         counted(basis.tableRows(), "row"),
                         counted(all.size(), "different way"),
                         basis.own().size() < all.size()

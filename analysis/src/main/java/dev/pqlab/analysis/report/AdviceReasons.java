@@ -81,7 +81,7 @@ record AdviceReasons(Advice advice, int mostListed) {
                 "Each query",
                 Block.text(
                         "The bytes, requests and time are for one run, and the dollars for 1,000 runs.",
-                        "A query is worse if its bytes and requests together cost more. Those come first."),
+                        "The queries that read more bytes or take longer come first."),
                 table);
     }
 

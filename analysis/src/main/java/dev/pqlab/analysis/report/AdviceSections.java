@@ -75,6 +75,9 @@ record AdviceSections(Advice advice, boolean onPage) {
         });
         lines.add(
                 "A conventional layout is sorted by plain columns, or along a Z-order or Hilbert curve. A simple key is any one ORDER BY.");
+        if (advice.partitions() != null && advice.partitions().pqlabOnly() != null) {
+            lines.add("Only pqlab can write the layout \"Written by pqlab\". No recipe gives it.");
+        }
         if (advice.best().layout().order() instanceof RowOrder.ByTree) {
             lines.add(
                     "A cut tree divides the rows again and again by tests like your filters. Each leaf gets pages of its own.");
@@ -195,7 +198,7 @@ record AdviceSections(Advice advice, boolean onPage) {
                 parts.add(saved ? Block.text("It is saved as " + files().recipe(engine) + ".") : Block.text());
                 parts.add(new Block.Code(sql.text(engine, recipe, files().table(engine, advice))));
                 if (saved && advice.partitions() != null) {
-                    parts.add(Block.text("This one writes a single partition. It is saved as "
+                    parts.add(Block.text("This one is to be run after each load. It is saved as "
                             + files().partitionRecipe(engine) + "."));
                     parts.add(new Block.Code(sql.partitionText(engine, recipe, files().table(engine, advice))));
                 }

@@ -13,6 +13,7 @@ import dev.pqlab.analysis.document.Block;
 import dev.pqlab.analysis.document.DataTable;
 import dev.pqlab.analysis.document.NumberText;
 import dev.pqlab.core.sql.Remark;
+import dev.pqlab.reader.Engine;
 import dev.pqlab.reader.ReaderProfile;
 import dev.pqlab.reader.cost.Bill;
 import dev.pqlab.reader.cost.Usage;
@@ -131,12 +132,12 @@ record AdviceSummary(Advice advice, AdviceFiles files) {
     private Block payback() {
         List<String> lines = new ArrayList<>();
         advice.runsToPay()
-                .ifPresent(runs -> lines.add("The rewrite reads and writes %s. Your queries have saved that much %s."
+                .ifPresent(runs -> lines.add("The rewrite reads and writes %s. %s more than that."
                         .formatted(
                                 size(advice.rewriteBytes()),
                                 runs <= 1
-                                        ? "within their first run"
-                                        : "after " + counted((long) Math.ceil(runs), "run"))));
+                                        ? "One run of your queries saves"
+                                        : counted((long) Math.ceil(runs), "run") + " of your queries save")));
         double dollars = advice.billOf(advice.present(), true).dollars()
                 - advice.billOf(advice.best(), true).dollars();
         advice.basis()
@@ -187,8 +188,8 @@ record AdviceSummary(Advice advice, AdviceFiles files) {
                                 String.join(" and ", found.columns().keySet()),
                                 size(found.best().own().measured().bytes()))));
         Optional.ofNullable(advice.repartitioning())
-                .ifPresent(
-                        found -> lines.add("With partitions by %s, your queries would read about %s. That layout is %s."
+                .ifPresent(found -> lines.add(
+                        "With partitions by %s, your queries would read about %s. That layout is %s. The report says what you would give up."
                                 .formatted(
                                         LayoutText.of(found.layout().splitting().partitionBy()),
                                         size(found.bytes()),
@@ -209,6 +210,15 @@ record AdviceSummary(Advice advice, AdviceFiles files) {
                                                 size(found.fileBytes()),
                                                 size(found.own().bytes()),
                                                 files.ofCopy(0).layout())));
+        Engine engine = advice.request().goal().reader().engine();
+        long partitionBytes = advice.recommended().fileBytes()
+                / (advice.partitions() == null ? 1 : advice.partitions().count());
+        if (engine.fetching().takesWhole(partitionBytes / 2)) {
+            lines.add(
+                    "%s fetches a file of up to %s whole, whatever it skips. Your files are about that small, so a few rows more or less can change these figures a lot."
+                            .formatted(engine.title(), size((long)
+                                    engine.fetching().wholeFile())));
+        }
         List<Remark> remarks = advice.basis().file().remarks();
         List<Remark> missed =
                 remarks.stream().filter(remark -> !remark.kind().isUnderstood()).toList();

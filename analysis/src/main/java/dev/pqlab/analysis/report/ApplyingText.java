@@ -54,8 +54,10 @@ record ApplyingText(Advice advice, AdviceFiles files) {
     }
 
     private String script(RecipeWriter writer, Recipe recipe) {
-        String nightly =
-                advice.partitions() == null ? "" : ", and " + files.partitionRecipe(writer) + " for each new partition";
+        String nightly = advice.partitions() == null
+                ? ""
+                : ", and " + files.partitionRecipe(writer)
+                        + (advice.format() == null ? " for each new partition" : " after each load");
         if (advice.format() == TableFormat.DELTA) {
             return "pqlab does not change Delta tables. In Spark, run " + files.recipe(writer) + nightly + ".";
         }

@@ -85,8 +85,9 @@ public final class CheckupReport {
                 .filter(index -> findings.get(index).curedByRewrite())
                 .mapToObj(index -> String.valueOf(index + 1))
                 .toList();
-        String what =
-                cured.size() < findings.size() ? String.join(" and ", cured) : cured.size() == 1 ? "it" : "them all";
+        String what = cured.size() < findings.size()
+                ? "number " + String.join(", ", cured).replaceFirst(", (?=\\d+$)", " and ")
+                : cured.size() == 1 ? "it" : "them all";
         TableProfile.Logged log = checkup.table().logged();
         return log == null
                 ? "This command writes a new table that cures " + what + ". It leaves yours as it is:"
@@ -99,7 +100,7 @@ public final class CheckupReport {
         String now = count(saving.now());
         String after = count(saving.after());
         String columns = saving.columns().size() > MOST_COLUMNS_NAMED
-                ? "these " + saving.columns().size() + " columns"
+                ? "the " + saving.columns().size() + " affected columns"
                 : String.join(", ", saving.columns());
         return switch (saving.measure()) {
             case FILES -> "A full scan opens %s instead of %s.".formatted(counted(saving.after(), "file"), now);

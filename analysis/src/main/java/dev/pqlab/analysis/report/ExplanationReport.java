@@ -13,6 +13,7 @@ import dev.pqlab.analysis.explain.Explanation;
 import dev.pqlab.analysis.explain.Explanation.ConditionPart;
 import dev.pqlab.analysis.explain.Explanation.Diagnosis;
 import dev.pqlab.analysis.explain.Explanation.Drop;
+import dev.pqlab.analysis.explain.FirstCure;
 import dev.pqlab.analysis.workload.StatementCost;
 import dev.pqlab.reader.cost.Bill;
 import dev.pqlab.reader.cost.Usage;
@@ -93,8 +94,19 @@ public final class ExplanationReport {
                     .text("Pages", maps::get));
             blocks.add(Block.text(TextRenderer.LEGEND));
         }
+        FirstCure first = explanation.firstCure();
+        String command = first == null || first.command().isEmpty() ? null : first.command();
+        if (first != null) {
+            blocks.add(new Block.Section(
+                    "What to try first",
+                    Stream.<Block>concat(
+                                    Stream.of(Block.text(first.advice())),
+                                    Stream.ofNullable(command).map(Block.Code::new))
+                            .toList()));
+        }
         blocks.add(Block.text(Estimates.basis(estimates.prices(), bill.cpuSeconds() != null)));
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("command", command);
         fields.put("floor_pages", floor == null ? null : floor.pages());
         fields.put("page_map", maps);
         fields.put("cost", explanation.trace().total().byKey());

@@ -80,10 +80,10 @@ public final class FindingsReport {
                 .filter(query -> !findings.answers().containsKey(query))
                 .toList();
         blocks.add(Block.text(
-                "Of "
+                "The answers of all "
                         + findings.logs().values().stream()
                                 .filter(log -> log.answer() != null)
-                                .count() + " reads, no two disagree" + limit + "."
+                                .count() + " reads agree" + limit + "."
                         + (scanned.isEmpty()
                                 ? ""
                                 : " pqlab cannot run these, so they were only scanned and have no answer: "

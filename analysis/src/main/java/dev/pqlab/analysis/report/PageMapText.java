@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /** Draws what became of each page. If pages outnumber the marks, each mark shows the most that happened to any of its pages. */
 final class PageMapText {
@@ -33,9 +34,10 @@ final class PageMapText {
     static Block.PageMap of(String title, Trace trace, Medium medium) {
         return new Block.PageMap(
                 title,
-                CostText.pagesRead(trace.total()),
+                StringUtils.defaultIfEmpty(CostText.pagesRead(trace.total()), "A row file has no pages to skip."),
                 trace.columns().keySet().stream()
                         .map(column -> new Block.ColumnPages(column, of(trace, column, medium)))
+                        .filter(pages -> !pages.marks().isEmpty())
                         .toList());
     }
 

@@ -100,7 +100,7 @@ record PartitionSections(Advice advice, AdviceFiles files) {
                                                 .own()
                                                 .measured()
                                                 .bytes())),
-                        "There would be %s of about %s each."
+                        "There would be %s, at about %s for a partition."
                                 .formatted(counted(other.count(), "partition"), size(other.bytesOfPartition())),
                         other.finer()
                                 ? "In return, each load writes more files, and a query without a filter on "
@@ -108,7 +108,7 @@ record PartitionSections(Advice advice, AdviceFiles files) {
                                 : "In return, you can no longer load, replace or drop one of today's partitions as a folder. Each load rewrites a larger one."));
         if (last.transform() != PartitionKey.Transform.IDENTITY) {
             lines.add("An engine skips these folders only for a query that filters on " + last.name()
-                    + ". The figure does not count on that.");
+                    + ". The figure above assumes that no folder is skipped.");
         }
         return new Block.Section(
                 "Other partitions",

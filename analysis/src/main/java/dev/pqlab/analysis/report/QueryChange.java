@@ -4,6 +4,7 @@ import static dev.pqlab.analysis.document.NumberText.size;
 import static dev.pqlab.core.text.Plurals.counted;
 
 import dev.pqlab.analysis.advise.Advice;
+import dev.pqlab.analysis.advise.AdviceRequest;
 import dev.pqlab.analysis.advise.MeasuredLayout;
 import dev.pqlab.reader.cost.Usage;
 import dev.pqlab.reader.workload.WeightedScan;
@@ -24,8 +25,10 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param before for one run, as is the next
  * @param loss what all its runs cost more by the advisor's ranking; negative for a gain
+ * @param isWorse whether it has a loss that also shows in its bytes or its time
  */
-record QueryChange(List<Integer> lines, String sql, double weight, Usage before, Usage after, double loss) {
+record QueryChange(
+        List<Integer> lines, String sql, double weight, Usage before, Usage after, double loss, boolean isWorse) {
     private static final int LONGEST_SQL = 150;
 
     /** Those that get worse come first, and then those that save most. */
@@ -54,24 +57,24 @@ record QueryChange(List<Integer> lines, String sql, double weight, Usage before,
                     WeightedScan first = own.scans().get(0);
                     Usage before = mean.apply(advice.present());
                     Usage after = mean.apply(advice.best());
+                    double loss = own.weight()
+                            * (advice.pricing().of(after) - advice.pricing().of(before));
+                    AdviceRequest.Goal goal = advice.request().goal();
                     return new QueryChange(
                             first.lines(),
                             sqlOfLine.getOrDefault(first.lines().get(0), first.describe()),
                             own.weight(),
                             before,
                             after,
-                            own.weight()
-                                    * (advice.pricing().of(after)
-                                            - advice.pricing().of(before)));
+                            loss,
+                            loss > 0
+                                    && (after.bytes() > before.bytes()
+                                            || goal.billOf(after).seconds()
+                                                    > goal.billOf(before).seconds()));
                 })
                 .sorted(Comparator.comparingDouble((QueryChange change) -> change.isWorse() ? -change.loss : 0)
                         .thenComparingDouble(change -> change.weight * (change.after.bytes() - change.before.bytes())))
                 .toList();
-    }
-
-    /** A query that loses only by the columns in a longer footer is not counted, since none of its figures shows a loss. */
-    boolean isWorse() {
-        return loss > 0 && (after.bytes() > before.bytes() || after.requests() > before.requests());
     }
 
     /** Without its middle, since the filters at its end tell it from others. */

@@ -131,7 +131,7 @@ final class ReadPictures {
             case BLOOM_FILTER -> "the row group's bloom filter has no value for " + filter;
             case ROW_POSITION -> "it has none of the row numbers that match " + filter;
             case ALL_ROWS_MATCH -> "min and max prove that all its rows match " + filter;
-            case NO_MATCHES -> "the filter's columns were read first, and none of its rows matches " + filter;
+            case NO_MATCHES -> "the filter was applied first, and none of its rows matches " + filter;
             case CUBE, OTHER_COPY -> "a cube or a copy was read instead";
             case LIMIT -> "the query's LIMIT was already reached";
             case LIBRARY -> "parquet-java ruled it out for " + filter;

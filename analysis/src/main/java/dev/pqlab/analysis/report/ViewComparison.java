@@ -107,9 +107,11 @@ final class ViewComparison {
             return before.equals(after) ? "the same" : after == 0 ? "gain: none needed" : "loss";
         }
         String factor = times(Math.max(before, after), Math.min(before, after));
+        String better = counter == null ? " faster" : " less";
+        String worse = counter == null ? " slower" : " more";
         return factor.equals("1.00x")
                 ? "the same"
-                : after < before ? "gain: " + factor + " less" : "loss: " + factor + " more";
+                : after < before ? "gain: " + factor + better : "loss: " + factor + worse;
     }
 
     Block charts() {

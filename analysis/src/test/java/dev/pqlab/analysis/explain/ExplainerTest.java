@@ -91,20 +91,20 @@ class ExplainerTest {
             delimiter = '|',
             quoteCharacter = '~',
             value = {
-                "sorted.parquet|full|period = '2024-03'|NOTHING_TO_GAIN|little is read in vain",
-                "shuffled.parquet|full|period = '2024-03'|NOT_CLUSTERED|not clustered on period",
-                "shuffled.parquet|duckdb|period = '2024-03'|NOT_CLUSTERED|not clustered on period",
-                "coarse.parquet|full|period = '2024-03'|TOO_COARSE|pages of period are too large",
-                "sorted.parquet|full|period LIKE '%03'|WORDING|cannot be pushed down",
-                "sorted.parquet|full|period = '2024-03' OR length(region) = 9|WORDING|cannot be pushed down",
+                "sorted.parquet|full|period = '2024-03'|NOTHING_TO_GAIN|little is read for nothing",
+                "shuffled.parquet|full|period = '2024-03'|NOT_CLUSTERED|not in order of period",
+                "shuffled.parquet|duckdb|period = '2024-03'|NOT_CLUSTERED|not in order of period",
+                "coarse.parquet|full|period = '2024-03'|TOO_COARSE|pages of period are so large",
+                "sorted.parquet|full|period LIKE '%03'|WORDING|say nothing about this expression",
+                "sorted.parquet|full|period = '2024-03' OR length(region) = 9|WORDING|say nothing about this expression",
                 "sorted.parquet|late|period = '2024-03'|READER|does not use: page index",
                 "sorted.parquet|duckdb|period = '2024-03'|READER|does not use: page index",
                 "sorted.parquet|spark|substr(period, 1, 7) = '2024-03'|READER|does not push down a test that applies substr",
                 "unindexed.parquet|full|period = '2024-01'|NO_PAGE_INDEX|no page index",
                 "bare.parquet|full|period = '2024-03'|NO_STATISTICS|no statistics",
                 "rows.csv|full|period = '2024-03'|ROW_FORMAT|CSV keeps no min and max",
-                "parts|full|k = 2|NOTHING_TO_GAIN|50% are kept",
-                "parts|late|k = 2|NOTHING_TO_GAIN|reader full keeps 50%",
+                "parts|full|k = 2|NOTHING_TO_GAIN|50% are read",
+                "parts|late|k = 2|NOTHING_TO_GAIN|50% are read",
                 "unindexed.parquet|full|sparse IS NULL|NOT_CLUSTERED|nulls",
                 "parts|early|k = 2|READER|partitions"
             })
@@ -194,5 +194,28 @@ class ExplainerTest {
                 .singleElement()
                 .asString()
                 .contains("HIDDEN_NAN", "x holds a NaN in 4 of 4 row groups");
+    }
+
+    @Test
+    void theFirstCureGoesToTheConditionThatMatchesFewestRows() {
+        assertThat(explain("shuffled.parquet", "duckdb", "period = '2024-03' AND subscriber_id = 10007")
+                        .firstCure()
+                        .command())
+                .endsWith("shuffled.parquet shuffled-new.parquet --sort subscriber_id --row-group-rows 8192");
+        assertThat(explain("sorted.parquet", "full", "period = '2024-03' AND reading_m3 > 10")
+                        .firstCure())
+                .matches(
+                        cure -> cure.command().isEmpty() && cure.advice().contains("already suits period = '2024-03'"));
+        assertThat(explain("sorted.parquet", "full", "period = '2024-03'").firstCure())
+                .isNull();
+    }
+
+    @Test
+    void aFileThatIsFetchedWholeIsNamedAsTheCause() {
+        assertThat(explain("sorted.parquet", "trino", "period = '2024-03'").ofFiles())
+                .extracting(Explanation.Diagnosis::cause)
+                .containsExactly(Cause.FETCHED_WHOLE);
+        assertThat(explain("sorted.parquet", "spark", "period = '2024-03'").ofFiles())
+                .isEmpty();
     }
 }

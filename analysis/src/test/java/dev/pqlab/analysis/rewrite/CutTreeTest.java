@@ -114,7 +114,7 @@ class CutTreeTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "[n < 1, page]|lacks 1 branch",
+                "[n < 1, page]|leaves 1 of its branches open",
                 "[page, page]|complete after step 1",
                 "[n = 1, page, page]|cannot cut by \"n = 1\"",
                 "[n < i, page, page]|one key with one constant",

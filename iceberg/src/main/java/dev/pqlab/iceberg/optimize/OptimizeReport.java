@@ -66,7 +66,7 @@ public final class OptimizeReport {
                         .figure("New size", result -> size(result.bytes()))));
         List<String> lines = remarks(plan);
         if (outcome.deletesDropped() > 0) {
-            lines.add("Took %s out of the table, which applied to no rows any more."
+            lines.add("The table no longer uses %s, whose rows are gone."
                     .formatted(counted(outcome.deletesDropped(), "delete file")));
         }
         outcome.results().stream()
@@ -96,7 +96,7 @@ public final class OptimizeReport {
         return new Block.Section(
                 "How to go back",
                 Block.text(
-                        "The table is now at snapshot %s. No file was deleted, so %s@%s is the table as it was."
+                        "The table is now at snapshot %s. The old files are still on disk, so %s@%s is the table as it was."
                                 .formatted(
                                         snapshots.get(snapshots.size() - 1),
                                         plan.snapshot().path(),

@@ -107,6 +107,11 @@ public record IndexedTable(FreshCompanions companions) implements Table {
         return companions.files().index(scan.spec().sources().get(slot));
     }
 
+    /** What a read log puts before the names of an index's own columns. */
+    public static String prefixOf(String column) {
+        return "index of " + column + ": ";
+    }
+
     /** The index is a table, and the condition is put to its column of values. */
     private Optional<RoaringBitmap> scanIndex(Condition condition, int slot, Scan scan) {
         String column = scan.spec().columns().get(slot).name();
@@ -136,7 +141,7 @@ public record IndexedTable(FreshCompanions companions) implements Table {
                         return rows;
                     }
                 });
-        scan.ledger().include(own.close(), "index of " + column + ": ");
+        scan.ledger().include(own.close(), prefixOf(column));
         return found;
     }
 

@@ -118,7 +118,7 @@ public sealed interface RowOrder extends Serializable {
     record ByTree(CutTree tree, @Nullable String orderBy) implements RowOrder {
         @Override
         public Spelling spelling() {
-            String words = String.format(Locale.ROOT, "a cut tree of %,d leaves", tree.leaves());
+            String words = String.format(Locale.ROOT, "rows split into %,d groups by a cut tree", tree.leaves());
             return orderBy == null
                     ? new Spelling(Map.of("tree", tree.steps()), words)
                     : new Spelling(
