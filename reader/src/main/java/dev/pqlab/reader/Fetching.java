@@ -54,7 +54,10 @@ public record Fetching(
         return takesWhole(fileBytes) ? 1 : splitAt(fileBytes - 1) + 1;
     }
 
-    /** For a file that stands for a larger one, with blocks that are so many times smaller. Its own size decides nothing. */
+    /**
+     * For a sample whose blocks are smaller than the table's by some factor. Gaps shrink alike, and the file's size is
+     * ignored.
+     */
     public Fetching forSample(double shrink) {
         return new Fetching((int) (mergeGap / shrink), (int) (largestMerge / shrink), footerGuess, 0, 0, 0);
     }

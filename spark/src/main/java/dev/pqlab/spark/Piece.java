@@ -34,8 +34,8 @@ record Piece(int number, String file, int firstRowGroup, int endRowGroup) implem
     }
 
     /**
-     * Cuts the ascending row groups to read of each file into pieces, about so many in all. A file's pieces also cover the row groups
-     * between and around those, so that their logs add up to the file's.
+     * Divides the row groups that are to be read into about the given number of pieces. The pieces also cover the
+     * skipped row groups, so that their logs add up to the file's.
      */
     static List<Piece> of(Map<String, List<Integer>> rowGroupsOfFile, int wanted) {
         long all = rowGroupsOfFile.values().stream().mapToLong(List::size).sum();

@@ -24,7 +24,7 @@ public final class EncodedChunks {
         return new EncodedChunks(0);
     }
 
-    /** It keeps nothing if the rows of one file, which take so many bytes, might not even fit when compressed. */
+    /** It keeps nothing if the rows of one file are so large that they might not fit even when compressed. */
     public static EncodedChunks forManyFiles(long rowBytes) {
         long room = Runtime.getRuntime().maxMemory() / 16;
         return new EncodedChunks(rowBytes <= 2 * room ? room : 0);

@@ -39,8 +39,8 @@ record FooterAmendments(List<SortingColumn> sortedBy, Map<String, String> keys) 
     }
 
     /**
-     * Bounds that leave NaN out would make a reader that ignores its count, such as Spark, skip those rows. The order of
-     * a newer type is not known.
+     * Min and max leave NaN out, and Spark ignores the count of NaNs. So it would skip their rows, and such bounds are
+     * removed. The order of a newer type is not known.
      */
     private static void amend(ColumnChunk chunk, SchemaElement leaf, boolean newerType) {
         Statistics statistics = chunk.getMeta_data().getStatistics();

@@ -44,7 +44,10 @@ import org.jspecify.annotations.Nullable;
 /** A Parquet file with statistics, a page index and page checksums. Its columns are encoded in parallel. */
 public final class ParquetOutput implements FormatOutput {
     private static final int DEFAULT_ROW_GROUP_ROWS = 1_000_000;
-    /** A stretch is the rows whose values weigh this much. It ends a row group whose rows were not given, and otherwise a page. */
+    /**
+     * Rows whose values take this much memory are a stretch. Its end also ends the row group or, if the layout fixes
+     * their rows, a page.
+     */
     private static final long STRETCH_BYTES = 160 << 20;
 
     /** When a column's waiting values weigh this much, it is encoded so far, together with those of an eighth of that weight. */

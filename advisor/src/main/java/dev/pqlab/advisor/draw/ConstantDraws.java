@@ -34,7 +34,7 @@ final class ConstantDraws {
     private final @Nullable RangeDraws ranges;
 
     /**
-     * The sets are of one kind, one for each distinct scan. A scan counts as seen so many times as it outweighs the lightest.
+     * The sets are of one kind, one for each distinct scan. A scan with three times the least weight counts as seen three times.
      *
      * @param elsewhere for a shape that has only one scan, all the values that any shape looks up in the same column
      */

@@ -40,7 +40,7 @@ public final class Arrangement {
     private volatile @Nullable BlockZones finest;
     private volatile @Nullable ColumnSizes sizes;
 
-    /** The places of a row group among the rows, and those at which the leaves within it end. */
+    /** Where a row group starts and ends among the rows, and where each leaf within it ends. */
     public record RowGroup(int from, int to, IntList leafEnds) {
         /** One that is not cut into leaves. */
         static RowGroup of(int from, int to) {

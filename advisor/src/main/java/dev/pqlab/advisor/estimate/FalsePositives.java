@@ -33,7 +33,7 @@ final class FalsePositives {
         this.groups = groups;
     }
 
-    /** A lookup in a column that has bloom filters, of so many values, none of which is in the sample. */
+    /** A lookup of some values that the sample lacks, in a column that has bloom filters. */
     record Miss(int column, String name, int values) {}
 
     Optional<Miss> missIn(ScanSpec spec) {

@@ -27,8 +27,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Predicts what a layout costs by writing and scanning a few of its row groups. The planner's verdicts on all of them
- * say how much each is read, and so which to pick and how many each stands for.
+ * Predicts what a layout costs by writing and scanning a few of its row groups. The planner first says how much
+ * each row group would be read. That decides which are written, and how their costs are scaled up.
  */
 public final class Pilot {
     private static final int MOST_ROWS = 200_000;

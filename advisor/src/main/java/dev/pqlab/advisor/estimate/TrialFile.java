@@ -241,7 +241,7 @@ public final class TrialFile implements AutoCloseable {
                 * (part.purpose() == Purpose.DATA || part.purpose() == Purpose.BLOOM ? table.scale() : 1);
     }
 
-    /** The footer of all the row groups is as much longer as they are more. Several files share it out. */
+    /** A footer grows in step with its row groups. If the layout has several files, each holds a part of it. */
     private Usage footerUsage(List<Request> requests) {
         long whole = tableBytes() * allGroups / inflations.length;
         long files = Math.min(allGroups, (whole - 1) / fileBytes + 1);

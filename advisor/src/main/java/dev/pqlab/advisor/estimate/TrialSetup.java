@@ -135,7 +135,7 @@ public record TrialSetup(
                 (long) RowSorter.BYTES_PER_ROW * sample.size() + sample.rows().usedBytes(), trials, trial);
     }
 
-    /** A result for each scan of files whose row groups take about so many bytes. A scan holds a few of those. */
+    /** Runs each scan. A scan holds a few row groups, so their size limits how many scans run at once. */
     public <T> List<T> forEachScan(Workload workload, long rowGroupBytes, Function<ScanSpec, T> work) {
         return atOnce(ROW_GROUPS_HELD * rowGroupBytes, workload.scans(), scan -> work.apply(scan.spec()));
     }

@@ -40,7 +40,10 @@ final class Lookups {
         this.standIns = standIns;
     }
 
-    /** Empty unless the condition is such a lookup. It is run on so many partitions, and at least one has its values. */
+    /**
+     * Empty unless the condition is such a lookup. The lookup runs on several partitions, of which at least one has its
+     * values.
+     */
     Optional<List<Outcome>> outcomesOf(Condition condition, StandIn standIn, int partitions) {
         if (standIns.size() == 1
                 || !(condition instanceof InSet test)

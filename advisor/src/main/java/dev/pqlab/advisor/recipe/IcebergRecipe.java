@@ -23,8 +23,8 @@ public final class IcebergRecipe extends TableRecipe {
     private static final String USE_CATALOG = "-- First make the table's catalog the current one: USE my_catalog;\n";
 
     /**
-     * Iceberg declares a row group's bytes and not its rows. But its writer looks at the size only every so many rows. So the
-     * size is set to this share of what the rows take now, which they have passed by then.
+     * Iceberg declares a row group's bytes and not its rows. But its writer checks the size only at fixed numbers of rows.
+     * So the size is set too low, to this share of what the rows take now. The row group then ends at the first check.
      */
     private static final double SHARE_OF_PRESENT_SIZE = 0.25;
 

@@ -79,7 +79,10 @@ public final class Recipes {
         return writers().stream().filter(recipe.layouts()::containsKey).toList();
     }
 
-    /** The engine that the team would keep the table up with: the one that wrote it, or else the one that reads it. */
+    /**
+     * The engine that will write the table's new rows. That is taken to be the one that wrote it, or else the one that
+     * reads it.
+     */
     public Optional<RecipeWriter> ownWriter() {
         return writers().stream()
                 .min(Comparator.comparing((RecipeWriter writer) -> !table.isAllWrittenBy(writer.engine()))

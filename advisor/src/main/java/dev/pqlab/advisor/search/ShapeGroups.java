@@ -15,7 +15,7 @@ import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
-/** Divides a workload's shapes among the copies of a table, so that those which one layout serves well share one. */
+/** Divides a workload's shapes among the copies of a table. Shapes that suit the same layout go to the same copy. */
 public final class ShapeGroups {
     private static final int MOST_SHAPES_PLACED = 24;
     private static final int SCANS_PER_SHAPE = 48;

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Fits a tree from the top down. Each cut is the one that saves the workload most, beyond the price of another block,
- * for each bit of the split's entropy: a cut that peels off few rows leaves the others as much to cut as before.
+ * Fits a tree from the top down. A cut is scored by what it saves, less the price of another block. That is divided by
+ * the entropy of the split, which favours cuts that peel off few rows: they leave the rest free to be cut again.
  */
 final class TreeGrower {
     private static final int MOST_LEAVES = 8_000;

@@ -129,8 +129,9 @@ public record AdviceRequest(
         }
 
         /**
-         * The pricing at which a percent of the time counts as much as a percent of the bytes, for scans that take about so much.
-         * An engine that opens many files spends most of its time on that, and the usual price would buy a little time with many bytes.
+         * Lowers the price of a request until saving 1% of these scans' time is worth as much as saving 1% of their
+         * bytes. An engine spends most of its time opening many files. At the usual price, the search would read far
+         * more to save a little time.
          */
         Pricing pricingNear(Workload workload, List<Usage> usages) {
             double bytesPerSecond =

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A table, or one partition, as it lies. Of one that was sampled, only some row groups are read or, if it is remote, planned. */
+/**
+ * Measures a table, or one partition, in its present layout. If it was sampled, only some row groups are read. A remote
+ * one is only planned.
+ */
 final class PresentFiles {
     private final TrialSetup setup;
     private final Snapshot files;

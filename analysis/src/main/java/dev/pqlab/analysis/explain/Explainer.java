@@ -128,7 +128,10 @@ public record Explainer(TableOpener tables, Snapshot snapshot, Predicate<String>
                         "write larger files, if the table has enough rows"));
     }
 
-    /** A condition that fails on rows which the others keep from it is scanned, and named, together with those. */
+    /**
+     * On its own, a condition such as a CAST may meet rows on which it throws. It is then scanned with the conditions
+     * before it.
+     */
     private ConditionPart alone(ScanSpec spec, ScanSpec.Conjunct conjunct, ReaderProfile reader, TableProfile table) {
         try {
             return lastOf(List.of(conjunct), spec, reader, table);

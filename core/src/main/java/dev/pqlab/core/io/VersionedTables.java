@@ -34,7 +34,10 @@ public final class VersionedTables {
 
     private VersionedTables() {}
 
-    /** For a folder that is to get a file, which such a table's log would never know of. It need not exist yet. */
+    /**
+     * Checks a folder that is to get a new file, since a table's log would never list that file. The folder need not
+     * exist yet.
+     */
     public static void requirePlain(Path folder) {
         List<Path> streamLogs = requireNoMarkAbove(folder);
         Stream.of(folder, folder.resolve("metadata"))

@@ -84,7 +84,7 @@ enum LocalStore implements Store {
 
     @Override
     public Staging stage(Path target, boolean adding) throws IOException {
-        // A folder that is added to may be a mount point, which nothing beside it could be linked into.
+        // A folder that is appended to may be a mount point. A file from outside it could then not be hard-linked in.
         Path place = adding ? resolve(target) : target.toAbsolutePath().normalize();
         return new LocalStaging(
                 place, adding, adding && Files.isDirectory(place) ? place : requireNonNull(place.getParent()));

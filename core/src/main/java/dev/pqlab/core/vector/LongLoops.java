@@ -19,7 +19,8 @@ public final class LongLoops {
      * Marks the values from {@code first} up to {@code end}, going round past the greatest long, or else the others.
      */
     public static void markRange(long[] values, int size, long first, long end, boolean inside, byte[] marks) {
-        // The test needs a range of at most half the longs, which either this one or the rest of them is.
+        // The test works only for a range that spans at most half of all longs. A wider range is tested through its
+        // complement.
         boolean small = end - first >= 0;
         long[] signs = size <= Batch.ROWS ? SCRATCH.get() : new long[size];
         compare(values, size, small ? first : end, small ? end - first : first - end, signs);

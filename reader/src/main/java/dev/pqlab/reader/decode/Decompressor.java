@@ -73,8 +73,8 @@ public final class Decompressor {
     }
 
     /**
-     * What snappy cannot shrink, such as packed ids, follows its size and a tag whose next two bytes repeat that size
-     * less one.
+     * Snappy stores what it cannot shrink, such as packed ids, as one literal. Before it come the size, a tag, and the
+     * size less one in two bytes.
      */
     private static boolean isOneSnappyLiteral(ByteView stored, int size) {
         if (stored.length() <= size) {

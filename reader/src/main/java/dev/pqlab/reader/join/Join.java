@@ -132,7 +132,7 @@ public final class Join {
         return more;
     }
 
-    /** The slots of other tables stand idle, as copies of one of this table's. */
+    /** Columns of the other tables are not read here. They repeat one of this table's, so that slot numbers stay valid. */
     private ScanSpec specOf(int table, List<ScanSpec.Conjunct> filter, BitSet wanted) {
         int idle = IntStream.range(0, spec.width())
                 .filter(slot -> tableOfSlot.get(slot) == table && spec.sources().get(slot) != ScanSpec.ROW_NUMBER)

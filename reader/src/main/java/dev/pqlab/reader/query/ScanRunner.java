@@ -26,7 +26,10 @@ public record ScanRunner(TableOpener tables, Snapshot snapshot, Predicate<String
     public enum Depth {
         /** The most that it could fetch is logged, and no data is read. */
         PLAN,
-        /** Its requests are logged, and rows are read only as far as they decide those. Row files need more. */
+        /**
+         * Its requests are logged. Rows are decoded only where they decide what else is fetched. CSV and Avro need
+         * MATCH.
+         */
         FETCH,
         MATCH
     }

@@ -18,7 +18,10 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The column that holds the values of two, which are those of the files so far and of one more. A conflict is reported, and leaves the earlier type in place. */
+/**
+ * Unites the column of the files so far with that of one more file. A conflict is reported, and leaves the earlier type
+ * in place.
+ */
 public record ColumnUnion(String file, Consumer<String> conflicts) {
 
     public Column unite(Column before, Column next) {

@@ -80,8 +80,7 @@ public final class TableAccess {
     }
 
     /**
-     * A table that has the columns of only those files whose partition values may match. It holds no file open yet. Empty if
-     * that spares no file, or if other files could change what the filter means.
+     * A table that has the columns of only those files whose partition values may match. It holds no file open yet. Empty if no file is ruled out, or if other files could change what the filter means.
      *
      * @param filterOn gives the conditions that a statement puts on some columns alone
      */

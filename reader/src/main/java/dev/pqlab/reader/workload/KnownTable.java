@@ -47,8 +47,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table whose files are at hand, and what its rows say of the values that SQL leaves open. Those reads count in no cost. Each
- * column has the slot of its own number.
+ * A table whose files can be read. Its rows supply the values that SQL leaves open, such as parameters. Those reads
+ * count in no cost. Each column has the slot of its own number.
  */
 public final class KnownTable {
     private static final int SAMPLE_ROWS = 1 << 14;

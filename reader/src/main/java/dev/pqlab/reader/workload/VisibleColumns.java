@@ -81,7 +81,10 @@ record VisibleColumns(List<Field> columns, List<Field> structFields, boolean ope
         columns.forEach(field -> field.need().run());
     }
 
-    /** The same rows past a step, such as LIMIT, below which a condition moves only if it is on some slots alone. */
+    /**
+     * The same rows after a step such as LIMIT. A condition can be pushed below that step only if it uses just the
+     * given slots.
+     */
     VisibleColumns sealed(String step, Function<TableUse, BitSet> passing) {
         return passing(step, (use, value) -> value.slots().stream().allMatch(passing.apply(use)::get));
     }

@@ -7,8 +7,9 @@ public final class WeightedPick {
     private WeightedPick() {}
 
     /**
-     * For each item, how many items it stands for: 0 if it is not picked, and 1 if it is so large that it must be. A
-     * sum over the picked items, each times that number, estimates the sum over all whose size is above zero.
+     * Gives each item the number of items that it represents. That is 0 if it is not picked, and 1 if it is so large
+     * that it is always picked. A sum over the picked items, each times that number, estimates the sum over all whose
+     * size is above zero.
      */
     public static double[] inflations(double[] sizes, int count) {
         double[] ascending = Arrays.stream(sizes).sorted().toArray();

@@ -109,7 +109,7 @@ public record PageIndex(PageDirectory pages, List<Zone> zones) {
                 && isSameBound(max.orElseThrow(), whole.max(), LONGEST_LETTER_BYTES);
     }
 
-    /** Either may have been cut short, to a start of the other that differs in at most so many bytes at its end. */
+    /** A writer may truncate a bound and round it up. So one may be a prefix of the other, except for its last few bytes. */
     private static boolean isSameBound(Value ofPages, Value ofChunk, int changedBytes) {
         if (ofPages.compareTo(ofChunk) == 0) {
             return true;

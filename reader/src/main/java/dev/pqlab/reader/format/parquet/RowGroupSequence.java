@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches a file's row groups for an engine whose requests for one depend on the others. */
+/** Fetches a file's row groups in order, for an engine whose requests for one row group depend on the other row groups. */
 final class RowGroupSequence {
 
     /** A query that needs more of a row group than this always tests its rows first. */
