@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +31,31 @@ class PlanCommandsTest {
         shuffled = folder.resolve("shuffled.parquet");
         Invocation.of("write", folder.resolve("meters.parquet"), sorted, "--row-group-rows=500");
         Invocation.of("write", sorted, shuffled, "--row-group-rows=500", "--shuffle=1");
+    }
+
+    @Test
+    void theTotalCountsEachStatementsBytesByItsWeight() throws IOException {
+        Path workload = Files.writeString(folder.resolve("weighted.sql"), "-- weight: 3\n" + SQL);
+        Matcher bytes = Pattern.compile("sorted.parquet +full \\(at most\\) .*? (\\d+,\\d{3}) +\\d+ ")
+                .matcher(Invocation.of("compare", "--plan", workload, shuffled, sorted)
+                        .out());
+
+        List<Long> figures = bytes.results()
+                .map(found -> Long.parseLong(found.group(1).replace(",", "")))
+                .toList();
+
+        assertThat(figures).hasSize(2);
+        assertThat(figures.get(1)).isEqualTo(3 * figures.get(0));
+    }
+
+    @Test
+    void onlyExplainChoosesAValueForAParameter() {
+        String sql = "SELECT * FROM meters WHERE period = :month";
+
+        assertThat(Invocation.of("query", "--table=meters=" + sorted, sql).err())
+                .contains("the parameter :month has no value", "pqlab explain");
+        assertThat(Invocation.of("explain", "--table=meters=" + sorted, sql).status())
+                .isZero();
     }
 
     @Test

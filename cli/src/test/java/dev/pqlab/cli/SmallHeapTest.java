@@ -96,7 +96,7 @@ class SmallHeapTest {
                         "--workload=" + workload,
                         "--reader=spark",
                         "--out=" + outputs.resolve("advised.yaml")))
-                .contains("Recommended:", "c0")
+                .contains("New layout: ", "c0")
                 .doesNotContain("out of memory");
     }
 

@@ -302,6 +302,27 @@ class CheckupTest {
     }
 
     @Test
+    void smallRowGroupsAreNoFaultWhereTheyLetQueriesSkip() throws Exception {
+        String scattered = "SELECT hash(range) id, md5(range::TEXT) token FROM range(400000)";
+        String options = "FORMAT parquet, ROW_GROUP_SIZE 2048";
+
+        assertThat(problems(byDuckDb("sorted.parquet", scattered + " ORDER BY id", options), "duckdb"))
+                .isEmpty();
+        assertCured(byDuckDb("scattered.parquet", scattered, options), "duckdb", Problem.SMALL_ROW_GROUPS);
+    }
+
+    @Test
+    void anOrderThatOnlyThePartitionsGiveIsNoLoss() throws Exception {
+        String days = """
+                SELECT range // 40000 AS "day", '2026-01-01'::TIMESTAMP + to_seconds("day" * 86400 + (hash(range) % 86400)::BIGINT) ts,
+                md5(range::TEXT) token FROM range(400000)""";
+
+        assertThat(problems(
+                        byDuckDb("days", days, "FORMAT parquet, PARTITION_BY (day), ROW_GROUP_SIZE 10240"), "spark"))
+                .isEmpty();
+    }
+
+    @Test
     void whatEachWriterMakesByDefaultDrawsNoAlarm() throws Exception {
         String wide =
                 "SELECT *, md5(id::TEXT) token, if(id % 999 = 0, 'NaN'::DOUBLE, weight) ratio, [id, amount] list, {'a': city} nested FROM ("

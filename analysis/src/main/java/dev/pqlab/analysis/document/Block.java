@@ -84,7 +84,7 @@ public sealed interface Block
         }
 
         /** Follows marks of which each stands for several pages. */
-        public static final String TO_SCALE = " (to scale)";
+        public static final String TO_SCALE = " (each mark is several pages)";
     }
 
     /** The pages and requests of a read that the reader chooses, which a script draws from the JSON. Only a page shows it. */

@@ -37,6 +37,7 @@ import java.util.function.Function;
 record Diagnoser(
         ScanSpec spec,
         Condition condition,
+        String sql,
         List<String> columns,
         TableProfile table,
         ReaderProfile reader,
@@ -102,7 +103,7 @@ record Diagnoser(
                                     "sort by the column, and compare it with constants, in ranges or short lists")
                             : new Diagnosis(
                                     Cause.NOTHING_TO_GAIN,
-                                    share + ", so little is read for nothing",
+                                    share + ", so there is little more to skip",
                                     "none is needed"));
         }
         return found;
@@ -178,7 +179,10 @@ record Diagnoser(
                 "the min and max of " + String.join(" and ", columns)
                         + " say nothing about this expression, so nothing can be skipped by it",
                 "compare a plain column with constants, "
-                        + (reader.engine().pushdown().takes(Pushdown.Level.STATISTICS, Wording.LIKE_PREFIX)
+                        + (sql.contains(" LIKE ")
+                                        && reader.engine()
+                                                .pushdown()
+                                                .takes(Pushdown.Level.STATISTICS, Wording.LIKE_PREFIX)
                                 ? "start a LIKE pattern with fixed text, "
                                 : "")
                         + "or store the expression as a column and sort by it");

@@ -164,7 +164,7 @@ public record Explainer(TableOpener tables, Snapshot snapshot, Predicate<String>
         long matching = trace.total().known(Counter.ROWS_MATCHED);
         List<Explanation.Diagnosis> ofLog = new LogDiagnoser(snapshot, trace).ofRanges(columns);
         List<Explanation.Diagnosis> ofLayout = new Diagnoser(
-                        spec, conjunct.condition(), columns, table, reader, matching)
+                        spec, conjunct.condition(), ScanSpec.sqlOf(filter), columns, table, reader, matching)
                 .diagnose(trace, other -> scan(alone, new ReaderProfile(reader.name(), other)));
         return new ConditionPart(
                 ScanSpec.sqlOf(filter),

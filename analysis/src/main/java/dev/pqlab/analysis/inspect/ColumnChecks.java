@@ -292,13 +292,14 @@ record ColumnChecks(
                         rowsKept(columns.get(0), groupRows, PAGE_ROWS)));
     }
 
-    /** Only a column whose min and max would skip is a loss. */
+    /** Only a column whose min and max would skip more than the partitions do is a loss. */
     private Optional<Finding> unskippableType() {
         Engine engine = reader;
         return engine == null
                 ? Optional.empty()
                 : some(column -> !column.isInt96()
                                 && engine.pushdown().obstacleIn(column.column()).isPresent()
+                                && column.skipsWithinPartitions()
                                 && column.clustering()
                                         .filter(ColumnChecks::parts)
                                         .isPresent())

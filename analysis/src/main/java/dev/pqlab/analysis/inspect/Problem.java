@@ -91,7 +91,13 @@ public enum Problem implements Labelled {
     /** A sentence that tells a table's writer how to avoid it. Null stands for an unknown writer, and for plain files. */
     Optional<String> prevention(@Nullable KnownEngine writer, @Nullable TableFormat format, long rows) {
         if (format == TableFormat.ICEBERG) {
-            return sentence("For later writes, set the table property %s.", inIceberg, rows);
+            return sentence(
+                    "For later writes, set the table property %s."
+                            + (this == SMALL_FILES
+                                    ? " If each load is small, no setting helps: repeat the cure now and then."
+                                    : ""),
+                    inIceberg,
+                    rows);
         }
         return writer == null
                 ? Optional.empty()

@@ -25,11 +25,13 @@ final class Symptoms {
     private static final long SMALL_PARTITION_BYTES = 1_000_000;
     private static final int FEWEST_SPARE_ROW_GROUPS = 16;
     private static final long SMALL_GROUP_ROWS = 5_000;
+    private static final long TINY_GROUP_ROWS = 1_000;
     private static final long SMALL_GROUP_BYTES = 4_000_000;
     private static final long HUGE_GROUP_ROWS = 4_000_000;
     private static final long HUGE_GROUP_BYTES = 200_000_000;
     private static final long LARGE_FOOTER_BYTES = 256_000;
     private static final double LARGE_FOOTER_SHARE = 0.02;
+    private static final double HUGE_FOOTER_SHARE = 0.1;
     private static final int FEWEST_PARTITIONS_FOR_SKEW = 4;
     private static final int SKEW_FACTOR = 10;
     private static final long FEWEST_SKEWED_BYTES = 4_000_000;
@@ -129,7 +131,18 @@ final class Symptoms {
     boolean hasSmallRowGroups() {
         return table.rowGroups() - table.files() >= Math.max(FEWEST_SPARE_ROW_GROUPS, table.rowGroups() / 2)
                 && hasFewRowsInGroups()
+                && !isCutForSkipping()
                 && plainBytes() / table.rowGroups() < SMALL_GROUP_BYTES;
+    }
+
+    /**
+     * Whether small row groups could be worth their cost, since a search skips most of them. Only the queries can decide that, and
+     * joining them could undo a layout that was made for those.
+     */
+    private boolean isCutForSkipping() {
+        return table.rows() > TINY_GROUP_ROWS * table.rowGroups()
+                && (double) footerBytes() < HUGE_FOOTER_SHARE * (double) table.bytes()
+                && table.columns().stream().anyMatch(ColumnProfile::skipsWithinPartitions);
     }
 
     boolean hasFewRowsInGroups() {
@@ -145,7 +158,8 @@ final class Symptoms {
 
     boolean hasLargeFooters() {
         return footerBytes() >= LARGE_FOOTER_BYTES * table.files()
-                && (double) footerBytes() >= LARGE_FOOTER_SHARE * (double) table.bytes();
+                && (double) footerBytes() >= LARGE_FOOTER_SHARE * (double) table.bytes()
+                && !isCutForSkipping();
     }
 
     /** A file that dwarfs the usual partition. A large partition of many files is no problem, since tasks share it. */

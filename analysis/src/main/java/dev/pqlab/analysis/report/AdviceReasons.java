@@ -36,6 +36,10 @@ record AdviceReasons(Advice advice, int mostListed) {
         }
         List<String> lines = new ArrayList<>(
                 List.of("Your queries read " + size(now) + " now. Each step is measured on top of those above it."));
+        if (advice.gains().stream().anyMatch(gain -> gain.savedBytes() < 0)) {
+            lines.add(
+                    "A step with a minus sign reads more on its own. For example, larger files skip less until their rows are in order.");
+        }
         if (advice.partitions() != null) {
             lines.add("The partitions stay as they are, so none of the gain is theirs.");
         }

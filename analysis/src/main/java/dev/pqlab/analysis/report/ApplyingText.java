@@ -1,5 +1,7 @@
 package dev.pqlab.analysis.report;
 
+import static dev.pqlab.analysis.document.NumberText.size;
+
 import dev.pqlab.advisor.recipe.Recipe;
 import dev.pqlab.advisor.recipe.RecipeWriter;
 import dev.pqlab.advisor.recipe.Recipes;
@@ -19,6 +21,8 @@ import java.util.Optional;
 
 /** The commands and scripts that apply advice. */
 record ApplyingText(Advice advice, AdviceFiles files) {
+    private static final double NOTABLY_MORE = 1.1;
+
     Block section() {
         List<Block> steps = new ArrayList<>();
         if (advice.format() == TableFormat.ICEBERG) {
@@ -62,12 +66,20 @@ record ApplyingText(Advice advice, AdviceFiles files) {
             return "pqlab does not change Delta tables. In Spark, run " + files.recipe(writer) + nightly + ".";
         }
         String reads = writer.predicted(recipe)
-                .map(usage -> " That keeps " + shareKept(usage) + " of the saving.")
+                .map(usage -> " That keeps " + shareKept(usage) + " of the saving" + excessOf(usage) + ".")
                 .orElse("");
         return advice.format() == TableFormat.ICEBERG
                 ? "Or, in Spark, run " + files.recipe(writer) + ". It also makes later writes follow the layout."
                         + reads
                 : "Or, in " + writer.title() + ", run " + files.recipe(writer) + nightly + "." + reads;
+    }
+
+    /** A recipe can keep nearly all of a large saving, and still read far more than the new layout. */
+    private String excessOf(Usage recipe) {
+        double best = advice.best().unseen().measured().bytes();
+        return recipe.bytes() < NOTABLY_MORE * best
+                ? ""
+                : ": your queries would read about %s, not %s".formatted(size(recipe.bytes()), size(best));
     }
 
     String shareKept(Usage recipe) {

@@ -39,21 +39,31 @@ public final class ComparisonReport {
                     "Answer", log -> comparison.agreement(log).label().replace('_', ' ')));
         }
         blocks.addAll(totals(comparison, estimates));
+        if (comparison.groups().stream().flatMap(List::stream).anyMatch(ReadLog::planned)) {
+            blocks.add(
+                    Block.text(
+                            "\"At most\" assumes that no bloom filter or dictionary rules anything out. So a real lookup can read far less."));
+        }
         return showing(blocks, comparison, estimates);
     }
 
     /** The reads of one layout by one reader. */
-    private record Total(ReadLog first, int statements, Bill bill) {}
+    private record Total(ReadLog first, int statements, double bytes, Bill bill) {}
 
     private static List<Block> totals(LogComparison comparison, Estimates estimates) {
         Collection<Total> totals = comparison.groups().stream()
                 .flatMap(List::stream)
                 .collect(Collectors.toMap(
                         log -> List.of(log.layout(), readerOf(log)),
-                        log -> new Total(log, 1, estimates.of(log).times(comparison.weight(log))),
+                        log -> new Total(
+                                log,
+                                1,
+                                (double) log.trace().total().known(Counter.BYTES_FETCHED) * comparison.weight(log),
+                                estimates.of(log).times(comparison.weight(log))),
                         (one, other) -> new Total(
                                 one.first(),
                                 one.statements() + other.statements(),
+                                one.bytes() + other.bytes(),
                                 one.bill().plus(other.bill())),
                         LinkedHashMap::new))
                 .values();
@@ -66,6 +76,7 @@ public final class ComparisonReport {
                         .text("Layout", total -> total.first().layout())
                         .text("Reader", total -> readerOf(total.first()))
                         .figure("Statements", Total::statements)
+                        .figure(Counter.BYTES_FETCHED.heading(), total -> Math.round(total.bytes()))
                         .figure(
                                 Estimates.CPU,
                                 total -> NumberText.seconds(total.bill().cpuSeconds()))

@@ -1,6 +1,7 @@
 package dev.pqlab.analysis.report;
 
 import static dev.pqlab.analysis.document.NumberText.count;
+import static dev.pqlab.core.text.Plurals.counted;
 
 import dev.pqlab.analysis.compare.LogComparison;
 import dev.pqlab.analysis.document.Block;
@@ -84,8 +85,8 @@ public final class ExplanationReport {
         }
         for (ConditionPart condition : explanation.conditions()) {
 
-            String title = "%s   (on its own: %s matching rows)"
-                    .formatted(TextGrid.sql(condition.sql()), count(condition.matchingRows()));
+            String title = "%s   (on its own: %s)"
+                    .formatted(TextGrid.sql(condition.sql()), counted(condition.matchingRows(), "matching row"));
             blocks.add(new Block.Section(title, drops(condition.drops()), causes(condition.diagnoses())));
         }
         if (floor != null && !maps.isEmpty()) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Sets the reads of one view against each other, by the one measure that the view is about. */
 final class ViewComparison {
     private static final double CLEARLY_LESS = 0.99;
+    private static final String BASELINE = "baseline";
 
     private final Findings findings;
     private final @Nullable Counter counter;
@@ -88,7 +89,7 @@ final class ViewComparison {
             return table;
         }
         return table.text(
-                measure() + " against the first",
+                measure() + " against the baseline",
                 row -> groups.values().stream()
                         .flatMap(group -> group.stream()
                                 .filter(line -> line.contains(readOf.apply(row)))
@@ -101,7 +102,7 @@ final class ViewComparison {
         Double before = valueOf(baseline);
         Double after = valueOf(line);
         if (line.equals(baseline) || before == null || after == null) {
-            return line.equals(baseline) ? "first" : "-";
+            return line.equals(baseline) ? BASELINE : "-";
         }
         if (before == 0 || after == 0) {
             return before.equals(after) ? "the same" : after == 0 ? "gain: none needed" : "loss";
@@ -134,7 +135,7 @@ final class ViewComparison {
                     bars.add(new Block.ChartBar(
                             labelOf(line.get(0), reads),
                             text(value),
-                            Cell.Bar.of(value, most, change.equals("first") ? "" : change),
+                            Cell.Bar.of(value, most, change.equals(BASELINE) ? "" : change),
                             value == least && least < CLEARLY_LESS * most));
                 }
             }

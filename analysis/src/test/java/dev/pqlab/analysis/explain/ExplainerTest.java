@@ -91,7 +91,7 @@ class ExplainerTest {
             delimiter = '|',
             quoteCharacter = '~',
             value = {
-                "sorted.parquet|full|period = '2024-03'|NOTHING_TO_GAIN|little is read for nothing",
+                "sorted.parquet|full|period = '2024-03'|NOTHING_TO_GAIN|little more to skip",
                 "shuffled.parquet|full|period = '2024-03'|NOT_CLUSTERED|not in order of period",
                 "shuffled.parquet|duckdb|period = '2024-03'|NOT_CLUSTERED|not in order of period",
                 "coarse.parquet|full|period = '2024-03'|TOO_COARSE|pages of period are so large",

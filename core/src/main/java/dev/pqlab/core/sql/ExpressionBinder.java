@@ -31,6 +31,8 @@ import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.ExtractExpression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.IntervalExpression;
+import net.sf.jsqlparser.expression.JdbcNamedParameter;
+import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.TimezoneExpression;
 import net.sf.jsqlparser.expression.TrimFunction;
@@ -86,6 +88,9 @@ public final class ExpressionBinder {
                 && zoned.getTimezoneExpressions().stream()
                         .allMatch(zone -> zone.toString().equalsIgnoreCase("'UTC'"))) {
             return bind(zoned.getLeftExpression());
+        } else if (node instanceof JdbcParameter || node instanceof JdbcNamedParameter) {
+            throw new BadRequestException("the parameter " + node
+                    + " has no value. Write a constant in its place, or use pqlab explain, which chooses one");
         }
         throw SqlText.unsupported(describe(node), node);
     }

@@ -49,9 +49,14 @@ public record Clustering(double overlap, boolean sorted, boolean constant) {
         return sorted || overlap < CLUSTERED_BELOW;
     }
 
+    /** A constant column counts, since its ranges all overlap. */
+    boolean isScattered() {
+        return overlap >= SCATTERED_FROM;
+    }
+
     public String label() {
         return sorted
                 ? constant ? "constant" : "sorted"
-                : isClustered() ? "clustered" : overlap < SCATTERED_FROM ? "partly" : "scattered";
+                : isClustered() ? "clustered" : isScattered() ? "scattered" : "partly";
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ public final class ColumnProfile {
     private final Column column;
     private final Set<String> encodings = new TreeSet<>();
     private final Set<String> codecs = new TreeSet<>();
-    private List<Zone> ranges = new ArrayList<>();
+    private List<Range> ranges = new ArrayList<>();
     private long rangesSeen;
     private long rangeStride = 1;
     private long chunks;
@@ -35,11 +36,13 @@ public final class ColumnProfile {
     private boolean int96;
     private boolean repeated;
 
+    private record Range(String partition, Zone zone) {}
+
     ColumnProfile(Column column) {
         this.column = column;
     }
 
-    void add(ChunkFacts chunk) {
+    void add(ChunkFacts chunk, String partition) {
         chunks++;
         storedBytes += chunk.storedBytes();
         plainBytes += chunk.plainBytes();
@@ -58,7 +61,7 @@ public final class ColumnProfile {
         if (chunk.leaf().stored().type().equals(column.type())) {
             (chunk.pageZones().isEmpty() ? chunk.statistics().stream() : chunk.pageZones().stream())
                     .filter(zone -> zone.min() != null)
-                    .forEach(this::sample);
+                    .forEach(zone -> sample(new Range(partition, zone)));
         }
     }
 
@@ -66,7 +69,7 @@ public final class ColumnProfile {
         return zone.min() != null || !zone.mayHaveValues();
     }
 
-    private void sample(Zone range) {
+    private void sample(Range range) {
         if (rangesSeen++ % rangeStride == 0) {
             ranges.add(range);
         }
@@ -143,6 +146,18 @@ public final class ColumnProfile {
 
     /** Of pages where there is a page index, and of row groups elsewhere. */
     public Optional<Clustering> clustering() {
-        return Clustering.of(ranges);
+        return clusteringOf(ranges);
+    }
+
+    /** Whether min and max skip something within most partitions. A table without partitions counts as one. */
+    public boolean skipsWithinPartitions() {
+        List<Clustering> ofEach = ranges.stream().collect(Collectors.groupingBy(Range::partition)).values().stream()
+                .flatMap(own -> clusteringOf(own).stream())
+                .toList();
+        return 2 * ofEach.stream().filter(own -> !own.isScattered()).count() > ofEach.size();
+    }
+
+    private static Optional<Clustering> clusteringOf(List<Range> ranges) {
+        return Clustering.of(ranges.stream().map(Range::zone).toList());
     }
 }

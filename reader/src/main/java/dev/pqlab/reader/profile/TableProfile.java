@@ -134,10 +134,11 @@ public final class TableProfile {
                     .filter(leaf -> wanted.test(leaf.name()))
                     .forEach(leaf -> profileOf(new Column(
                             leaf.name(), leaf.stored().type(), leaf.maxDefinition() > 0, leaf.primitive(), null)));
+            String partition = file.partition(Integer.MAX_VALUE);
             ChunkFacts.forEach(
                     parquet,
                     leaf -> wanted.test(leaf.name()),
-                    chunk -> profileOf(chunk.leaf().asColumn()).add(chunk));
+                    chunk -> profileOf(chunk.leaf().asColumn()).add(chunk, partition));
         } else {
 
             table.schema().columns().stream()
