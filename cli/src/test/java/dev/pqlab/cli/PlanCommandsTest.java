@@ -36,7 +36,7 @@ class PlanCommandsTest {
     @Test
     void theTotalCountsEachStatementsBytesByItsWeight() throws IOException {
         Path workload = Files.writeString(folder.resolve("weighted.sql"), "-- weight: 3\n" + SQL);
-        Matcher bytes = Pattern.compile("sorted.parquet +full \\(at most\\) .*? (\\d+,\\d{3}) +\\d+ ")
+        Matcher bytes = Pattern.compile("sorted.parquet +full \\(at most\\) .*? (\\d+,\\d{3}) ")
                 .matcher(Invocation.of("compare", "--plan", workload, shuffled, sorted)
                         .out());
 
