@@ -298,7 +298,7 @@ class StoresTest {
                         S3 + "/advice/sales.yaml")
                 .succeeded();
 
-        assertThat(advice).contains("product_key", "evenly spaced stretches");
+        assertThat(advice).contains("sorted by product_key", "scaled up from a sample");
         assertThat(s3.bytesServed()).isLessThan(Files.size(sales) / 3);
         assertThat(s3.keys("advice/")).contains("advice/sales.yaml", "advice/sales.html");
     }
