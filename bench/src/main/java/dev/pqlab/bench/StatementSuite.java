@@ -33,28 +33,37 @@ final class StatementSuite {
                     real.define(table, file);
                     catalog = catalog.with(table, file);
                 }
-                long counted = 0;
-                long read = 0;
-                double[] errors = new double[TpchQueries.all().size()];
-                for (int query = 0; query < errors.length; query++) {
-                    String sql = TpchQueries.all().get(query);
-                    long ours = Counted.bytesOfScans(Workbench.reader(engine), catalog, sql);
-                    long theirs = real.read(sql).bytes();
-                    errors[query] = Math.abs((double) ours / (double) theirs - 1);
-                    counted += ours;
-                    read += theirs;
+                String title = Workbench.reader(engine).engine().title();
+                compareTpch(title, engine, real, catalog);
+                if (engine.equals("duckdb")) {
+                    // Left free, the gap follows how fast DuckDB's reads are, so its bytes vary from run to run.
+                    real.ask("SET parquet_prefetch_column_gap = "
+                            + Workbench.reader(engine).engine().fetching().mergeGap());
+                    compareTpch(title + ", gap fixed", engine, real, catalog);
                 }
-                Benchmarks.row(
-                        Workbench.reader(engine).engine().title(),
-                        Arrays.stream(errors).filter(error -> error <= 0.15).count() + " of " + errors.length,
-                        String.format(
-                                Locale.ROOT,
-                                "%.1f%%",
-                                100 * Arrays.stream(errors).max().orElseThrow()),
-                        Benchmarks.megabytes(counted),
-                        Benchmarks.megabytes(read));
             }
         }
+    }
+
+    private static void compareTpch(String title, String engine, RealEngine real, Catalog catalog) throws Exception {
+        long counted = 0;
+        long read = 0;
+        double[] errors = new double[TpchQueries.all().size()];
+        for (int query = 0; query < errors.length; query++) {
+            String sql = TpchQueries.all().get(query);
+            long ours = Counted.bytesOfScans(Workbench.reader(engine), catalog, sql);
+            long theirs = real.read(sql).bytes();
+            errors[query] = Math.abs((double) ours / (double) theirs - 1);
+            counted += ours;
+            read += theirs;
+        }
+        Benchmarks.row(
+                title,
+                Arrays.stream(errors).filter(error -> error <= 0.15).count() + " of " + errors.length,
+                String.format(
+                        Locale.ROOT, "%.1f%%", 100 * Arrays.stream(errors).max().orElseThrow()),
+                Benchmarks.megabytes(counted),
+                Benchmarks.megabytes(read));
     }
 
     /** Advice from a workload whose constants have all become parameters, beside advice from the constants. */
