@@ -448,6 +448,18 @@
         <test.compiler/>
         <forkCount>1</forkCount>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <pqlab.slow>true</pqlab.slow>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Checks the readers against real engines. It needs Java 25 and pyarrow: see CONTRIBUTING.md. -->
