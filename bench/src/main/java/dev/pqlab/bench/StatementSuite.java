@@ -3,9 +3,11 @@ package dev.pqlab.bench;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pqlab.analysis.Workbench;
 import dev.pqlab.engines.Counted;
+import dev.pqlab.engines.DuckDbEngine;
 import dev.pqlab.engines.RealEngine;
 import dev.pqlab.engines.TpchQueries;
 import dev.pqlab.reader.Catalog;
+import dev.pqlab.reader.ReaderProfile;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -33,25 +35,24 @@ final class StatementSuite {
                     real.define(table, file);
                     catalog = catalog.with(table, file);
                 }
-                String title = Workbench.reader(engine).engine().title();
-                compareTpch(title, engine, real, catalog);
-                if (engine.equals("duckdb")) {
-                    // Left free, the gap follows how fast DuckDB's reads are, so its bytes vary from run to run.
-                    real.ask("SET parquet_prefetch_column_gap = "
-                            + Workbench.reader(engine).engine().fetching().mergeGap());
-                    compareTpch(title + ", gap fixed", engine, real, catalog);
+                ReaderProfile reader = Workbench.reader(engine);
+                compareTpch(reader.engine().title(), reader, real, catalog);
+                if (real instanceof DuckDbEngine duck) {
+                    duck.fixGap(reader.engine().fetching().mergeGap());
+                    compareTpch(reader.engine().title() + ", gap fixed", reader, duck, catalog);
                 }
             }
         }
     }
 
-    private static void compareTpch(String title, String engine, RealEngine real, Catalog catalog) throws Exception {
+    private static void compareTpch(String title, ReaderProfile reader, RealEngine real, Catalog catalog)
+            throws Exception {
         long counted = 0;
         long read = 0;
         double[] errors = new double[TpchQueries.all().size()];
         for (int query = 0; query < errors.length; query++) {
             String sql = TpchQueries.all().get(query);
-            long ours = Counted.bytesOfScans(Workbench.reader(engine), catalog, sql);
+            long ours = Counted.bytesOfScans(reader, catalog, sql);
             long theirs = real.read(sql).bytes();
             errors[query] = Math.abs((double) ours / (double) theirs - 1);
             counted += ours;

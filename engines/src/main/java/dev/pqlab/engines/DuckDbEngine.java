@@ -35,6 +35,14 @@ public final class DuckDbEngine implements RealEngine {
                 .forEach(setting -> ask("SET " + setting));
     }
 
+    /**
+     * Fixes the largest gap across which two reads become one. DuckDB otherwise adapts it to how long its reads take,
+     * so its bytes vary from run to run.
+     */
+    public void fixGap(long bytes) {
+        ask("SET parquet_prefetch_column_gap = " + bytes);
+    }
+
     /** Trino's files have no extension, so a folder that has no other is read whole. */
     static String filesOf(Path location) {
         if (!Files.isDirectory(location)) {

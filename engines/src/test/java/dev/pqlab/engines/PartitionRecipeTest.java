@@ -88,8 +88,7 @@ class PartitionRecipeTest {
         ENGINES.put(KnownEngine.SPARK, spark);
         ENGINES.put(KnownEngine.DUCKDB, new DuckDbEngine());
         ENGINES.put(KnownEngine.TRINO, new TrinoEngine(folder));
-        // DuckDB would otherwise adapt it to how long its reads take.
-        ENGINES.get(KnownEngine.DUCKDB).ask("SET parquet_prefetch_column_gap = 0");
+        ((DuckDbEngine) ENGINES.get(KnownEngine.DUCKDB)).fixGap(0);
         flat = written("flat", "month", "SELECT * EXCEPT (device, props, zone) FROM (" + ROWS + ") WHERE id < 500");
         input = written("input", "month, zone", ROWS);
     }

@@ -40,10 +40,8 @@ class ReadersTest {
     @BeforeAll
     static void draw() {
         RealEngine.NAMES.forEach(name -> ENGINES.put(name, RealEngine.start(name, folder)));
-        // DuckDB would otherwise adapt it to how long its reads take, and no two runs would be alike.
-        ENGINES.get("duckdb")
-                .ask("SET parquet_prefetch_column_gap = "
-                        + Workbench.reader("duckdb").engine().fetching().mergeGap());
+        ((DuckDbEngine) ENGINES.get("duckdb"))
+                .fixGap(Workbench.reader("duckdb").engine().fetching().mergeGap());
         Seeds.of(4, 8).forEach(seed -> {
             Random random = Seeds.random(seed);
             DrawnTable table = DrawnTable.draw(seed, random, folder, ENGINES);

@@ -38,9 +38,8 @@ class WorkloadsTest {
     @BeforeAll
     static void start() {
         Stream.of("spark", "duckdb", "trino").forEach(name -> ENGINES.put(name, RealEngine.start(name, folder)));
-        ENGINES.get("duckdb")
-                .ask("SET parquet_prefetch_column_gap = "
-                        + Workbench.reader("duckdb").engine().fetching().mergeGap());
+        ((DuckDbEngine) ENGINES.get("duckdb"))
+                .fixGap(Workbench.reader("duckdb").engine().fetching().mergeGap());
         Layout layout = Layout.of(FileFormat.PARQUET).withRowGroupRows(30_000);
         TpchQueries.TABLES.forEach(table -> add(table, "tpch." + table, 0.1, layout));
         Stream.of("dates", "products", "categories").forEach(table -> add(table, "sales." + table, 1, layout));
